@@ -1,0 +1,37 @@
+"""The reader that Muutto ships, and those that `muutto train reader` makes."""
+
+import json
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from extraction.reading.readers.ctc import CtcReader
+
+MODEL_FILE = "reader.onnx"
+SHIPPED_FOLDER = Path(__file__).parent
+LINE_HEIGHT = 48
+FRAME_WIDTH = 4
+MARGIN = 8  # paper on either side, so that a narrow date has frames enough for its characters
+WIDTH_STEP = 16
+
+
+class BuiltinReader(CtcReader):
+    height = LINE_HEIGHT
+    widest = 4096
+
+    def __init__(self, name: str, folder: Path, device: str = "cpu", threads: int | None = None) -> None:
+        super().__init__(name, folder / MODEL_FILE, device, threads)
+        facts = self.session.get_modelmeta().custom_metadata_map
+        self.classes = ["", *json.loads(facts["alphabet"])]
+
+    def padded_width(self, width: int) -> int:
+        return math.ceil((width + 2 * MARGIN) / WIDTH_STEP) * WIDTH_STEP
+
+    def probabilities(self, lines: Sequence[np.ndarray], width: int) -> np.ndarray:
+        ink = np.zeros((len(lines), 1, self.height, width), np.float32)
+        for row, line in zip(ink, lines, strict=True):
+            row[0, :, MARGIN : MARGIN + line.shape[1]] = (255 - line) / np.float32(255)
+        output: np.ndarray = self.session.run(None, {"ink": ink})[0]
+        return output

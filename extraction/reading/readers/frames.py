@@ -1,0 +1,56 @@
+"""From a CTC model's probabilities to a line: its plain reading, and its frames in short."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from records.cells import Frame, Line
+
+BLANK = 0
+CHOICES_A_FRAME = 6
+LEAST_PROBABILITY = 0.0005
+DIGITS = 4
+SURE_BLANK: Frame = (("", 1.0),)
+
+
+def decode(probabilities: np.ndarray, classes: Sequence[str]) -> Line:
+    """`probabilities` is frames x classes, and the first class is the blank, ""."""
+    best = probabilities.argmax(axis=1)
+    labels = best[(best != BLANK) & (np.diff(best, prepend=BLANK) != 0)]
+    text = " ".join("".join(classes[label] for label in labels).split())
+    confidence = round(text_probability(probabilities, labels), DIGITS)
+    return Line(text, confidence, frames=compact_frames(probabilities, classes))
+
+
+def text_probability(probabilities: np.ndarray, labels: np.ndarray) -> float:
+    """The probability of `labels`, summed over all its alignments (CTC's forward pass)."""
+    states = np.full(2 * len(labels) + 1, BLANK)
+    states[1::2] = labels
+    emitted = probabilities[:, states].astype(np.float64)
+    may_skip = np.zeros(len(states))
+    may_skip[3::2] = labels[1:] != labels[:-1]
+    # Two leading zeros let every state look two back.
+    reached = np.zeros(len(states) + 2)
+    reached[2] = 1.0
+    for frame in emitted:
+        reached[2:] = (reached[2:] + reached[1:-1] + reached[:-2] * may_skip) * frame
+    return min(1.0, float(reached[-2:].sum()))
+
+
+def compact_frames(probabilities: np.ndarray, classes: Sequence[str]) -> tuple[Frame, ...]:
+    rows, columns = np.nonzero(probabilities >= LEAST_PROBABILITY)
+    kept = probabilities[rows, columns].astype(np.float64)
+    order = np.lexsort((-kept, rows))
+    choices: list[list[tuple[str, float]]] = [[] for _ in probabilities]
+    for row, column, probability in zip(
+        rows[order].tolist(), columns[order].tolist(), kept[order].round(DIGITS).tolist(), strict=True
+    ):
+        choices[row].append((classes[column], probability))
+
+    frames: list[Frame] = []
+    for choice in choices:
+        if any(character for character, _ in choice):
+            frames.append(tuple(choice[:CHOICES_A_FRAME]))
+        elif not frames or frames[-1] is not SURE_BLANK:
+            frames.append(SURE_BLANK)
+    return tuple(frames)
