@@ -1,0 +1,119 @@
+"""Tables of cells: what reading a scan gives, and what interpreting a book takes.
+
+An opening's cells are stored as one immutable document. Every outline is in the pixels of
+the upright scan, and is empty where the source has no geometry (the paper's CSV files).
+This module needs no Django.
+"""
+
+import zlib
+from dataclasses import dataclass
+from enum import StrEnum
+
+import msgspec
+
+Point = tuple[int, int]
+Outline = tuple[Point, ...]
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
+# One CTC frame: its few likeliest characters with their probabilities, likeliest first.
+# The blank is "". A run of frames that are surely blank is kept as one frame.
+Frame = tuple[tuple[str, float], ...]
+
+DITTO = '"'
+
+
+class Side(StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+
+
+class CellKind(StrEnum):
+    EMPTY = "empty"
+    DITTO = "ditto"
+    LINE = "line"
+    LINES = "lines"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One line of writing, in its plain reading."""
+
+    text: str
+    confidence: float = 1.0
+    outline: Outline = ()
+    frames: tuple[Frame, ...] = ()  # only from CTC readers
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    row: int
+    column: int
+    kind: CellKind
+    lines: tuple[Line, ...] = ()
+    outline: Outline = ()
+    row_span: int = 1
+    column_span: int = 1
+    corrected: bool = False  # a person's text, which no decoder may change
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines if line.text)
+
+    @property
+    def confidence(self) -> float:
+        return min((line.confidence for line in self.lines), default=1.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A grid of cells, in row order. Its first rows may be the column headings.
+
+    A row is a ruled row or one line of writing, so an entry may take several. A table
+    that runs across the gutter may be here as two, one for each page.
+    """
+
+    side: Side | None  # the page on which it starts; None where the source cannot say
+    cells: tuple[Cell, ...]
+    outline: Outline = ()
+
+    @property
+    def row_count(self) -> int:
+        return max((cell.row + cell.row_span for cell in self.cells), default=0)
+
+    @property
+    def column_count(self) -> int:
+        return max((cell.column + cell.column_span for cell in self.cells), default=0)
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """Writing outside the cells: a title, a year (also between rows), a page number."""
+
+    side: Side | None
+    line: Line
+
+
+@dataclass(frozen=True, slots=True)
+class OpeningCells:
+    """Everything that was read on one opening."""
+
+    image: str  # the input's file name
+    tables: tuple[Table, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    width: int = 0
+    height: int = 0
+    key_points: Outline = ()  # top left, middle, right; then bottom left, middle, right
+    reader: str = ""  # the model, or the format that the text came from
+    remark: str = ""  # why there is no table: a cover, a blank, free text
+
+    def to_bytes(self) -> bytes:
+        return zlib.compress(msgspec.json.encode(self))
+
+    @classmethod
+    def from_bytes(cls, document: bytes) -> "OpeningCells":
+        return msgspec.json.decode(zlib.decompress(document), type=cls)
+
+
+def bounds(outline: Outline) -> Box:
+    xs, ys = zip(*outline, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
