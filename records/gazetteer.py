@@ -1,0 +1,134 @@
+"""The places that a move can start or end at, with every name that they go by.
+
+The facts are in `records/data`, whose README gives their sources. This module needs no Django.
+"""
+
+import csv
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+
+EARTH_RADIUS_KM = 6371.0
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    id: str
+    name_fi: str
+    name_sv: str = ""
+    kind: str = "parish"  # parish, town or abroad
+    region: str = ""  # province or country
+    lat: float = 0.0
+    lon: float = 0.0
+    symbolic: bool = False  # the point only marks a country, and gives no distances
+    rural_parish_of: str | None = None  # the town of the same name
+    founded: int | None = None  # as a civil municipality; the parish is often older
+    split_from: tuple[str, ...] = ()
+    has_books: bool = False  # the catalogue lists migration books of its own
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceName:
+    place_id: str
+    name: str
+    source: str = "operator"
+
+
+class Gazetteer:
+    """Immutable. Equal gazetteers hash alike, so the indexes built on one are built once."""
+
+    def __init__(
+        self,
+        places: Iterable[Place],
+        names: Iterable[PlaceName] = (),
+        catalogue: Mapping[str, str] | None = None,
+    ) -> None:
+        self.places: Mapping[str, Place] = {place.id: place for place in places}
+        self.catalogue: Mapping[str, str] = dict(catalogue or {})  # the catalogue's slug: gazetteer id
+        own = (
+            PlaceName(place.id, name)
+            for place in self.places.values()
+            for name in (place.name_fi, place.name_sv)
+            if name
+        )
+        distinct: dict[tuple[str, str], PlaceName] = {}
+        for name in (*names, *own):
+            if name.place_id not in self.places:
+                raise ValueError(f"The name {name.name!r} is given to an unknown place, {name.place_id!r}.")
+            distinct.setdefault((name.place_id, name.name), name)
+        self.names: tuple[PlaceName, ...] = tuple(distinct.values())
+        self._identity = (frozenset(self.places.values()), frozenset(distinct))
+
+    def __getitem__(self, place_id: str) -> Place:
+        return self.places[place_id]
+
+    def __contains__(self, place_id: object) -> bool:
+        return place_id in self.places
+
+    def __iter__(self) -> Iterator[Place]:
+        return iter(self.places.values())
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Gazetteer) and self._identity == other._identity)
+
+    def extended(self, places: Iterable[Place] = (), names: Iterable[PlaceName] = ()) -> "Gazetteer":
+        """With an operator's places and names. A place replaces the one that has its id."""
+        return Gazetteer([*self, *places], [*self.names, *names], self.catalogue)
+
+    def parish_of_slug(self, slug: str) -> str | None:
+        """The parish of a file name or catalogue row, where `kuopio` is the rural parish."""
+        slug = slug.lower()
+        plain = slug.replace("_", "-")
+        return self.catalogue.get(slug) or (plain if plain in self else None)
+
+    def distance_km(self, one: str, other: str) -> float | None:
+        """Along the great circle; None where either point is symbolic."""
+        a, b = self[one], self[other]
+        if a.symbolic or b.symbolic:
+            return None
+        lat_a, lat_b = math.radians(a.lat), math.radians(b.lat)
+        haversine = (
+            math.sin((lat_b - lat_a) / 2) ** 2
+            + math.cos(lat_a) * math.cos(lat_b) * math.sin(math.radians(b.lon - a.lon) / 2) ** 2
+        )
+        return 2 * EARTH_RADIUS_KM * math.asin(math.sqrt(haversine))
+
+
+def _rows(file_name: str) -> list[dict[str, str]]:
+    with (resources.files("records") / "data" / file_name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def _place(row: Mapping[str, str]) -> Place:
+    return Place(
+        id=row["id"],
+        name_fi=row["name_fi"],
+        name_sv=row["name_sv"],
+        kind=row["kind"],
+        region=row["region"],
+        lat=float(row["lat"]),
+        lon=float(row["lon"]),
+        symbolic=row["coord_precision"] == "symbolic",
+        rural_parish_of=row["rural_parish_of"] or None,
+        founded=int(row["municipality_from"]) if row["municipality_from"] else None,
+        split_from=tuple(filter(None, row["municipality_split_from"].split("|"))),
+        has_books=bool(row["catalogue_slugs"]),
+    )
+
+
+@cache
+def load() -> Gazetteer:
+    """The gazetteer that ships with Muutto."""
+    return Gazetteer(
+        map(_place, _rows("parishes.csv")),
+        (PlaceName(row["id"], row["name"], row["source"]) for row in _rows("names.csv")),
+        {row["catalogue_slug"]: row["id"] for row in _rows("catalogue_crosswalk.csv")},
+    )
