@@ -1,0 +1,87 @@
+"""What a file's name says: its book, and its place in that book."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+SSHY_BOOKS = "https://www.sukuhistoria.fi/sshy/kirjat/Kirkonkirjat"
+
+_DESKEWED = r"(?:mands[-_]|autods[-_])*"
+_DOCTYPE = r"(?P<doctype>[a-z-]*muutt[a-z-]*|sekalaiset)"
+# Parishes and sources hold underscores, so the years are the anchor. One book has "p" for its years.
+_BOOK = rf"(?P<parish>[a-z][a-z0-9_-]*?)_{_DOCTYPE}_(?P<years>\d{{4}}(?:-\d{{4}})?|p)"
+_IMAGE_NAME = re.compile(rf"{_DESKEWED}{_BOOK}(?:_(?P<source>.+))?_(?P<number>\d{{1,6}})")
+_BOOK_NAME = re.compile(rf"{_DESKEWED}{_BOOK}(?:_(?P<source>.+))?")
+_COPY_MARK = re.compile(r"(?: ?\(\d+\)| - (?:copy|kopio|kopia)| copy)+$")
+_NUMBERED = re.compile(r"(?P<series>.*?)[\s._-]*(?<!\d)(?P<number>\d{1,9})")
+_YEARS = re.compile(r"(?<!\d)(1[6-9]\d\d)[-–](1[6-9]\d\d)(?!\d)")
+
+
+@dataclass(frozen=True, slots=True)
+class BookName:
+    """A book as Finland's Family History Association (SSHY) and the catalogue name it."""
+
+    parish: str  # the catalogue's slug, which is not always the gazetteer's id
+    doctype: str
+    years: str
+    source: str
+
+    def __str__(self) -> str:
+        return "_".join(part for part in (self.parish, self.doctype, self.years, self.source) if part)
+
+    def url(self, number: int) -> str:
+        return f"{SSHY_BOOKS}/{self.parish}/{self.doctype}_{self.years}_{self.source}/{number}.htm"
+
+
+def plain(name: str) -> str:
+    """Lower case and without accents, as SSHY writes names."""
+    if name.isascii():
+        return name.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)).lower()
+
+
+def stem(name: str) -> str:
+    return PurePosixPath(name).stem
+
+
+def parse_image_name(name_stem: str) -> tuple[BookName, int] | None:
+    match = _IMAGE_NAME.fullmatch(_COPY_MARK.sub("", plain(name_stem)))
+    return (_book(match), int(match["number"])) if match else None
+
+
+def parse_book_name(name: str) -> BookName | None:
+    match = _BOOK_NAME.fullmatch(_COPY_MARK.sub("", plain(name)))
+    return _book(match) if match else None
+
+
+def split_number(name_stem: str) -> tuple[str, int | None]:
+    """`IMG_0012` is image 12 of the series `IMG`. The end of a year range is no image number."""
+    bare = name_stem.rstrip(") ")
+    match = _NUMBERED.fullmatch(bare)
+    if not match or any(years.end() == len(bare) for years in _YEARS.finditer(bare)):
+        return name_stem, None
+    return match["series"].rstrip("( "), int(match["number"])
+
+
+def image_number(name: str) -> int | None:
+    """The number that the catalogue's image ranges refer to."""
+    parsed = parse_image_name(stem(name))
+    return parsed[1] if parsed else split_number(stem(name))[1]
+
+
+def find_years(text: str) -> tuple[int, int] | None:
+    match = _YEARS.search(text)
+    return (int(match[1]), int(match[2])) if match and match[1] <= match[2] else None
+
+
+def without_years(text: str) -> str:
+    return _YEARS.sub(" ", text)
+
+
+def natural_order(name: str) -> list[str]:
+    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
+
+
+def _book(match: re.Match[str]) -> BookName:
+    return BookName(match["parish"], match["doctype"], match["years"], match["source"] or "")

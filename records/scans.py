@@ -1,0 +1,266 @@
+"""Decoding a scan: one image, or one page of a PDF or of a multi-page TIFF.
+
+The pipeline and the web pages both decode here, so outlines always fit the picture.
+This module needs no Django.
+"""
+
+import io
+import math
+import struct
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pypdfium2 as pdfium
+from PIL import ExifTags, Image, TiffImagePlugin, UnidentifiedImageError
+
+MAX_PIXELS = 120_000_000  # an A2 opening at 550 dpi
+MAX_FRAMES = 5_000
+IMAGE_FORMATS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "BMP", "GIF")
+SUFFIXES = frozenset(
+    [
+        ".jpg",
+        ".jpeg",
+        ".jpe",
+        ".jfif",
+        ".png",
+        ".tif",
+        ".tiff",
+        ".jp2",
+        ".j2k",
+        ".jpf",
+        ".jpx",
+        ".webp",
+        ".bmp",
+        ".gif",
+        ".pdf",
+    ]
+)
+DRAWN_PDF_DPI = 200  # for a page that holds no picture to take the resolution from
+PICTURE_SHARE = 0.1  # of a PDF page: anything smaller is a logo or a stamp
+END_OF_IMAGE = b"\xff\xd9"  # in JPEG and in JPEG 2000
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+ScanFile = Path | bytes | IO[bytes]
+
+_open_image = Image.open  # ultralytics replaces Image.open with one that may run pip
+_pdfium_lock = threading.Lock()  # PDFium is not thread-safe, and the web server has threads
+
+
+class ScanError(ValueError):
+    """A scan cannot be used. The message gives the cause; the caller knows the name."""
+
+
+def decode(scan: ScanFile, frame: int = 0, *, grey: bool = False) -> np.ndarray:
+    """The upright picture as uint8: height x width where it has no colour, else BGR."""
+    with _opened(scan) as file:
+        picture = _render_pdf(file, frame) if _is_pdf(file) else _load_image(file, frame)
+    pixels = _eight_bit(picture)
+    if pixels.ndim == 2:
+        return pixels
+    if grey:
+        return np.array(Image.fromarray(pixels).convert("L"))
+    # Grey microfilm is often saved as colour, and must be read as if it were not.
+    if all(np.array_equal(pixels[..., 0], pixels[..., channel]) for channel in (1, 2)):
+        return np.ascontiguousarray(pixels[..., 0])
+    return np.ascontiguousarray(pixels[..., ::-1])
+
+
+def measure(scan: ScanFile, frame: int = 0) -> tuple[int, int]:
+    """Upright width and height. Refuses an oversized or cut-off scan without decoding it."""
+    with _opened(scan) as file:
+        if _is_pdf(file):
+            with _pdf_page(file, frame) as page:
+                return _pdf_size(page, _pdf_scale(page))
+        with _image(file) as image:
+            _seek(image, frame)
+            _check(image, file)
+            sideways = _pending_turn(image) in (5, 6, 7, 8)
+            return (image.height, image.width) if sideways else image.size
+
+
+def count_frames(scan: ScanFile) -> int:
+    with _opened(scan) as file:
+        if _is_pdf(file):
+            with _pdf(file) as document:
+                count = len(document)
+        else:
+            with _image(file) as image:
+                count = len(_tiff_pages(image)) if image.format == "TIFF" else 1
+    if count > MAX_FRAMES:
+        raise ScanError(f"it has more than {MAX_FRAMES:,} pages, which is the limit")
+    return count
+
+
+@contextmanager
+def _opened(scan: ScanFile) -> Iterator[IO[bytes]]:
+    with ExitStack() as stack:
+        if isinstance(scan, Path):
+            file: IO[bytes] = stack.enter_context(scan.open("rb"))
+        else:
+            file = io.BytesIO(scan) if isinstance(scan, bytes) else scan
+        if not file.seek(0, io.SEEK_END):
+            raise ScanError("the file is empty")
+        yield file
+
+
+def _is_pdf(file: IO[bytes]) -> bool:
+    file.seek(0)
+    start = file.read(16)
+    file.seek(0)
+    return b"%PDF-" in start
+
+
+def _check_pixels(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise ScanError(f"{width:,} x {height:,} pixels is over the limit of {MAX_PIXELS:,} pixels")
+
+
+@contextmanager
+def _image(file: IO[bytes]) -> Iterator[Image.Image]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # bad EXIF, and a size warning below our own limit
+            yield _open_image(file, formats=IMAGE_FORMATS)
+    except ScanError:
+        raise
+    except Image.DecompressionBombError:
+        raise ScanError(f"the image is over the limit of {MAX_PIXELS:,} pixels") from None
+    except UnidentifiedImageError:
+        raise ScanError("it is cut off, or not a JPEG, PNG, TIFF, JPEG 2000, WebP or PDF file") from None
+    except (OSError, SyntaxError, ValueError, TypeError, EOFError, LookupError, struct.error) as error:
+        raise ScanError(f"the image is damaged or cut off ({error})") from error
+
+
+def _tiff_pages(image: Image.Image) -> list[int]:
+    """Scanners put thumbnails among the pages, and mark them in the lowest bit of tag 254."""
+    assert isinstance(image, TiffImagePlugin.TiffImageFile)
+    pages = []
+    for index in range(MAX_FRAMES + 1):
+        try:
+            image.seek(index)
+        except EOFError:
+            break
+        if not image.tag_v2.get(ExifTags.Base.NewSubfileType, 0) & 1:
+            pages.append(index)
+    return pages or [0]
+
+
+def _seek(image: Image.Image, frame: int) -> None:
+    pages = _tiff_pages(image) if image.format == "TIFF" else [0]
+    if not 0 <= frame < len(pages):
+        raise ScanError(f"it has no page {frame + 1}")
+    if image.format == "TIFF":
+        image.seek(pages[frame])
+
+
+def _check(image: Image.Image, file: IO[bytes]) -> None:
+    _check_pixels(*image.size)
+    position = file.tell()
+    if isinstance(image, TiffImagePlugin.TiffImageFile):
+        tags = image.tag_v2
+        starts = tags.get(TiffImagePlugin.STRIPOFFSETS) or tags.get(TiffImagePlugin.TILEOFFSETS) or ()
+        sizes = tags.get(TiffImagePlugin.STRIPBYTECOUNTS) or tags.get(TiffImagePlugin.TILEBYTECOUNTS) or ()
+        whole = max(map(sum, zip(starts, sizes, strict=False)), default=0) <= file.seek(0, io.SEEK_END)
+    elif image.format in ("JPEG", "MPO", "JPEG2000"):
+        # From here on, so past the EXIF thumbnail, which has an end of its own.
+        whole = END_OF_IMAGE in file.read()
+    else:
+        whole = image.format != "PNG" or b"\0\0\0\0IEND" in file.read()
+    file.seek(position)
+    if not whole:
+        raise ScanError("the image is cut off: the file ends before the picture does")
+
+
+def _pending_turn(image: Image.Image) -> int:
+    if image.format == "TIFF":  # Pillow turns these itself
+        return 1
+    if image.format == "PNG" and "exif" not in image.info:  # asking would decode the picture
+        return 1
+    return image.getexif().get(ExifTags.Base.Orientation, 1)
+
+
+def _load_image(file: IO[bytes], frame: int) -> Image.Image:
+    with _image(file) as image:
+        _seek(image, frame)
+        _check(image, file)
+        turn = TURNS.get(_pending_turn(image))
+        image.load()
+        return image if turn is None else image.transpose(turn)
+
+
+def _eight_bit(picture: Image.Image) -> np.ndarray:
+    if picture.mode.startswith(("I", "F")):  # Pillow would clip these to white
+        deep = np.nan_to_num(np.asarray(picture, dtype=np.float32)).clip(min=0)
+        brightest = float(deep.max())
+        # Scanners keep 10, 12 or 14 bits in a file of 16.
+        white = next((w for w in (1, 255, 1023, 4095, 16383, 65535) if brightest <= w), brightest)
+        return np.rint(deep * (255 / white)).astype(np.uint8)
+    if picture.has_transparency_data:
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    return np.array(picture.convert("L" if picture.mode in ("1", "L") else "RGB"))
+
+
+@contextmanager
+def _pdf(file: IO[bytes]) -> Iterator[pdfium.PdfDocument]:
+    file.seek(max(0, file.seek(0, io.SEEK_END) - 4096))
+    if b"%%EOF" not in file.read():
+        raise ScanError("the PDF is cut off")
+    file.seek(0)
+    try:
+        with _pdfium_lock, closing(pdfium.PdfDocument(file)) as document:
+            yield document
+    except pdfium.PdfiumError as error:
+        cause = "needs a password" if "password" in str(error) else "is damaged"
+        raise ScanError(f"the PDF {cause}") from error
+
+
+@contextmanager
+def _pdf_page(file: IO[bytes], frame: int) -> Iterator[pdfium.PdfPage]:
+    with _pdf(file) as document:
+        if not 0 <= frame < len(document):
+            raise ScanError(f"it has no page {frame + 1}")
+        yield document[frame]
+
+
+def _pdf_scale(page: pdfium.PdfPage) -> float:
+    """Pixels a point, such that the page's sharpest large picture keeps its own resolution."""
+    scales = []
+    for picture in page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
+        width, height = picture.get_px_size()
+        _check_pixels(width, height)
+        area, shape = 1.0, picture
+        while shape is not None:
+            matrix = shape.get_matrix()
+            area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
+            shape = shape.container
+        if area > PICTURE_SHARE * page.get_width() * page.get_height():
+            scales.append(math.sqrt(width * height / area))
+    # A hair less, since PDFium rounds sizes up and would then resample the picture.
+    return max(scales, default=DRAWN_PDF_DPI / 72) * (1 - 2e-5)
+
+
+def _pdf_size(page: pdfium.PdfPage, scale: float) -> tuple[int, int]:
+    width, height = math.ceil(page.get_width() * scale), math.ceil(page.get_height() * scale)
+    _check_pixels(width, height)
+    return width, height
+
+
+def _render_pdf(file: IO[bytes], frame: int) -> Image.Image:
+    with _pdf_page(file, frame) as page:
+        scale = _pdf_scale(page)
+        _pdf_size(page, scale)
+        with closing(page.render(scale=scale, draw_annots=False)) as bitmap:
+            return bitmap.to_pil().convert("RGB")
