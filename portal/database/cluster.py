@@ -1,0 +1,194 @@
+"""The private PostgreSQL cluster: started by the first command that needs it, stopped by the last.
+
+It listens only on a Unix socket, in a folder that only its owner can enter.
+"""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import stat
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import IO
+
+import psycopg
+
+from portal.database.programs import Account, Programs, find_server
+from portal.errors import SetupError
+
+USER = DATABASE = "muutto"
+PORT = 5432  # only names the socket
+LONGEST_SOCKET_FOLDER = 85  # bytes: a socket's whole path has about 100
+HOMES_FOR_ROOT = Path("/var/lib/muutto")
+PATIENCE = 600  # seconds: recovering a large database after a power cut is slow
+SETTINGS = """
+listen_addresses = ''
+unix_socket_permissions = 0700
+shared_buffers = 256MB
+work_mem = 32MB
+maintenance_work_mem = 256MB
+max_wal_size = 2GB
+random_page_cost = 1.1
+jit = off
+log_checkpoints = off
+"""
+
+
+class Cluster:
+    def __init__(self, data_folder: Path) -> None:
+        self.data_folder = data_folder
+        self.home = data_folder / "database"  # for root, it may be a link to where the server can reach
+        self.files = self.home / "cluster"
+        self.log = self.home / "server.log"
+
+    @cached_property
+    def account(self) -> Account:
+        return Account.for_server()
+
+    @property
+    def socket_folder(self) -> Path:
+        home = str(self.home.resolve())
+        # A comma would split the path in two, for the server and the client alike.
+        if len(os.fsencode(home)) <= LONGEST_SOCKET_FOLDER and not set(home) & set(",'\"\\"):
+            return Path(home)
+        return Path("/tmp") / f"muutto-{hashlib.sha256(os.fsencode(home)).hexdigest()[:20]}"
+
+    def connect(self, database: str = DATABASE) -> psycopg.Connection:
+        return psycopg.connect(
+            host=str(self.socket_folder), port=PORT, user=USER, dbname=database, autocommit=True
+        )
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Keeps the server up. The kernel counts the users, so a killed command is not waited for."""
+        process = os.getpid()
+        with self._lock_file("database.users") as users:
+            try:
+                with self._turn():
+                    fcntl.flock(users, fcntl.LOCK_SH)
+                    self._start()
+                yield
+            finally:
+                if os.getpid() == process:  # a forked child leaves through here too
+                    self._leave(users)
+
+    def revive(self) -> None:
+        """Starts the server again if something else has stopped it."""
+        with self._turn():
+            self._start()
+
+    def is_running(self) -> bool:
+        return self.files.exists() and self._control("status", check=False)
+
+    def stop(self) -> None:
+        if self.is_running():
+            self._control("stop", "--mode=fast")
+        if self.socket_folder != self.home.resolve():
+            shutil.rmtree(self.socket_folder, ignore_errors=True)
+
+    def destroy(self) -> None:
+        self.stop()
+        shutil.rmtree(self.home.resolve(), ignore_errors=True)
+        self.home.unlink(missing_ok=True)
+
+    def _leave(self, users: IO[str]) -> None:
+        with self._turn():
+            fcntl.flock(users, fcntl.LOCK_UN)
+            try:
+                fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return
+            self.stop()
+            fcntl.flock(users, fcntl.LOCK_UN)
+
+    def _lock_file(self, name: str) -> IO[str]:
+        return os.fdopen(os.open(self.data_folder / name, os.O_RDWR | os.O_CREAT, 0o600))
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self._lock_file("database.lock") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    @cached_property
+    def _programs(self) -> Programs:
+        made_by = self.files / "PG_VERSION"
+        return find_server(int(made_by.read_text()) if made_by.exists() else None)
+
+    def _start(self) -> None:
+        if not self.files.exists():
+            self._create()
+        if self.is_running():
+            return
+        self._prepare_socket_folder()
+        # Written at each start, since the folder may have moved. postgresql.conf is the operator's.
+        socket = f"port = {PORT}\nunix_socket_directories = '\"{self.socket_folder}\"'\n"
+        ours = self.files / "muutto.conf"
+        ours.write_text(SETTINGS + socket)
+        os.chown(ours, self.account.uid, -1)
+        self._control("start", f"--log={self.log.resolve()}")
+        with self.connect("postgres") as server:
+            if not server.execute("SELECT FROM pg_database WHERE datname = %s", [DATABASE]).rowcount:
+                server.execute(f"CREATE DATABASE {DATABASE}")
+
+    def _create(self) -> None:
+        initdb = self._programs / "initdb"
+        if self.home.is_symlink() and not self.home.exists():
+            raise SetupError(
+                f"The database was kept in {self.home.readlink()}, which is gone. Put it back, "
+                f"or remove the link {self.home} to start with an empty one."
+            )
+        if not self.home.exists():
+            self._create_home()
+        draft = self.home.resolve() / "unfinished"
+        shutil.rmtree(draft, ignore_errors=True)
+        # Under the locale C, trigrams would drop ä and ö.
+        options = ["--encoding=UTF8", "--locale=C.UTF-8", "--auth-local=trust", "--auth-host=reject"]
+        done = self.account.run(initdb, "--pgdata", draft, "--username", USER, "--no-sync", *options)
+        if done.returncode:
+            raise SetupError(f"Could not create the database in {self.home}:\n{done.stderr.strip()}")
+        (draft / "postgresql.conf").write_text(
+            (draft / "postgresql.conf").read_text() + "\ninclude 'muutto.conf'\n# Your own settings:\n"
+        )
+        draft.rename(self.files)
+
+    def _create_home(self) -> None:
+        if self.account.can_reach(self.data_folder):
+            self.home.mkdir(mode=0o700)
+        else:
+            if not HOMES_FOR_ROOT.exists():
+                HOMES_FOR_ROOT.mkdir(parents=True, exist_ok=True)
+                HOMES_FOR_ROOT.chmod(0o711)
+            self.home.symlink_to(tempfile.mkdtemp(prefix="database-", dir=HOMES_FOR_ROOT))
+            print(
+                f"PostgreSQL does not run as root, and the account {self.account.name} cannot enter "
+                f"{self.data_folder}. The database is kept in {self.home.readlink()}.",
+                file=sys.stderr,
+            )
+        os.chown(self.home, self.account.uid, self.account.gid)
+
+    def _prepare_socket_folder(self) -> None:
+        folder = self.socket_folder
+        if not os.path.lexists(folder):
+            folder.mkdir(mode=0o700)
+            os.chown(folder, self.account.uid, self.account.gid)
+        found = folder.lstat()
+        if not stat.S_ISDIR(found.st_mode) or found.st_uid != self.account.uid:
+            raise SetupError(
+                f"{folder} belongs to another user. Run Muutto as the user who made the data folder."
+            )
+        folder.chmod(0o700)  # the socket asks for no password
+
+    def _control(self, action: str, *options: str, check: bool = True) -> bool:
+        done = self.account.run(
+            self._programs / "pg_ctl", action, "-D", self.files.resolve(), f"--timeout={PATIENCE}", *options
+        )
+        if check and done.returncode:
+            log = self.log.read_text(errors="replace").splitlines()[-5:] if self.log.exists() else []
+            raise SetupError("\n".join([f"Could not {action} the database.", done.stderr.strip(), *log]))
+        return done.returncode == 0

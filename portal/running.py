@@ -1,0 +1,77 @@
+"""Running a Django command with its database up, and letting the database go afterwards."""
+
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from types import FrameType
+
+import django
+from django.core.management import execute_from_command_line
+from django.db import connections
+
+from portal.database import schema
+from portal.database.cluster import Cluster
+from portal.datafolder import create_data_folder
+from portal.errors import SetupError
+
+WITHOUT_DATABASE = {
+    "check",
+    "collectstatic",
+    "compilemessages",
+    "demo",  # chooses its data folder first
+    "diffsettings",
+    "findstatic",
+    "help",
+    "makemessages",
+    "makemigrations",
+    "spectacular",
+}
+WITHOUT_MIGRATING = {"dbshell", "migrate", "restore", "showmigrations", "sqlmigrate"}
+
+
+def run_django(arguments: Sequence[str]) -> int:
+    """Runs `muutto COMMAND ...`, given the words after `muutto`, and returns its exit status."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+    command = arguments[0] if arguments else "help"
+    signal.signal(signal.SIGTERM, _exit)
+    signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGHUP) or _exit)  # unless nohup ignores it
+    try:
+        with ExitStack() as stack:
+            if command in WITHOUT_DATABASE or {"-h", "--help"} & set(arguments):
+                warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
+                django.setup()
+            else:
+                stack.enter_context(database(migrate=command not in WITHOUT_MIGRATING))
+            execute_from_command_line(["muutto", *arguments])
+    except SetupError as error:
+        print(f"muutto: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return 0
+
+
+@contextmanager
+def database(*, migrate: bool = True) -> Iterator[None]:
+    """Sets Django up, on the operator's database or else the private one."""
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
+    with ExitStack() as stack:
+        if cluster := private_cluster():
+            stack.enter_context(cluster.in_use())
+        django.setup()
+        stack.callback(connections.close_all)
+        schema.check_connection()
+        if migrate:
+            schema.migrate()
+        yield
+
+
+def private_cluster() -> Cluster | None:
+    return None if os.environ.get("DATABASE_URL") else Cluster(create_data_folder())
+
+
+def _exit(number: int, frame: FrameType | None) -> None:
+    sys.exit(128 + number)

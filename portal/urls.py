@@ -1,0 +1,13 @@
+from django.contrib import admin
+from django.contrib.auth import views as auth
+from django.urls import include, path
+
+urlpatterns = [
+    path("admin/", admin.site.urls),
+    path("accounts/login/", auth.LoginView.as_view(), name="login"),
+    path("accounts/logout/", auth.LogoutView.as_view(), name="logout"),
+    path("api/v1/", include("records.api.urls")),
+    path("", include("portal.pages")),
+    path("", include("analysis.urls")),
+    path("", include("records.pages.urls")),
+]
