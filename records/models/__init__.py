@@ -1,5 +1,23 @@
-from records.models.books import Book, Document, Opening, Run
+from records.models.books import Book, Document, Opening, PageCheck, Run
+from records.models.corrections import Correction
+from records.models.duplicates import Duplicate
+from records.models.links import Link
 from records.models.places import Parish, PlaceName
 from records.models.records import Record, RetiredRecord
+from records.models.words import Word
 
-__all__ = ["Book", "Document", "Opening", "Parish", "PlaceName", "Record", "RetiredRecord", "Run"]
+__all__ = [
+    "Book",
+    "Correction",
+    "Document",
+    "Duplicate",
+    "Link",
+    "Opening",
+    "PageCheck",
+    "Parish",
+    "PlaceName",
+    "Record",
+    "RetiredRecord",
+    "Run",
+    "Word",
+]

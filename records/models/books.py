@@ -1,5 +1,6 @@
 """Books, their openings, and what each run read on them."""
 
+from django.conf import settings
 from django.db import models
 
 from records.cells import OpeningCells
@@ -14,13 +15,17 @@ class Book(models.Model):
     parish = models.ForeignKey(Parish, null=True, blank=True, on_delete=models.PROTECT, related_name="books")
     first_year = models.PositiveSmallIntegerField(null=True, blank=True)
     last_year = models.PositiveSmallIntegerField(null=True, blank=True)
-    direction = models.CharField(max_length=3, blank=True, choices=DIRECTIONS)
+    direction = models.CharField(
+        max_length=3, blank=True, choices=DIRECTIONS, help_text="Only if every entry goes the same way."
+    )
     layouts = models.JSONField(default=list, blank=True)  # from the catalogue
     column_roles = models.JSONField(default=dict, blank=True)
     image_count = models.PositiveIntegerField(
         null=True, blank=True, help_text="Images in the whole book, where the catalogue says."
     )
-    scans_public = models.BooleanField(default=False)
+    scans_public = models.BooleanField(
+        default=False, help_text="Tick only if you have the right to show them."
+    )
     made_up = models.BooleanField(default=False, help_text="Synthetic: drawn by the page generator.")
     published_run = models.ForeignKey(
         "Run", null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
@@ -40,12 +45,13 @@ class Opening(models.Model):
     book = models.ForeignKey(Book, on_delete=models.CASCADE, related_name="openings")
     number = models.PositiveIntegerField()
     image = models.CharField("file name", max_length=255)
-    scan = models.FileField(blank=True, max_length=255)  # the original, untouched
+    scan = models.FileField(blank=True, max_length=300)  # the original, untouched
     frame = models.PositiveIntegerField(default=0)  # the page of a PDF or of a multi-page TIFF
-    sha256 = models.CharField(max_length=64, db_index=True)
+    sha256 = models.CharField(max_length=64, blank=True, db_index=True)  # of the scan's file
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
-    sshy_url = models.URLField(blank=True, max_length=300)
+    sshy_url = models.URLField("page at SSHY", blank=True, max_length=300)
+    remark = models.TextField(blank=True)  # why the published run found no records here
 
     class Meta:
         ordering = ["book", "number", "id"]
@@ -53,12 +59,17 @@ class Opening(models.Model):
     def __str__(self) -> str:
         return self.image
 
+    def published_document(self) -> "Document | None":
+        return self.documents.filter(runs=models.F("opening__book__published_run")).first()
+
 
 class Document(models.Model):
     """The cells of one opening, as one reader or one imported file gave them. Never changed."""
 
     opening = models.ForeignKey(Opening, on_delete=models.CASCADE, related_name="documents")
     reader = models.CharField(max_length=300)
+    reader_version = models.CharField(max_length=64, blank=True)  # a hash of the weights
+    imported = models.BooleanField(default=False)  # from PAGE XML or CSV, not read here
     content = models.BinaryField()
     created = models.DateTimeField(auto_now_add=True)
 
@@ -72,10 +83,41 @@ class Document(models.Model):
 class Run(models.Model):
     """One processing of a book. It shares the documents of openings that it did not read again."""
 
+    class State(models.TextChoices):
+        WORKING = "working"
+        COMPLETE = "complete"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
     book = models.ForeignKey(Book, on_delete=models.CASCADE, related_name="runs")
-    reader = models.CharField(max_length=300, blank=True)
+    reader = models.CharField(max_length=300, blank=True)  # empty if the run read no scan
+    notice = models.TextField(blank=True)  # why the reader is second best
+    state = models.CharField(max_length=10, choices=State, default=State.WORKING, db_index=True)
     documents = models.ManyToManyField(Document, related_name="runs")
+    facts = models.JSONField(default=dict)  # the book's parish, years and so on when it was last published
+    changes = models.JSONField(default=dict)  # against the records that it replaced
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
+    )
     created = models.DateTimeField(auto_now_add=True)
+    finished = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
 
     def __str__(self) -> str:
         return f"{self.book}, run {self.pk}"
+
+
+class PageCheck(models.Model):
+    """How far a published page is from the clerk's own arithmetic. Null: nothing to check against."""
+
+    opening = models.ForeignKey(Opening, on_delete=models.CASCADE, related_name="checks")
+    side = models.CharField(max_length=5, blank=True)
+    males_off = models.IntegerField(null=True)
+    females_off = models.IntegerField(null=True)
+    rows_off = models.IntegerField(null=True)
+    disagreement = models.PositiveIntegerField(default=0, db_index=True)  # the three sizes, summed
+
+    def __str__(self) -> str:
+        return f"{self.opening} {self.side}".strip()

@@ -1,0 +1,3 @@
+from extraction.models.jobs import Job, Queue, Worker
+
+__all__ = ["Job", "Queue", "Worker"]

@@ -1,0 +1,88 @@
+"""The work that is waiting, being done or done, and who does it."""
+
+import uuid
+from datetime import timedelta
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models.functions import Now
+
+from records.models import Book, Opening, Run
+
+# A worker that has been silent for this long loses its job.
+LEASE = timedelta(seconds=20)
+
+
+class Queue(models.TextChoices):
+    GPU = "gpu", "reading"
+    CPU = "cpu", "interpreting"
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> "WorkerQuerySet":
+        return self.filter(seen__gt=Now() - LEASE)
+
+    def serving(self, queue: str) -> "WorkerQuerySet":
+        return self.alive().filter(queues__contains=[queue], temporary=False)
+
+
+class Worker(models.Model):
+    """One process that does one job at a time. Its heartbeat is the lease on that job."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    host = models.CharField(max_length=255)
+    pid = models.PositiveIntegerField("process")
+    queues = ArrayField(models.CharField(max_length=3, choices=Queue))
+    device = models.CharField(max_length=20, default="cpu")
+    temporary = models.BooleanField(default=False, help_text="Works only for one `muutto add --wait`.")
+    started = models.DateTimeField(db_default=Now())
+    seen = models.DateTimeField(db_default=Now())
+
+    objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.pid}"
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def unfinished(self) -> "JobQuerySet":
+        return self.filter(state__in=[Job.State.WAITING, Job.State.RUNNING])
+
+
+class Job(models.Model):
+    """Reading one opening or, with no opening, interpreting and publishing a book."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        RETRIED = "retried", "failed, then queued again"
+        CANCELLED = "cancelled"
+
+    book = models.ForeignKey(Book, on_delete=models.CASCADE, related_name="jobs")
+    # None: interpret whichever run is published by then, as after a correction.
+    run = models.ForeignKey(Run, null=True, on_delete=models.CASCADE, related_name="jobs")
+    opening = models.ForeignKey(Opening, null=True, on_delete=models.CASCADE, related_name="jobs")
+    queue = models.CharField(max_length=3, choices=Queue)
+    turn = models.BigIntegerField()  # the lowest goes first: see extraction.jobs.turns
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    tries = models.PositiveSmallIntegerField(default=0)
+    not_before = models.DateTimeField(db_default=Now())
+    worker = models.ForeignKey(Worker, null=True, on_delete=models.SET_NULL, related_name="jobs")
+    started = models.DateTimeField(null=True)
+    finished = models.DateTimeField(null=True)
+    cause = models.TextField("cause of failure", blank=True)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["queue", "turn", "id"], condition=models.Q(state="waiting"), name="job_next"
+            ),
+            models.Index(fields=["state", "run"], name="job_state"),
+        ]
+
+    def __str__(self) -> str:
+        return f"reading {self.opening}" if self.opening_id else f"interpreting {self.book}"

@@ -1,0 +1,1 @@
+"""From a run's cells to the records that the public sees."""

@@ -1,0 +1,31 @@
+"""A book's facts, between its row and the interpreter."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from extraction.interpreting.facts import BookFacts, Layout
+from records.directions import Direction
+from records.models import Book
+
+FIELDS = ("parish_id", "first_year", "last_year", "direction", "layouts", "column_roles")
+
+
+def facts_of(book: Book) -> BookFacts:
+    return BookFacts(
+        parish=book.parish_id,
+        first_year=book.first_year,
+        last_year=book.last_year,
+        direction=Direction(book.direction) if book.direction else None,
+        layouts=tuple(Layout(**layout) for layout in book.layouts),
+        column_roles={side: tuple(roles) for side, roles in book.column_roles.items()},
+    )
+
+
+def snapshot_facts(book: Book) -> dict[str, Any]:
+    return {field: getattr(book, field) for field in FIELDS}
+
+
+def restore_facts(book: Book, snapshot: Mapping[str, Any]) -> None:
+    for field, value in snapshot.items():
+        setattr(book, field, value)
+    book.save(update_fields=list(snapshot))

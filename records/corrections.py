@@ -1,0 +1,116 @@
+"""Laying people's corrections over an opening's cells. `extraction.correcting` makes them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from rapidfuzz import fuzz
+
+from records.cells import DITTO, Box, Cell, CellKind, Line, OpeningCells, bounds
+from records.models import Correction, Opening
+
+CellAddress = tuple[int, int, int]  # table, row, column
+
+# Of the wider and of the taller of two boxes. Over a half, so that a cell which has been split
+# in two, or merged with its neighbour, does not take a text that was meant for more or for less.
+SAME_BOX_OVERLAP = 0.6
+# A box drawn much tighter or looser is still the same cell if its reading has hardly changed.
+SAME_READING = 85
+
+
+@dataclass(frozen=True, slots=True)
+class Corrected:
+    cells: OpeningCells
+    standing: Mapping[CellAddress, Correction]  # by the cell's present address
+    misfits: tuple[Correction, ...] = ()  # their cell is not in these cells
+
+    def version(self, address: CellAddress) -> int:
+        """What a reviewer must send back to change this cell."""
+        return self.standing[address].pk if address in self.standing else 0
+
+
+def corrected_cells(opening: Opening) -> Corrected | None:
+    """The published cells of an opening, as people have corrected them. None before its first run."""
+    document = opening.published_document()
+    if document is None:
+        return None
+    return apply(document.cells(), opening.corrections.filter(state=Correction.State.STANDING))
+
+
+def apply(cells: OpeningCells, corrections: Iterable[Correction]) -> Corrected:
+    standing: dict[CellAddress, Correction] = {}
+    misfits = []
+    for correction in sorted(corrections, key=lambda correction: -correction.pk):
+        address = locate(correction, cells)
+        if address is None or address in standing:
+            misfits.append(correction)
+        else:
+            standing[address] = correction
+    if not standing:
+        return Corrected(cells, standing, tuple(misfits))
+    tables = tuple(
+        replace(
+            table,
+            cells=tuple(
+                _retyped(cell, found.text)
+                if (found := standing.get((index, cell.row, cell.column)))
+                else cell
+                for cell in table.cells
+            ),
+        )
+        for index, table in enumerate(cells.tables)
+    )
+    return Corrected(replace(cells, tables=tables), standing, tuple(misfits))
+
+
+def locate(correction: Correction, cells: OpeningCells) -> CellAddress | None:
+    """The cell that a correction belongs to, in this reading of its opening."""
+    best, best_overlap = None, 0.0
+    for address, cell in addressed(cells):
+        if correction.box is None or not cell.outline:
+            if address == correction.address and _reads_alike(cell, correction):
+                return address
+            continue
+        of_larger, of_smaller = _overlap(correction.box, bounds(cell.outline))
+        if of_larger > best_overlap and (
+            of_larger >= SAME_BOX_OVERLAP
+            or (of_smaller >= SAME_BOX_OVERLAP and cell.text and _reads_alike(cell, correction))
+        ):
+            best, best_overlap = address, of_larger
+    return best
+
+
+def addressed(cells: OpeningCells) -> Iterator[tuple[CellAddress, Cell]]:
+    for index, table in enumerate(cells.tables):
+        for cell in table.cells:
+            yield (index, cell.row, cell.column), cell
+
+
+def _reads_alike(cell: Cell, correction: Correction) -> bool:
+    return (
+        max(fuzz.ratio(cell.text, text) for text in (correction.read_text, correction.text)) >= SAME_READING
+    )
+
+
+def _overlap(one: Box, other: Box) -> tuple[float, float]:
+    """The shared part of the larger box and of the smaller, each along the axis where it is less."""
+    of_larger = of_smaller = 1.0
+    for start, end in ((0, 2), (1, 3)):
+        shared = min(one[end], other[end]) - max(one[start], other[start])
+        if shared <= 0:
+            return 0.0, 0.0
+        smaller, larger = sorted((one[end] - one[start], other[end] - other[start]))
+        of_larger, of_smaller = min(of_larger, shared / larger), min(of_smaller, shared / smaller)
+    return of_larger, of_smaller
+
+
+def _retyped(cell: Cell, text: str) -> Cell:
+    texts = text.splitlines()
+    outlines = [line.outline for line in cell.lines] if len(cell.lines) == len(texts) else [()] * len(texts)
+    if not texts:
+        kind = CellKind.EMPTY
+    elif texts == [DITTO]:
+        kind = CellKind.DITTO
+    else:
+        kind = CellKind.LINE if len(texts) == 1 else CellKind.LINES
+    lines = tuple(Line(text, outline=outline) for text, outline in zip(texts, outlines, strict=True))
+    return replace(cell, kind=kind, lines=lines, corrected=True)
