@@ -1,0 +1,48 @@
+"""From the marks on a scan to its plan: pages, then tables, then lines."""
+
+from dataclasses import replace
+from functools import partial
+
+import cv2
+import numpy as np
+
+from extraction.reading.key_points import find_key_points
+from extraction.reading.marks import PRESENT, MarkFinder, Marks, working_copy
+from extraction.reading.page import Page, deskew, uncurl
+from extraction.reading.plan import PagePlan, Plan
+from extraction.reading.tables import plan_page
+
+FILLS_FRAME = 0.6  # a book that covers less of its photograph is looked at again, closer
+SURROUND = 0.05  # of the book's size, kept round it then
+UNCURLING_ROUNDS = 2  # short marks pull each fit towards level, so one round falls short
+
+
+def survey(grey: np.ndarray, find_marks: MarkFinder) -> Plan:
+    marks = find_marks(working_copy(grey))
+    scale = marks.paper.shape[1] / grey.shape[1]
+    key_points = find_key_points(marks)
+    if key_points is None:
+        return Plan()
+    origin = np.zeros(2, np.float32)
+    low, high = key_points.min(axis=(0, 1)), key_points.max(axis=(0, 1))
+    if np.prod(high - low) < FILLS_FRAME * marks.paper.size:
+        room = SURROUND * (high - low)
+        (left, top), (right, bottom) = (np.maximum([low - room, high + room], 0) / scale).astype(int)
+        book = grey[top : bottom + 1, left : right + 1]
+        closer = find_marks(working_copy(book))
+        if (again := find_key_points(closer)) is not None:
+            marks, key_points, scale = closer, again, closer.paper.shape[1] / book.shape[1]
+            origin += (left, top)
+    key_points = (key_points + 0.5) / scale - 0.5
+    pages = [_plan(page, marks, scale) for page in deskew(key_points, scale)]
+    moved = tuple(replace(plan, page=replace(plan.page, grid=plan.page.grid + origin)) for plan in pages)
+    return Plan(tuple((round(x), round(y)) for x, y in (key_points + origin).reshape(-1, 2).tolist()), moved)
+
+
+def _plan(page: Page, marks: Marks, scale: float) -> PagePlan:
+    paper = cv2.blur((marks.paper > PRESENT).astype(np.float32), (5, 5))
+    # Edges count for more: writing often climbs within each cell, and starts low again in the next.
+    level, upright = (marks.row_edge + 0.6 * marks.writing) * paper, marks.column_edge * paper
+    for _ in range(UNCURLING_ROUNDS):
+        page = uncurl(page, page.straighten(level, scale), page.straighten(upright, scale))
+    return plan_page(page, marks.each(partial(page.straighten, scale=scale)))

@@ -1,0 +1,138 @@
+"""The tables of a straightened page, from its marks."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from scipy.signal import find_peaks
+
+from extraction.reading import strips as lines
+from extraction.reading.marks import PRESENT, Marks, runs
+from extraction.reading.page import Page
+from extraction.reading.plan import CellPlan, PagePlan, Strip, TablePlan
+from extraction.reading.rows import join_lines, line_up, row_limits
+
+# Shares of the page's width or height:
+BAND = 0.25  # that a table or its headings must cover
+SHORTEST_TABLE = 0.04
+LOWEST_HEADER = 0.012
+NARROWEST_COLUMN = 0.014
+LEAST_EDGE = 0.3  # mean belief down the written part of a table
+LEAST_COLUMNS = 2
+WORD_GAP = 3.0  # line pitches between words of one title
+
+
+def plan_page(page: Page, marks: Marks) -> PagePlan:
+    width, height = page.size
+    strips = [strip for strip in lines.trace(marks.writing) if _belief(marks.paper, strip) > PRESENT / 2]
+    pitch = lines.line_pitch([strip for strip in strips if _belief(marks.body, strip) > PRESENT], height)
+    titles = [
+        strip for strip in strips if _belief(marks.title, strip) > PRESENT * _belief(marks.writing, strip)
+    ]
+    loose = [strip for strip in strips if strip not in titles]
+    tables = []
+    for header_top, top, bottom in _bands(marks, height):
+        inside = [strip for strip in loose if top <= strip.y < bottom + pitch / 2]
+        edges = _column_edges(marks, top, bottom, inside, width)
+        if len(edges) <= LEAST_COLUMNS or not inside:
+            continue
+        above = [strip for strip in loose if header_top <= strip.y < top]
+        header = _header(marks, above, edges, header_top, top, pitch) if header_top < top else []
+        body = _body(marks, inside, edges, top, bottom, pitch, first_row=1 if header else 0)
+        if body:
+            tables.append(TablePlan((*header, *body), pitch, heading_rows=1 if header else 0))
+            loose = [strip for strip in loose if not header_top <= strip.y < bottom + pitch / 2]
+    return PagePlan(page, tuple(tables), tuple(lines.join(titles + loose, pitch, gap=WORD_GAP * pitch)))
+
+
+def _belief(belief: np.ndarray, strip: Strip) -> float:
+    xs = np.linspace(strip.left + 0.5, strip.right - 0.5, 7)
+    ys = np.clip(np.rint(strip.y + strip.slope * (xs - strip.x)).astype(int), 0, belief.shape[0] - 1)
+    return float(belief[ys, np.clip(np.rint(xs).astype(int), 0, belief.shape[1] - 1)].mean())
+
+
+def _bands(marks: Marks, height: int) -> list[tuple[int, int, int]]:
+    """For each table, the top of its headings, and the top and bottom of its body."""
+    header, body = marks.header.mean(axis=1), marks.body.mean(axis=1)
+    covered = header + body > BAND
+    headers = [run for run in runs(covered & (header > body), 2) if run[1] - run[0] > LOWEST_HEADER * height]
+    for start, end in headers:
+        covered[start:end] = False
+    bands = []
+    for top, bottom in runs(covered, LOWEST_HEADER * height):
+        if bottom - top > SHORTEST_TABLE * height:
+            above = [run for run in headers if 0 <= top - run[1] < SHORTEST_TABLE * height]
+            bands.append((*above[-1], bottom) if above else (top, top, bottom))
+    return bands
+
+
+def _column_edges(marks: Marks, top: int, bottom: int, strips: list[Strip], width: int) -> list[float]:
+    # Hand-drawn rules often stop where the writing does.
+    written = max((round(strip.y) for strip in strips), default=bottom)
+    bottom = min(bottom, max(written, top + (bottom - top) // 4))
+    covered = np.flatnonzero(marks.body[top:bottom].mean(axis=0) > PRESENT)
+    if not covered.size:
+        return []
+    narrowest = NARROWEST_COLUMN * width
+    belief = marks.column_edge[top:bottom]
+    # A rule drawn by hand leans a little, so it is believed a pixel to either side too.
+    profile = (cv2.dilate(belief, np.ones((1, 3), np.uint8)).mean(axis=0) * 3 + belief.mean(axis=0)) / 4
+    peaks, _ = find_peaks(np.pad(profile, 1), height=LEAST_EDGE, distance=max(narrowest, 1), prominence=0.15)
+    left, right = float(covered[0]), float(covered[-1])
+    edges = [float(x) for x in peaks - 1 if left - 2 * narrowest < x < right + 2 * narrowest]
+    if not edges:
+        return []
+    # The outermost columns may be bounded by nothing but the page.
+    if edges[0] - left > 1.5 * narrowest:
+        edges.insert(0, left)
+    if right - edges[-1] > 1.5 * narrowest:
+        edges.append(right)
+    return edges
+
+
+def _header(
+    marks: Marks, strips: list[Strip], edges: list[float], top: int, bottom: int, pitch: float
+) -> list[CellPlan]:
+    """One cell for each column, with the headings that it shares with its neighbours first."""
+    pieces = []
+    for strip in strips:
+        at = marks.column_edge[max(round(strip.y) - 1, 0) : round(strip.y) + 2]
+        rules = [x for x in edges[1:-1] if at[:, max(round(x) - 2, 0) : round(x) + 3].max() > PRESENT]
+        pieces += [piece for _, piece in lines.cut_at_edges(strip, [edges[0], *rules, edges[-1]], pitch)]
+    turned = [
+        replace(strip, left=strip.left + top, right=strip.right + top, turned=True)
+        for strip in lines.join(lines.trace(np.ascontiguousarray(marks.turned[top:bottom].T)), pitch / 2)
+    ]
+    cells = []
+    for column, (left, right) in enumerate(pairwise(edges)):
+        own = [
+            piece
+            for piece in pieces
+            if min(piece.right, right) - max(piece.left, left) > 0.35 * min(piece.length, right - left)
+        ]
+        found = (*lines.join(own, pitch / 2), *(strip for strip in turned if left <= strip.y < right))
+        cells.append(CellPlan(0, column, (left, top, right, bottom), found))
+    return cells if any(cell.strips for cell in cells) else []
+
+
+def _body(
+    marks: Marks, strips: list[Strip], edges: list[float], top: int, bottom: int, pitch: float, first_row: int
+) -> list[CellPlan]:
+    columns: list[list[Strip]] = [[] for _ in edges[1:]]
+    for strip in strips:
+        for column, piece in lines.cut_at_edges(strip, edges, pitch):
+            columns[column].append(piece)
+    rows = line_up([lines.join(column, pitch) for column in columns], marks.row_edge, pitch)
+    rows = join_lines(rows, edges, marks.row_edge, pitch)
+    limits = row_limits(rows, edges, marks.row_edge, pitch, top, bottom)
+    return [
+        CellPlan(
+            index,
+            column,
+            (left, upper, right, lower),
+            tuple(sorted(row.cells.get(column, ()), key=lambda strip: strip.y)),
+        )
+        for index, (row, (upper, lower)) in enumerate(zip(rows, limits, strict=True), first_row)
+        for column, (left, right) in enumerate(pairwise(edges))
+    ]
