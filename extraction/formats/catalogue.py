@@ -46,7 +46,7 @@ class Catalogue:
             book
             for book in self.books
             if book.parish == name.parish
-            and book.years == name.years
+            and (book.years == name.years or not book.years[0].isdigit())  # one has "p"
             and _same_source(book.source, name.source)
         }
         return found.pop() if len(found) == 1 else None

@@ -64,19 +64,9 @@ def split_number(name_stem: str) -> tuple[str, int | None]:
     return match["series"].rstrip("( "), int(match["number"])
 
 
-def image_number(name: str) -> int | None:
-    """The number that the catalogue's image ranges refer to."""
-    parsed = parse_image_name(stem(name))
-    return parsed[1] if parsed else split_number(stem(name))[1]
-
-
 def find_years(text: str) -> tuple[int, int] | None:
     match = _YEARS.search(text)
     return (int(match[1]), int(match[2])) if match and match[1] <= match[2] else None
-
-
-def without_years(text: str) -> str:
-    return _YEARS.sub(" ", text)
 
 
 def natural_order(name: str) -> list[str]:
