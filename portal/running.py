@@ -1,12 +1,11 @@
 """Running a Django command with its database up, and letting the database go afterwards."""
 
 import os
-import signal
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from types import FrameType
+from importlib import import_module
 
 import django
 from django.core.management import execute_from_command_line
@@ -16,12 +15,12 @@ from portal.database import schema
 from portal.database.cluster import Cluster
 from portal.datafolder import create_data_folder
 from portal.errors import SetupError
+from portal.stopping import exit_status, stop_on_signals
 
 WITHOUT_DATABASE = {
     "check",
     "collectstatic",
     "compilemessages",
-    "demo",  # chooses its data folder first
     "diffsettings",
     "findstatic",
     "help",
@@ -29,6 +28,7 @@ WITHOUT_DATABASE = {
     "makemigrations",
     "spectacular",
 }
+RUN_UNTIL_STOPPED = {"demo", "serve"}
 WITHOUT_MIGRATING = {"dbshell", "migrate", "restore", "showmigrations", "sqlmigrate"}
 
 
@@ -36,10 +36,11 @@ def run_django(arguments: Sequence[str]) -> int:
     """Runs `muutto COMMAND ...`, given the words after `muutto`, and returns its exit status."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
     command = arguments[0] if arguments else "help"
-    signal.signal(signal.SIGTERM, _exit)
-    signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGHUP) or _exit)  # unless nohup ignores it
+    stop_on_signals()
     try:
         with ExitStack() as stack:
+            if command == "demo":  # not a Django command, since it chooses the settings
+                return import_module("portal.serving.demo").main(arguments[1:])
             if command in WITHOUT_DATABASE or {"-h", "--help"} & set(arguments):
                 warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
                 django.setup()
@@ -49,8 +50,8 @@ def run_django(arguments: Sequence[str]) -> int:
     except SetupError as error:
         print(f"muutto: {error}", file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
+    except KeyboardInterrupt as stop:
+        return 0 if command in RUN_UNTIL_STOPPED else exit_status(stop)
     return 0
 
 
@@ -71,7 +72,3 @@ def database(*, migrate: bool = True) -> Iterator[None]:
 
 def private_cluster() -> Cluster | None:
     return None if os.environ.get("DATABASE_URL") else Cluster(create_data_folder())
-
-
-def _exit(number: int, frame: FrameType | None) -> None:
-    sys.exit(128 + number)

@@ -19,6 +19,7 @@ SECRET_KEY = secret_key()
 DEBUG = env.choice("MUUTTO_DEBUG", "0", "1") == "1"
 ROOT_URLCONF = "portal.urls"
 WSGI_APPLICATION = "portal.wsgi.application"
+WEB_PROCESSES = max(1, env.number("MUUTTO_WEB_PROCESSES", 2))
 
 INSTALLED_APPS = [
     "portal",

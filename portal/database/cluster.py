@@ -20,6 +20,7 @@ import psycopg
 
 from portal.database.programs import Account, Programs, find_server
 from portal.errors import SetupError
+from portal.stopping import undisturbed
 
 USER = DATABASE = "muutto"
 PORT = 5432  # only names the socket
@@ -69,7 +70,7 @@ class Cluster:
         process = os.getpid()
         with self._lock_file("database.users") as users:
             try:
-                with self._turn():
+                with self._turn(), undisturbed():
                     fcntl.flock(users, fcntl.LOCK_SH)
                     self._start()
                 yield
@@ -79,7 +80,7 @@ class Cluster:
 
     def revive(self) -> None:
         """Starts the server again if something else has stopped it."""
-        with self._turn():
+        with self._turn(), undisturbed():
             self._start()
 
     def is_running(self) -> bool:
@@ -97,7 +98,7 @@ class Cluster:
         self.home.unlink(missing_ok=True)
 
     def _leave(self, users: IO[str]) -> None:
-        with self._turn():
+        with undisturbed(), self._turn():
             fcntl.flock(users, fcntl.LOCK_UN)
             try:
                 fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)

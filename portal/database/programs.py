@@ -129,3 +129,10 @@ def _folders(program: str) -> Iterator[Path]:
 
 def _output(*command: str | Path) -> str:
     return subprocess.run(command, capture_output=True, text=True).stdout.strip()
+
+
+if __name__ == "__main__":  # how `make setup` asks whether there is anything to install
+    try:
+        find_server()
+    except SetupError as missing:
+        sys.exit(str(missing))
