@@ -29,6 +29,15 @@ def create_data_folder() -> Path:
     return folder
 
 
+def private_folder(name: str) -> Path:
+    folder = create_data_folder() / name
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise SetupError(f"Cannot create {folder}: {error.strerror}.") from error
+    return folder
+
+
 def secret_key() -> str:
     """The key in MUUTTO_SECRET_KEY, or else the one in the data folder, made on first use."""
     if named := os.environ.get("MUUTTO_SECRET_KEY"):

@@ -1,29 +1,62 @@
-"""`/health/`, for load balancers and monitors."""
+"""`/health/` for load balancers: can this process serve? `/health/full/` for monitors: does all work?"""
 
 import logging
 from collections.abc import Callable
 
-from django.db import Error, connection
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
+
+from extraction.models import Worker
+from extraction.models.jobs import Queue
+from records.models import Opening
 
 logger = logging.getLogger(__name__)
 View = Callable[[HttpRequest], HttpResponse]
+Check = Callable[[], bool]
+
+
+def database() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return True
+
+
+def storage() -> bool:
+    """The newest scan is there, which it is not when a mount has gone or a bucket's key has expired."""
+    newest = Opening.objects.exclude(scan="").order_by("-pk").first()
+    return newest is None or newest.scan.storage.exists(str(newest.scan))
+
+
+def workers() -> bool:
+    return all(Worker.objects.serving(queue).exists() for queue in Queue.values)
+
+
+CHECKS: dict[str, list[Check]] = {"/health": [database], "/health/full": [database, storage, workers]}
 
 
 def answer_health(get_response: View) -> View:
     """Middleware, since a probe comes over plain HTTP and by an address that the site does not go by."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        return health() if request.path in ("/health", "/health/") else get_response(request)
+        checks = CHECKS.get(request.path.removesuffix("/"))
+        return _report(checks) if checks else get_response(request)
 
     return middleware
 
 
-def health() -> JsonResponse:
+def _report(checks: list[Check]) -> JsonResponse:
+    results = {check.__name__: _passes(check) for check in checks}
+    well = all(results.values())
+    return JsonResponse(
+        {"status": "ok" if well else "failing", **results},
+        status=200 if well else 503,
+        headers={"Cache-Control": "no-store"},
+    )
+
+
+def _passes(check: Check) -> bool:
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except Error as error:
-        logger.error("The database does not answer: %s", error)
-        return JsonResponse({"status": "down", "database": False}, status=503)
-    return JsonResponse({"status": "ok", "database": True})
+        return check()
+    except Exception as error:  # any failure is the answer; its cause is for the log, not the public
+        logger.error("The health check of %s failed: %s", check.__name__, error)
+        return False

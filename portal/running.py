@@ -29,7 +29,7 @@ WITHOUT_DATABASE = {
     "spectacular",
 }
 RUN_UNTIL_STOPPED = {"demo", "serve"}
-WITHOUT_MIGRATING = {"dbshell", "migrate", "restore", "showmigrations", "sqlmigrate"}
+WITHOUT_MIGRATING = {"check_worker", "dbshell", "migrate", "restore", "showmigrations", "sqlmigrate"}
 
 
 def run_django(arguments: Sequence[str]) -> int:

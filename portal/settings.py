@@ -6,7 +6,7 @@ import django_stubs_ext
 from csp.constants import NONCE, NONE, SELF, UNSAFE_INLINE
 
 from portal import environment as env
-from portal.datafolder import data_folder, secret_key
+from portal.datafolder import data_folder, private_folder, secret_key
 
 django_stubs_ext.monkeypatch()  # lets annotations say ModelAdmin[Book]
 
@@ -109,6 +109,8 @@ STORAGES = {
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000  # a thick book as loose images
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+FILE_UPLOAD_TEMP_DIR = private_folder("uploads")  # /tmp may be too small for a book
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [SITE_FILES / "static"]
 WHITENOISE_USE_FINDERS = True  # so there is nothing to collect
@@ -173,6 +175,8 @@ AXES_VERBOSE = False
 
 # API
 
+MUUTTO_EMBARGO_YEARS = env.number("MUUTTO_EMBARGO_YEARS", 100)
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
@@ -182,14 +186,15 @@ REST_FRAMEWORK = {
 
 # Jobs
 
+# Each cluster has one worker, and takes its tasks from the job table: see extraction.jobs.cluster.
+_JOB_SECONDS = env.number("MUUTTO_JOB_SECONDS", 3600) or 3600
 Q_CLUSTER = {
     "name": "muutto",
     "orm": "default",
     "workers": 1,
-    "timeout": 900,
-    "retry": 1800,
-    "max_attempts": 1,
-    "queue_limit": 1,
+    "timeout": _JOB_SECONDS,
+    "retry": 2 * _JOB_SECONDS,  # not used, but django-q2 warns without it
+    "recycle": 0,  # a new process would load the reader again
     "save_limit": -1,
     "scheduler": False,
 }

@@ -1,0 +1,22 @@
+import os
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from portal.backups.command import ScansCommand
+from portal.backups.folder import Backup
+
+
+class Command(ScansCommand):
+    help = "Copies the database and the scans into a folder. Run again, it copies only new scans."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("folder", type=Path, help="a new folder, or an earlier backup")
+
+    def handle(self, *, folder: Path, **options: Any) -> None:
+        os.umask(0o077)  # a backup holds embargoed records and password hashes
+        manifest, faults = Backup(folder).write()
+        self.stdout.write(
+            f"Backed up into {folder}: the database, and scans: {len(manifest.scans) - len(faults)}."
+        )
+        self.fail_on(faults, "Scans that could not be copied")

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.utils.timezone import localtime
+
+from portal.backups.command import ScansCommand
+from portal.backups.folder import Backup
+
+
+class Command(ScansCommand):
+    help = "Restores a backup into an installation that has no books or users."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("folder", type=Path, help="a folder that `muutto backup` wrote")
+
+    def handle(self, *, folder: Path, **options: Any) -> None:
+        manifest, faults = Backup(folder).restore()
+        self.stdout.write(
+            f"Restored the backup of {localtime(manifest.made):%Y-%m-%d %H:%M}: "
+            f"the database, and scans: {len(manifest.scans) - len(faults)}."
+        )
+        self.fail_on(faults, "Scans of which the backup has no sound copy")
