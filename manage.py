@@ -3,7 +3,7 @@
 
 import sys
 
-from portal.running import run_django
+from portal.cli import main
 
 if __name__ == "__main__":
-    sys.exit(run_django(sys.argv[1:]))
+    sys.exit(main())

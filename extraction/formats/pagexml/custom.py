@@ -47,3 +47,8 @@ def unpack_frames(packed: str, text: str) -> tuple[Frame, ...]:
     except (ValueError, zlib.error, msgspec.DecodeError):
         return ()
     return frames if read_text.split() == text.split() else ()
+
+
+def text_mark(lines: tuple[Line, ...]) -> str:
+    """Written beside a cell's type, which holds for as long as nobody has edited the text."""
+    return f"{zlib.crc32(' '.join(line.text for line in lines).encode(errors='replace')):08x}"

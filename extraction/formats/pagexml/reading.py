@@ -109,8 +109,9 @@ class _Sheet:
             own = custom.parse(element.get("custom"), "muutto")
             stated = _KINDS.get(custom.parse(element.get("custom"), "structure").get("type", ""))
             lines = self.lines(element)
-            kind = stated if stated and "exact" in own else _kind(stated, lines)
-            if kind == CellKind.DITTO and not lines and "exact" not in own:
+            unedited = "text" in own and own["text"] == custom.text_mark(lines)
+            kind = stated if stated and unedited else _kind(stated, lines)
+            if kind == CellKind.DITTO and not lines and not unedited:
                 lines = (Line(DITTO, outline=self.outline(element)),)
             yield Cell(
                 row=_integer(position, row, None, limits.MAX_ROWS),
@@ -151,6 +152,7 @@ class _Sheet:
             numbers = [float(number) for number in text.replace(",", " ").split()]
             if not all(abs(number) <= MAX_COORDINATE for number in numbers):
                 raise ValueError
+            numbers = numbers if any(numbers) else []
             pairs = zip(numbers[::2], numbers[1::2], strict=True)
             return tuple((round(x * self.x_scale), round(y * self.y_scale)) for x, y in pairs)
         except ValueError:

@@ -1,0 +1,1 @@
+"""Commands that need no database. Those that do are in `extraction.management`."""

@@ -1,0 +1,41 @@
+"""What the commands without a database share: progress, and errors as one line."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from tqdm import tqdm
+
+from extraction.formats.errors import InputError
+
+LOG_INTERVAL_SECONDS = 10
+
+
+def say(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)
+
+
+def progress(total: int | None, unit: str, **options: Any) -> tqdm:
+    """A bar on a terminal; in a log, a line now and then."""
+    if not sys.stderr.isatty():
+        options |= {"delay": LOG_INTERVAL_SECONDS, "mininterval": LOG_INTERVAL_SECONDS}
+    return tqdm(total=total, unit=unit, leave=False, file=sys.stderr, **options)
+
+
+def run(
+    parser: argparse.ArgumentParser,
+    arguments: list[str],
+    command: Callable[[argparse.Namespace], int],
+    *expected: type[Exception],
+) -> int:
+    options = parser.parse_intermixed_args(arguments)
+    try:
+        return command(options)
+    except BrokenPipeError:
+        raise
+    except (InputError, *expected) as error:
+        say(f"{parser.prog}: {error}")
+    except OSError as error:
+        say(": ".join(str(part) for part in (parser.prog, error.filename, error.strerror or error) if part))
+    return 1
