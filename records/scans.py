@@ -42,6 +42,7 @@ SUFFIXES = frozenset(
 )
 DRAWN_PDF_DPI = 200  # for a page that holds no picture to take the resolution from
 PICTURE_SHARE = 0.1  # of a PDF page: anything smaller is a logo or a stamp
+A_HAIR_LESS = 1 - 2e-5  # PDFium rounds sizes up, and would then blur a picture by resampling it
 END_OF_IMAGE = b"\xff\xd9"  # in JPEG and in JPEG 2000
 TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -124,6 +125,8 @@ def _is_pdf(file: IO[bytes]) -> bool:
 
 
 def _check_pixels(width: int, height: int) -> None:
+    if min(width, height) < 1:
+        raise ScanError("the image is damaged: it has no size")
     if width * height > MAX_PIXELS:
         raise ScanError(f"{width:,} x {height:,} pixels is over the limit of {MAX_PIXELS:,} pixels")
 
@@ -207,7 +210,9 @@ def _eight_bit(picture: Image.Image) -> np.ndarray:
         brightest = float(deep.max())
         # Scanners keep 10, 12 or 14 bits in a file of 16.
         white = next((w for w in (1, 255, 1023, 4095, 16383, 65535) if brightest <= w), brightest)
-        return np.rint(deep * (255 / white)).astype(np.uint8)
+        pixels = np.rint(deep * (255 / white)).astype(np.uint8)
+        zero_is_white = getattr(picture, "tag_v2", {}).get(TiffImagePlugin.PHOTOMETRIC_INTERPRETATION) == 0
+        return 255 - pixels if zero_is_white else pixels
     if picture.has_transparency_data:
         picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
     return np.array(picture.convert("L" if picture.mode in ("1", "L") else "RGB"))
@@ -248,8 +253,7 @@ def _pdf_scale(page: pdfium.PdfPage) -> float:
             shape = shape.container
         if area > PICTURE_SHARE * page.get_width() * page.get_height():
             scales.append(math.sqrt(width * height / area))
-    # A hair less, since PDFium rounds sizes up and would then resample the picture.
-    return max(scales, default=DRAWN_PDF_DPI / 72) * (1 - 2e-5)
+    return max(scales, default=DRAWN_PDF_DPI / 72) * A_HAIR_LESS
 
 
 def _pdf_size(page: pdfium.PdfPage, scale: float) -> tuple[int, int]:
@@ -262,5 +266,11 @@ def _render_pdf(file: IO[bytes], frame: int) -> Image.Image:
     with _pdf_page(file, frame) as page:
         scale = _pdf_scale(page)
         _pdf_size(page, scale)
+        for picture in page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE], max_depth=1):
+            left, bottom, right, top = picture.get_bounds()
+            x, y = (left + right) / 2, (bottom + top) / 2
+            picture.transform(
+                pdfium.PdfMatrix().translate(-x, -y).scale(A_HAIR_LESS, A_HAIR_LESS).translate(x, y)
+            )
         with closing(page.render(scale=scale, draw_annots=False)) as bitmap:
             return bitmap.to_pil().convert("RGB")
