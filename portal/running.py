@@ -4,11 +4,11 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from importlib import import_module
 
 import django
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, get_commands
 from django.db import connections
 
 from portal.database import schema
@@ -38,14 +38,15 @@ def run_django(arguments: Sequence[str]) -> int:
     command = arguments[0] if arguments else "help"
     stop_on_signals()
     try:
-        with ExitStack() as stack:
-            if command == "demo":  # not a Django command, since it chooses the settings
-                return import_module("portal.serving.demo").main(arguments[1:])
-            if command in WITHOUT_DATABASE or {"-h", "--help"} & set(arguments):
-                warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
-                django.setup()
-            else:
-                stack.enter_context(database(migrate=command not in WITHOUT_MIGRATING))
+        if command == "demo":  # not a Django command, since it chooses the settings
+            return import_module("portal.serving.demo").main(arguments[1:])
+        django.setup()
+        if command != "help" and command not in get_commands():
+            print(f"muutto: there is no command {command!r}. See `muutto --help`.", file=sys.stderr)
+            return 2
+        offline = command in WITHOUT_DATABASE or {"-h", "--help"} & set(arguments)
+        warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
+        with nullcontext() if offline else database(migrate=command not in WITHOUT_MIGRATING):
             execute_from_command_line(["muutto", *arguments])
     except SetupError as error:
         print(f"muutto: {error}", file=sys.stderr)
@@ -59,10 +60,10 @@ def run_django(arguments: Sequence[str]) -> int:
 def database(*, migrate: bool = True) -> Iterator[None]:
     """Sets Django up, on the operator's database or else the private one."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
+    django.setup()
     with ExitStack() as stack:
         if cluster := private_cluster():
             stack.enter_context(cluster.in_use())
-        django.setup()
         stack.callback(connections.close_all)
         schema.check_connection()
         if migrate:

@@ -25,6 +25,7 @@ INSTALLED_APPS = [
     "portal",
     "records",
     "extraction",
+    "extraction.review",
     "analysis",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -171,6 +172,7 @@ AXES_COOLOFF_TIME = 0.25  # hours
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
 AXES_CLIENT_IP_CALLABLE = "portal.middleware.client_address"
+AXES_LOCKOUT_TEMPLATE = "registration/locked_out.html"
 AXES_VERBOSE = False
 
 # API
@@ -190,7 +192,7 @@ REST_FRAMEWORK = {
 _JOB_SECONDS = env.number("MUUTTO_JOB_SECONDS", 3600) or 3600
 Q_CLUSTER = {
     "name": "muutto",
-    "orm": "default",
+    "broker_class": "extraction.jobs.broker.JobBroker",
     "workers": 1,
     "timeout": _JOB_SECONDS,
     "retry": 2 * _JOB_SECONDS,  # not used, but django-q2 warns without it

@@ -6,6 +6,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("accounts/login/", auth.LoginView.as_view(), name="login"),
     path("accounts/logout/", auth.LogoutView.as_view(), name="logout"),
+    path("review/", include("extraction.review.urls")),
     path("api/v1/", include("records.api.urls")),
     path("", include("portal.pages")),
     path("", include("analysis.urls")),

@@ -53,10 +53,10 @@ class Cluster:
 
     @property
     def socket_folder(self) -> Path:
-        home = str(self.home.resolve())
+        home = str(self.home)
         # A comma would split the path in two, for the server and the client alike.
         if len(os.fsencode(home)) <= LONGEST_SOCKET_FOLDER and not set(home) & set(",'\"\\"):
-            return Path(home)
+            return self.home
         return Path("/tmp") / f"muutto-{hashlib.sha256(os.fsencode(home)).hexdigest()[:20]}"
 
     def connect(self, database: str = DATABASE) -> psycopg.Connection:
@@ -89,7 +89,7 @@ class Cluster:
     def stop(self) -> None:
         if self.is_running():
             self._control("stop", "--mode=fast")
-        if self.socket_folder != self.home.resolve():
+        if self.socket_folder != self.home:
             shutil.rmtree(self.socket_folder, ignore_errors=True)
 
     def destroy(self) -> None:
@@ -126,9 +126,9 @@ class Cluster:
             self._create()
         if self.is_running():
             return
-        self._prepare_socket_folder()
+        sockets = self._prepare_socket_folder()
         # Written at each start, since the folder may have moved. postgresql.conf is the operator's.
-        socket = f"port = {PORT}\nunix_socket_directories = '\"{self.socket_folder}\"'\n"
+        socket = f"port = {PORT}\nunix_socket_directories = '\"{sockets}\"'\n"
         ours = self.files / "muutto.conf"
         ours.write_text(SETTINGS + socket)
         os.chown(ours, self.account.uid, -1)
@@ -173,8 +173,9 @@ class Cluster:
             )
         os.chown(self.home, self.account.uid, self.account.gid)
 
-    def _prepare_socket_folder(self) -> None:
-        folder = self.socket_folder
+    def _prepare_socket_folder(self) -> Path:
+        """Returns the path by which the server reaches it."""
+        folder = self.home.resolve() if self.socket_folder == self.home else self.socket_folder
         if not os.path.lexists(folder):
             folder.mkdir(mode=0o700)
             os.chown(folder, self.account.uid, self.account.gid)
@@ -184,6 +185,7 @@ class Cluster:
                 f"{folder} belongs to another user. Run Muutto as the user who made the data folder."
             )
         folder.chmod(0o700)  # the socket asks for no password
+        return folder
 
     def _control(self, action: str, *options: str, check: bool = True) -> bool:
         done = self.account.run(

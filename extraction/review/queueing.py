@@ -1,0 +1,71 @@
+"""Keeping the review queue in step with a book's published records."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from extraction.review.doubts import BookDoubts, Doubt
+from extraction.review.models import QueuedCell
+from records.corrections import apply
+from records.models import Book, Correction, Document
+
+SCREEN = 12  # crops that the eye takes in at once
+WEIGHED = ["kind", "text", "word", "records", "gain", "screen_gain"]
+State = QueuedCell.State
+
+
+def requeue_book(*, book: Book, **_: Any) -> None:
+    """Receives `records_changed`. Reviewers' marks stay for as long as the opening is not read again."""
+    corrections = defaultdict(list)
+    for correction in Correction.objects.filter(opening__book=book, state=Correction.State.STANDING):
+        corrections[correction.opening_id].append(correction)
+    scanned = Document.objects.filter(opening__book=book, runs=book.published_run_id or 0)
+    documents, readings = {}, {}
+    for document in scanned.exclude(opening__scan="").order_by("opening").iterator(chunk_size=20):
+        documents[document.opening_id] = document.pk
+        readings[document.opening_id] = apply(document.cells(), corrections[document.opening_id])
+    records = book.records.filter(opening__in=documents, duplicate=False).defer("words").order_by("position")
+
+    wanted = {
+        (documents[doubt.opening], doubt.address): (doubt, screen_gain)
+        for doubt, screen_gain in _on_screens(BookDoubts(readings, list(records)))
+    }
+    corrected = {(documents[opening], at) for opening, reading in readings.items() for at in reading.standing}
+    stored = {(cell.document_id, cell.address): cell for cell in QueuedCell.objects.filter(book=book)}
+
+    changed = []
+    for (document_id, address), (doubt, screen_gain) in wanted.items():
+        cell = QueuedCell(book=book, document_id=document_id, screen_gain=screen_gain)
+        cell.table, cell.row, cell.column = address
+        cell.kind, cell.text, cell.word = doubt.kind, doubt.text, doubt.word
+        cell.records, cell.gain = doubt.records, doubt.gain
+        old = stored.get((document_id, address))
+        if old is None or any(getattr(old, field) != getattr(cell, field) for field in WEIGHED):
+            changed.append(cell)
+    QueuedCell.objects.bulk_create(
+        changed,
+        batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["document", "table", "row", "column"],
+        update_fields=WEIGHED,
+    )
+
+    def rows(keys: Iterable[Any]) -> Any:
+        return QueuedCell.objects.filter(pk__in=[stored[key].pk for key in keys if key in stored])
+
+    done = {key for key, cell in stored.items() if cell.state == State.DONE}
+    rows(corrected - done).update(state=State.DONE)
+    rows(done - corrected).update(state=State.OPEN, reviewer=None, shown=None)
+    rows(stored.keys() - wanted.keys() - corrected).delete()
+
+
+def _on_screens(doubts: Iterable[Doubt]) -> Iterator[tuple[Doubt, float]]:
+    """Each doubt with the gain of its screen. A screen is of one book, so mostly of one hand."""
+    by_word = defaultdict(list)
+    for doubt in sorted(doubts, key=lambda doubt: -doubt.gain):
+        by_word[doubt.kind, doubt.word].append(doubt)
+    for alike in by_word.values():
+        for start in range(0, len(alike), SCREEN):
+            screen = alike[start : start + SCREEN]
+            gain = round(sum(doubt.gain for doubt in screen), 3)
+            yield from ((doubt, gain) for doubt in screen)

@@ -1,0 +1,82 @@
+"""Checked cells as line images with their text: what `muutto train reader` takes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+from django.db.models import QuerySet
+
+from records import scans
+from records.cells import Cell, Outline, bounds
+from records.corrections import addressed, apply
+from records.models import Correction, Opening
+
+
+@dataclass
+class TrainingSet:
+    """Iterating gives (path, content): `BOOK/NAME.png` and `BOOK/NAME.gt.txt` for each line."""
+
+    openings: QuerySet[Opening]
+    lines: int = 0
+    left_out: int = 0  # cells: empty, or not matched line for line
+    unreadable: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[tuple[str, bytes]]:
+        standing = Correction.objects.filter(state=Correction.State.STANDING)
+        checked = self.openings.filter(pk__in=standing.values("opening")).exclude(scan="")
+        for opening in checked.select_related("book"):
+            if not (document := opening.published_document()):
+                continue
+            try:
+                with opening.scan.open("rb") as file:
+                    scan = scans.decode(file, opening.frame, grey=True)
+            except (OSError, scans.ScanError) as error:
+                self.unreadable.append(f"{opening.image}: {error}")
+                continue
+            cells = document.cells()
+            as_read = dict(addressed(cells))
+            for address, correction in sorted(
+                apply(cells, standing.filter(opening=opening)).standing.items()
+            ):
+                name = "{}/{}_{}-{}-{}".format(opening.book.slug, opening.pk, *address)
+                yield from self._files(name, scan, as_read[address], correction.text.splitlines())
+
+    def _files(
+        self, name: str, scan: np.ndarray, cell: Cell, texts: list[str]
+    ) -> Iterator[tuple[str, bytes]]:
+        outlines = _line_outlines(cell, len(texts))
+        if not outlines:
+            self.left_out += 1
+            return
+        for number, (outline, text) in enumerate(zip(outlines, texts, strict=True), start=1):
+            self.lines += 1
+            yield f"{name}_{number}.png", cv2.imencode(".png", _straightened(scan, outline))[1].tobytes()
+            yield f"{name}_{number}.gt.txt", f"{text}\n".encode()
+
+
+def _line_outlines(cell: Cell, typed: int) -> list[Outline]:
+    """One for each typed line, or none: a picture with the wrong text would teach the reader wrongly."""
+    found = [line.outline for line in cell.lines]
+    if len(found) == typed and all(found):
+        return found
+    return [cell.outline] if typed == 1 and len(found) <= 1 and cell.outline else []
+
+
+def _straightened(scan: np.ndarray, outline: Outline) -> np.ndarray:
+    """Four corners, clockwise from the start of the writing, are turned level. Any other shape is boxed."""
+    corners = np.array(outline, np.float32)
+    if len(outline) != 4 or cv2.contourArea(corners, oriented=True) <= 0 or _starts_elsewhere(corners):
+        left, top, right, bottom = bounds(outline)
+        corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
+    width, height = (max(round(float(np.linalg.norm(corners[side] - corners[0]))), 1) for side in (1, 3))
+    level = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
+    to_scan = cv2.getPerspectiveTransform(level, corners)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(scan, to_scan, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _starts_elsewhere(corners: np.ndarray) -> bool:
+    """Outlines from other tools may begin at any corner."""
+    across, down = corners[1] - corners[0]
+    return bool(across <= abs(down))

@@ -1,0 +1,167 @@
+"""One cell: its crop, and the form on which a reviewer corrects it and a visitor suggests."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.cache import patch_cache_control
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from rest_framework.throttling import SimpleRateThrottle
+
+from extraction import correcting
+from extraction.review.access import is_reviewer
+from records.cells import bounds
+from records.corrections import CellAddress, addressed, apply, locate
+from records.models import Correction, Document, Opening
+from records.models.corrections import MAX_TEXT_LENGTH
+from records.pages import crops
+from records.scans import ScanError
+from records.visibility import can_see_cells, can_see_scan
+
+State = Correction.State
+
+SUGGESTION_RATE = "60/hour"  # from one address
+WAITING_FOR_AN_OPENING = 200  # suggestions; more is not a reader of the book
+
+
+class SuggestionThrottle(SimpleRateThrottle):
+    rate = SUGGESTION_RATE
+
+    def get_cache_key(self, request: Any, view: Any) -> str:
+        return f"suggestions:{self.get_ident(request)}"
+
+
+class CellForm(forms.Form):
+    text = forms.CharField(required=False, max_length=MAX_TEXT_LENGTH)
+    # What the person saw: a change is refused if the cell has changed since.
+    document = forms.IntegerField(min_value=1, max_value=2**62)
+    version = forms.IntegerField(min_value=0)
+    visitor = forms.CharField(required=False, max_length=100)
+    comment = forms.CharField(required=False, max_length=MAX_TEXT_LENGTH)
+
+
+@never_cache
+def cell(request: HttpRequest, pk: int, address: CellAddress) -> HttpResponse:
+    """A page of its own or, for the opening view's script, only the form and then JSON."""
+    opening = get_object_or_404(Opening.objects.select_related("book"), pk=pk)
+    if not can_see_cells(request.user, opening):
+        raise Http404
+    problem, status = "", 200
+    if request.method == "POST":
+        try:
+            return _saved(request, opening, _save(request, opening, address))
+        except correcting.CorrectionError as error:
+            problem = str(error)
+            status = {correcting.ConflictError: 409, TooManyError: 429}.get(type(error), 400)
+    context = _describe(request, opening, address) | {"problem": problem, "next": _next(request, opening)}
+    if problem:  # what was typed is not lost
+        context |= {name: request.POST.get(name, "") for name in ("text", "visitor", "comment")}
+    return render(
+        request,
+        "review/cell_form.html" if _by_script(request) else "review/cell.html",
+        context,
+        status=status,
+    )
+
+
+def crop(request: HttpRequest, pk: int, address: CellAddress) -> HttpResponse:
+    document = get_object_or_404(Document.objects.select_related("opening"), pk=pk)
+    found = dict(addressed(document.cells())).get(address)
+    if not (found and found.outline and can_see_scan(request.user, document.opening)):
+        raise Http404
+    try:
+        picture = crops.cut(document.opening, bounds(found.outline))
+    except (OSError, ScanError, ValueError) as error:
+        raise Http404 from error
+    response = HttpResponse(picture, content_type="image/jpeg")
+    patch_cache_control(response, private=True, no_cache=True)
+    return response
+
+
+class TooManyError(correcting.CorrectionError):
+    pass
+
+
+def _save(request: HttpRequest, opening: Opening, address: CellAddress) -> Correction:
+    form = CellForm(request.POST)
+    if not form.is_valid():
+        raise correcting.CorrectionError(
+            " ".join(str(said) for errors in form.errors.values() for said in errors)
+        )
+    given = form.cleaned_data
+    document = opening.documents.filter(pk=given["document"]).first()
+    if document is None:
+        raise correcting.ConflictError(_("The opening has been read again. Check the cell once more."))
+    if is_reviewer(request):
+        assert isinstance(request.user, User)
+        return correcting.correct(
+            document, address, given["text"], author=request.user, version=given["version"]
+        )
+    if "suggest" not in request.POST:
+        raise correcting.CorrectionError(
+            _("You are no longer signed in. Sign in again, or send this as a suggestion.")
+        )
+    now = dict(addressed(apply(document.cells(), opening.corrections.filter(state=State.STANDING)).cells))
+    if address in now and now[address].text.split() == given["text"].split():
+        raise correcting.CorrectionError(_("The cell already says that."))
+    crowded = opening.corrections.filter(state=State.SUGGESTED).count() >= WAITING_FOR_AN_OPENING
+    if crowded or not SuggestionThrottle().allow_request(request, None):  # type: ignore[arg-type]
+        raise TooManyError(_("Too many suggestions are waiting. Please try again later."))
+    visitor = given["visitor"] or request.user.get_username()
+    return correcting.suggest(document, address, given["text"], visitor=visitor, comment=given["comment"])
+
+
+def _saved(request: HttpRequest, opening: Opening, correction: Correction) -> HttpResponse:
+    stands = correction.state == State.STANDING
+    if stands:
+        message = _("Saved. The records follow in a moment.")
+    else:
+        message = _("Thank you. A reviewer will compare your suggestion with the page.")
+    if _by_script(request):
+        return JsonResponse({"message": message, "text": correction.text if stands else None})
+    messages.success(request, message)
+    return HttpResponseRedirect(_next(request, opening))
+
+
+def _describe(request: HttpRequest, opening: Opening, address: CellAddress) -> dict[str, Any]:
+    document = opening.published_document()
+    if document is None:
+        raise Http404
+    cells = document.cells()
+    as_read = dict(addressed(cells)).get(address)
+    if as_read is None:
+        raise Http404
+    made = list(opening.corrections.select_related("author", "closed_by"))
+    corrected = apply(cells, [correction for correction in made if correction.state == State.STANDING])
+    standing = corrected.standing.get(address)
+    return {
+        "opening": opening,
+        "document": document,
+        "address": address,
+        "as_read": as_read.text,
+        "text": standing.text if standing else "\n".join(line.text for line in as_read.lines if line.text),
+        "version": corrected.version(address),
+        "has_crop": bool(as_read.outline) and can_see_scan(request.user, opening),
+        "reviewing": is_reviewer(request),
+        "changes": [each for each in made if is_reviewer(request) and locate(each, cells) == address],
+        "longest": MAX_TEXT_LENGTH,
+    }
+
+
+def _next(request: HttpRequest, opening: Opening) -> str:
+    return way_back(request, reverse("opening", args=[opening.pk]))
+
+
+def way_back(request: HttpRequest, default: str) -> str:
+    asked = request.POST.get("next") or request.GET.get("next", "")
+    return asked if asked.startswith("/") and url_has_allowed_host_and_scheme(asked, None) else default
+
+
+def _by_script(request: HttpRequest) -> bool:
+    return request.headers.get("X-Requested-With") == "fetch"
