@@ -87,7 +87,7 @@ def reprocess(
 def retry(jobs: QuerySet[Job], author: User | None = None) -> int:
     """Give failed jobs three new tries, with the reader that they had. Returns how many."""
     failed = Job.objects.filter(pk__in=jobs.values("pk"), state=Job.State.FAILED)
-    by_run: dict[tuple[Book, Run | None], list[Job]] = defaultdict(list)
+    by_run: dict[tuple[Book | None, Run | None], list[Job]] = defaultdict(list)
     locked = list(
         failed.select_for_update(of=["self"]).select_related("book", "run", "opening").order_by("pk")
     )
@@ -96,8 +96,9 @@ def retry(jobs: QuerySet[Job], author: User | None = None) -> int:
     turns = fair_turns()
     for (book, run), its_jobs in by_run.items():
         read = [job.opening for job in its_jobs if job.opening]
-        if run is None or (run.state == Run.State.COMPLETE and not read):
-            Job.objects.create(book=book, run=run, queue=Queue.CPU, turn=next(turns))
+        if book is None or run is None or (run.state == Run.State.COMPLETE and not read):
+            for function in {job.function for job in its_jobs}:
+                Job.objects.create(book=book, run=run, function=function, queue=Queue.CPU, turn=next(turns))
             continue
         # A run that was never published still has to be, with what it did read.
         kept = run.documents.defer("content") if run.state == Run.State.FAILED else ()

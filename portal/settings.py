@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "records.api.limits.VisitorLimits",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -154,6 +155,7 @@ CONTENT_SECURITY_POLICY = {
 # Any site may read the public API. No cookie goes with such a request.
 CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_ALL_ORIGINS = True
+CORS_EXPOSE_HEADERS = ["Content-Disposition", "Retry-After"]
 CORS_ALLOW_METHODS = ["GET", "HEAD", "OPTIONS"]
 
 LOGIN_URL = "login"
@@ -178,6 +180,25 @@ AXES_VERBOSE = False
 # API
 
 MUUTTO_EMBARGO_YEARS = env.number("MUUTTO_EMBARGO_YEARS", 100)
+# For the limits, 0 means none.
+MUUTTO_REQUESTS_PER_MINUTE = env.number("MUUTTO_REQUESTS_PER_MINUTE", 600)
+MUUTTO_QUERY_SECONDS = env.number("MUUTTO_QUERY_SECONDS", 15)
+MUUTTO_DOWNLOADS = env.number("MUUTTO_DOWNLOADS", 3)
+MUUTTO_DOWNLOAD_MINUTES = env.number("MUUTTO_DOWNLOAD_MINUTES", 60)
+MUUTTO_PUBLISHER = env.text("MUUTTO_PUBLISHER", "Muutto")
+MUUTTO_DATA_LICENCE = env.text("MUUTTO_DATA_LICENCE")
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Muutto API",
+    "VERSION": "1",
+    "DESCRIPTION": (_PACKAGE.parent / "records/api/introduction.md").read_text(encoding="utf-8"),
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "AUTHENTICATION_WHITELIST": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None, "tryItOutEnabled": True},
+}
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],

@@ -9,6 +9,7 @@ from records.cells import DITTO, Box, Cell, CellKind, Line, OpeningCells, bounds
 from records.models import Correction, Opening
 
 CellAddress = tuple[int, int, int]  # table, row, column
+HEADINGS = 999  # as a table's number: the opening's headings, one to a row
 
 # Of the wider and of the taller of two boxes. Over a half, so that a cell which has been split
 # in two, or merged with its neighbour, does not take a text that was meant for more or for less.
@@ -59,7 +60,13 @@ def apply(cells: OpeningCells, corrections: Iterable[Correction]) -> Corrected:
         )
         for index, table in enumerate(cells.tables)
     )
-    return Corrected(replace(cells, tables=tables), standing, tuple(misfits))
+    headings = tuple(
+        replace(heading, line=Line(" ".join(found.text.split()), outline=heading.line.outline))
+        if (found := standing.get((HEADINGS, index, 0)))
+        else heading
+        for index, heading in enumerate(cells.headings)
+    )
+    return Corrected(replace(cells, tables=tables, headings=headings), standing, tuple(misfits))
 
 
 def locate(correction: Correction, cells: OpeningCells) -> CellAddress | None:
@@ -69,6 +76,8 @@ def locate(correction: Correction, cells: OpeningCells) -> CellAddress | None:
         if correction.box is None or not cell.outline:
             if address == correction.address and _reads_alike(cell, correction):
                 return address
+            continue
+        if (address[0] == HEADINGS) != (correction.table == HEADINGS):  # a year may stand over an empty cell
             continue
         of_larger, of_smaller = _overlap(correction.box, bounds(cell.outline))
         if of_larger > best_overlap and (
@@ -83,6 +92,8 @@ def addressed(cells: OpeningCells) -> Iterator[tuple[CellAddress, Cell]]:
     for index, table in enumerate(cells.tables):
         for cell in table.cells:
             yield (index, cell.row, cell.column), cell
+    for index, heading in enumerate(cells.headings):
+        yield (HEADINGS, index, 0), Cell(index, 0, CellKind.LINE, (heading.line,), heading.line.outline)
 
 
 def _reads_alike(cell: Cell, correction: Correction) -> bool:

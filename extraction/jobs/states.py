@@ -54,6 +54,11 @@ def finishing(job: Job) -> Iterator[None]:
         _end(job, Job.State.DONE)
 
 
+def finish(job: Job) -> None:
+    with finishing(job):
+        pass
+
+
 @transaction.atomic
 def fail(job: Job, cause: str, *, final: bool = False) -> None:
     """This try failed. Unless that is `final` or the last try, the job waits for another."""
@@ -77,18 +82,17 @@ def fail_held(worker: Worker, cause: str) -> None:
         fail(job, cause)
 
 
-def hand_back(worker: Worker) -> None:
-    """The worker was told to stop, which is no fault of its job."""
+def dismiss(worker: Worker) -> None:
+    """The worker has stopped as it was told to, which is no fault of its job."""
     Job.objects.filter(state=Job.State.RUNNING, worker=worker).update(
         state=Job.State.WAITING, worker=None, tries=F("tries") - 1
     )
+    Worker.objects.filter(pk=worker.pk).delete()
 
 
 def requeue_expired() -> None:
-    with transaction.atomic():
-        running = Job.objects.filter(state=Job.State.RUNNING)
-        for job in running.exclude(worker__in=Worker.objects.alive()).select_for_update(skip_locked=True)[:1]:
-            fail(job, "its worker stopped answering")
+    while _requeue_one_expired():
+        pass
     Worker.objects.filter(seen__lt=Now() - FORGET_WORKERS_AFTER).delete()
 
 
@@ -98,6 +102,15 @@ def cancel(run: Run) -> bool:
     working = Run.objects.filter(pk=run.pk, state=Run.State.WORKING)
     Job.objects.filter(run__in=working).unfinished().update(state=Job.State.CANCELLED, finished=Now())
     return bool(working.update(state=Run.State.CANCELLED, finished=Now()))
+
+
+@transaction.atomic
+def _requeue_one_expired() -> bool:
+    expired = Job.objects.filter(state=Job.State.RUNNING).exclude(worker__in=Worker.objects.alive())
+    job = expired.select_for_update(skip_locked=True).first()
+    if job is not None:
+        fail(job, "its worker stopped answering")
+    return job is not None
 
 
 def _still_ours(job: Job) -> QuerySet[Job]:

@@ -1,6 +1,7 @@
 """The work that is waiting, being done or done, and who does it."""
 
 import uuid
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.contrib.postgres.fields import ArrayField
@@ -24,6 +25,11 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
 
     def serving(self, queue: str) -> "WorkerQuerySet":
         return self.alive().filter(queues__contains=[queue], temporary=False)
+
+    def renew(self, workers: Sequence["Worker"]) -> None:
+        for worker in workers:
+            worker.seen = Now()  # the database's clock, which all machines share
+        self.bulk_create(workers, update_conflicts=True, unique_fields=["id"], update_fields=["seen"])
 
 
 class Worker(models.Model):
@@ -50,7 +56,7 @@ class JobQuerySet(models.QuerySet["Job"]):
 
 
 class Job(models.Model):
-    """Reading one opening or, with no opening, interpreting and publishing a book."""
+    """Reading an opening; else interpreting and publishing a book; else a function, like the release."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -60,16 +66,20 @@ class Job(models.Model):
         RETRIED = "retried", "failed, then queued again"
         CANCELLED = "cancelled"
 
-    book = models.ForeignKey(Book, on_delete=models.CASCADE, related_name="jobs")
+    book = models.ForeignKey(Book, null=True, on_delete=models.CASCADE, related_name="jobs")
     # None: interpret whichever run is published by then, as after a correction.
     run = models.ForeignKey(Run, null=True, on_delete=models.CASCADE, related_name="jobs")
     opening = models.ForeignKey(Opening, null=True, on_delete=models.CASCADE, related_name="jobs")
+    function = models.CharField(max_length=200, blank=True)
     queue = models.CharField(max_length=3, choices=Queue)
     turn = models.BigIntegerField()  # the lowest goes first: see extraction.jobs.turns
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     tries = models.PositiveSmallIntegerField(default=0)
     not_before = models.DateTimeField(db_default=Now())
-    worker = models.ForeignKey(Worker, null=True, on_delete=models.SET_NULL, related_name="jobs")
+    # No constraint, so that a worker can go without a write to every job that it has done.
+    worker = models.ForeignKey(
+        Worker, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+"
+    )
     started = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
     cause = models.TextField("cause of failure", blank=True)
@@ -85,4 +95,6 @@ class Job(models.Model):
         ]
 
     def __str__(self) -> str:
+        if self.function:
+            return self.function.rpartition(".")[2].replace("_", " ")
         return f"reading {self.opening}" if self.opening_id else f"interpreting {self.book}"

@@ -70,6 +70,7 @@ class Document(models.Model):
     reader = models.CharField(max_length=300)
     reader_version = models.CharField(max_length=64, blank=True)  # a hash of the weights
     imported = models.BooleanField(default=False)  # from PAGE XML or CSV, not read here
+    source_digest = models.CharField(max_length=64, blank=True, db_index=True)  # of the imported files
     content = models.BinaryField()
     created = models.DateTimeField(auto_now_add=True)
 
@@ -94,7 +95,7 @@ class Run(models.Model):
     notice = models.TextField(blank=True)  # why the reader is second best
     state = models.CharField(max_length=10, choices=State, default=State.WORKING, db_index=True)
     documents = models.ManyToManyField(Document, related_name="runs")
-    facts = models.JSONField(default=dict)  # the book's parish, years and so on when it was last published
+    facts = models.JSONField(default=dict)  # the book's parish, years and so on, for going back
     changes = models.JSONField(default=dict)  # against the records that it replaced
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, null=True, blank=True, on_delete=models.SET_NULL, related_name="+"

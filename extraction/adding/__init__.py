@@ -1,0 +1,1 @@
+"""Taking files into the portal, from `muutto add` or from an upload."""

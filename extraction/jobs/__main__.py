@@ -1,0 +1,9 @@
+"""How `muutto worker` starts each of its clusters."""
+
+import sys
+from importlib import import_module
+
+import django
+
+django.setup()
+import_module("extraction.jobs.cluster").lead(sys.argv[1])

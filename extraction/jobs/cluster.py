@@ -1,0 +1,126 @@
+"""A django-q2 cluster of one worker, whose broker is the job table.
+
+The stock ORM broker serves tasks in no order, fetches ahead of the worker, and counts no try
+that ends in a kill. With one worker to a cluster, a restart costs no other job its work.
+"""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import time
+import uuid
+from contextlib import suppress
+from typing import Any, NoReturn
+
+import msgspec
+import psutil
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.utils import timezone
+from django_q.cluster import Cluster
+from django_q.conf import Conf
+from django_q.signals import post_execute_in_worker
+from django_q.signing import SignedPackage
+
+from extraction.jobs import states
+from extraction.jobs.broker import JobBroker
+from extraction.jobs.orders import Exit, Orders
+from extraction.jobs.performing import perform
+from extraction.models import Job
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.25
+PATIENCE_SECONDS = 120  # for the database, and for a job that ignores django-q2's own timeout
+
+
+class ClaimingBroker(JobBroker):
+    """Claims a job at the moment when the worker is free for it. `dequeue` runs in the pusher."""
+
+    def __init__(self, orders: Orders, worker_id: uuid.UUID) -> None:
+        super().__init__("jobs")
+        self.orders = orders
+        self.worker = orders.worker(worker_id)
+        self.supervisor = psutil.Process(os.getppid())
+        forking = multiprocessing.get_context("fork")
+        self.free = forking.Semaphore(1)
+        self.deadline = forking.RawValue("d", time.monotonic() + PATIENCE_SECONDS)
+
+    def dequeue(self) -> list[tuple[int, str]]:
+        if not is_alive(self.supervisor):
+            self._end_as_orphan()
+        if not self.free.acquire(timeout=POLL_SECONDS):
+            return []
+        self.deadline.value = time.monotonic() + PATIENCE_SECONDS
+        job = self._claim()
+        if job is None:
+            self.free.release()
+            time.sleep(POLL_SECONDS)
+            return []
+        self.deadline.value += Conf.TIMEOUT
+        task = {
+            "id": uuid.uuid4().hex,
+            "name": f"job-{job.pk}",
+            "func": "extraction.jobs.cluster.task",
+            "args": (job, self.orders.device, self.orders.threads),
+            "kwargs": {},
+            "started": timezone.now(),
+        }
+        return [(job.pk, SignedPackage.dumps(task))]
+
+    def worker_is_free(self, **_: Any) -> None:
+        self.free.release()
+
+    def _claim(self) -> Job | None:
+        try:
+            # The worker is free, so a job that it still holds is one whose end could not be stored.
+            states.fail_held(self.worker, "the connection to the database was lost")
+            return states.claim(self.worker, self.orders.books)
+        except DatabaseError:  # the supervisor reports it
+            connection.close()
+            return None
+
+    def _end_as_orphan(self) -> None:
+        with suppress(DatabaseError):
+            states.dismiss(self.worker)
+        os.killpg(0, signal.SIGKILL)
+
+
+def task(job: Job, device: str, threads: int | None) -> None:
+    try:
+        perform(job, device, threads)
+    except DatabaseError as error:
+        logger.warning("Job %d lost the database: %s", job.pk, " ".join(str(error).split()))
+
+
+def lead(worker_id: str) -> NoReturn:
+    """Run a cluster until anything goes wrong. The supervisor then kills it whole, and starts another.
+
+    django-q2 would replace a dead worker itself, but one that died idle keeps the queue's lock.
+    """
+    orders = msgspec.json.decode(sys.stdin.buffer.read(), type=Orders)
+    broker = ClaimingBroker(orders, uuid.UUID(worker_id))
+    post_execute_in_worker.connect(broker.worker_is_free)
+    Cluster(broker).start()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # django-q2's way of stopping can hang
+    members = psutil.Process().children(recursive=True)
+    while all(map(is_alive, members)):
+        if time.monotonic() > broker.deadline.value:
+            _give_up(broker, Exit.STUCK)
+        time.sleep(POLL_SECONDS)
+    _give_up(broker, Exit.MEMBER_DIED)
+
+
+def _give_up(broker: ClaimingBroker, why: Exit) -> NoReturn:
+    if not is_alive(broker.supervisor):
+        os.killpg(0, signal.SIGKILL)
+    os._exit(why)  # a normal exit would wait for the members
+
+
+def is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

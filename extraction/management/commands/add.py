@@ -1,0 +1,152 @@
+import sys
+from argparse import ArgumentParser
+from collections.abc import Collection
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.db import Error as DatabaseError
+from django.db.models import Count, Max
+from tqdm import tqdm
+
+from extraction.adding.books import Request, add_book
+from extraction.adding.readers import reader_when_needed
+from extraction.causes import describe
+from extraction.formats import listing
+from extraction.formats.errors import InputError
+from extraction.formats.gathering import Gathered, gather
+from extraction.formats.listing import count
+from extraction.formats.options import BookOptions, add_book_arguments
+from extraction.jobs.supervisor import cores
+from extraction.jobs.waiting import wait_for
+from extraction.management.options import add_device_option, positive
+from extraction.models import Job, Queue, Worker
+from extraction.reading.readers import ReaderError
+from records.models import Book, Opening
+from records.places import current_gazetteer
+
+MOST_PROCESSES_BY_DEFAULT = 4  # each holds a reader in memory
+LOG_SECONDS = 15  # between progress lines, where they go to a file
+
+
+class Command(BaseCommand):
+    help = "Take files, folders or archives into the portal, and queue them to be read and interpreted."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_book_arguments(parser)
+        parser.add_argument("--public-scans", action="store_true", help="let everybody see these scans")
+        parser.add_argument("--made-up", action="store_true", help="mark the books as synthetic")
+        parser.add_argument(
+            "--wait", action="store_true", help="return when they are processed; do it here if no worker runs"
+        )
+        parser.add_argument(
+            "--processes",
+            type=positive,
+            default=min(cores(), MOST_PROCESSES_BY_DEFAULT),
+            metavar="N",
+            help="jobs at a time for --wait (default here: %(default)s)",
+        )
+        add_device_option(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        earlier_job = Job.objects.aggregate(last=Max("pk"))["last"] or 0
+        self.refused = 0
+        try:
+            books = self._take(options)
+        except (InputError, ReaderError) as error:
+            raise CommandError(error, returncode=2) from error
+        except OSError as error:  # while an archive is unpacked
+            raise CommandError(f"Nothing was added: {describe(error)}.") from error
+        failed = 0
+        if options["wait"] and books:
+            waiting_since = Job.objects.filter(book__in=books).unfinished().order_by("pk").first()
+            earlier_job = min(earlier_job, waiting_since.pk - 1) if waiting_since else earlier_job
+            self._wait(books, options["processes"], options["device"])
+            failed = self._report(books, earlier_job)
+        elif Job.objects.filter(book__in=books).unfinished().exists():
+            served = Worker.objects.serving(Queue.CPU).exists()
+            self.stdout.write("Queued." if served else "Queued, for `muutto serve` or `muutto worker` to do.")
+        troubles = [f"{count(self.refused, 'file')} refused"] * bool(self.refused)
+        troubles += [f"{count(failed, 'job')} failed"] * bool(failed)
+        if troubles:
+            raise CommandError(f"{', and '.join(troubles)}.")
+
+    def _take(self, options: dict[str, Any]) -> set[int]:
+        book_options = BookOptions.from_arguments(options)
+        with gather(options["paths"], book_options, current_gazetteer()) as found:
+            if options["dry_run"]:
+                for line in listing.dry_run(found):
+                    self.stdout.write(line)
+                self.refused = len(found.refused)
+                return set()
+            for line in listing.remarks(found):
+                self._warn(line)
+            self.refused = len(found.refused)
+            if not (found.books or found.refused):
+                raise CommandError("There is nothing here that Muutto can take.")
+            request = Request(
+                reader_when_needed(options["reader"], self._warn),
+                book_options,
+                public_scans=options["public_scans"],
+                made_up=options["made_up"],
+            )
+            if options["reader"]:
+                request.reader()  # a misspelt name is found before anything is copied
+            return self._store(found, request)
+
+    def _store(self, found: Gathered, request: Request) -> set[int]:
+        books = set()
+        with _progress("Storing", "opening", sum(len(book.openings) for book in found.books)) as bar:
+            for files in found.books:
+                try:
+                    added = add_book(files, request, bar.update)
+                except (OSError, DatabaseError) as error:
+                    raise CommandError(
+                        f"{files.title} was not stored: {describe(error)}. "
+                        "Mend that and give the same command, which goes on from here."
+                    ) from error
+                self.refused += len(added.refused)
+                for line in (*(f"Refused {refusal}" for refusal in added.refused), *added.notices):
+                    self._warn(line)
+                if added.book:
+                    books.add(added.book.pk)
+                    with tqdm.external_write_mode():
+                        self.stdout.write(str(added))
+        return books
+
+    def _wait(self, books: Collection[int], processes: int, device: str) -> None:
+        unfinished = Job.objects.filter(book__in=books).unfinished()
+
+        def left() -> int:
+            """A run that is still being read has its interpreting to come."""
+            reading = unfinished.filter(queue=Queue.GPU).aggregate(runs=Count("run", distinct=True))
+            return unfinished.count() + reading["runs"]
+
+        with _progress("Processing", "job", total := left()) as bar:
+            wait_for(books, processes, device, lambda: bar.update(max(0, total - left() - bar.n)))
+
+    def _report(self, books: Collection[int], earlier_job: int) -> int:
+        for book in Book.objects.filter(pk__in=books).annotate(found=Count("records")).order_by("title"):
+            self.stdout.write(f"{book}: {count(book.found, 'record')}")
+        for opening in Opening.objects.filter(book__in=books, book__records=None).exclude(remark="")[:10]:
+            self._warn(f"No records in {opening}: {opening.remark}")
+        ended = Job.objects.filter(book__in=books, pk__gt=earlier_job).select_related("book", "opening")
+        failures = ended.filter(state=Job.State.FAILED).order_by("pk")
+        for job in failures:
+            self._warn(f"Failed {job}: {job.cause}")
+        cancelled = ended.filter(state=Job.State.CANCELLED).count()
+        if cancelled:
+            self._warn(f"{count(cancelled, 'job')} cancelled in the admin.")
+        return len(failures) + cancelled
+
+    def _warn(self, line: str) -> None:
+        with tqdm.external_write_mode():
+            self.stderr.write(line)
+
+
+def _progress(what: str, unit: str, total: int) -> tqdm:
+    live = sys.stderr.isatty()
+    interval = 0.2 if live else LOG_SECONDS
+    return tqdm(
+        desc=what, unit=unit, total=total, delay=interval, mininterval=interval, leave=False, smoothing=0
+    )

@@ -1,0 +1,132 @@
+"""Interpreting a book, and putting its new records in the place of the old in one transaction."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from extraction.interpreting.book import interpret
+from extraction.interpreting.entry import Interpretation
+from extraction.jobs import states
+from extraction.locks import lock_book, lock_records
+from extraction.models import Job
+from extraction.publishing import duplicates
+from extraction.publishing.announcing import announce
+from extraction.publishing.changes import COMPARED, describe_changes
+from extraction.publishing.facts import facts_of, snapshot_facts
+from extraction.publishing.ids import assign_ids
+from extraction.publishing.rows import build_records, join_households, replace_records
+from extraction.publishing.spellings import link_spellings
+from records import corrections, derived
+from records.cells import OpeningCells
+from records.models import Book, Correction, Document, Opening, PageCheck, RetiredRecord, Run
+from records.places import current_gazetteer
+
+
+@transaction.atomic
+def publish(job: Job, book: Book) -> None:
+    lock_book(book.slug)
+    book.refresh_from_db()
+    run = Run.objects.filter(pk=job.run_id or book.published_run_id or 0).first()
+    # With no run yet, the first one will see whatever has changed.
+    if run is None or run.state == Run.State.CANCELLED:
+        states.finish(job)
+        return
+
+    documents = _documents(book, run)
+    openings = [document.opening for document in documents]
+    cells, fits = _corrected(book, documents)
+    found = interpret(cells, facts_of(book), current_gazetteer())
+    entries = link_spellings(found.entries)
+
+    old = list(
+        book.records.only("opening", "table", "row", "boxes", "persons", *COMPARED).order_by("position")
+    )
+    records = build_records(book, openings, entries)
+    retired = assign_ids(book, old, records)
+    join_households(records, entries)
+    fingerprints = duplicates.take_fingerprints(openings, entries)
+
+    with states.finishing(job):
+        lock_records()
+        derived.complete(records)
+        paired = duplicates.find(book, fingerprints)
+        copies = duplicates.copies_among(paired)
+        for record in records:
+            record.duplicate = record.opening_id in copies
+        replace_records(book, records)
+        RetiredRecord.objects.filter(opening__book=book).delete()
+        RetiredRecord.objects.bulk_create(retired, batch_size=1000)
+        _store_pages(book, openings, cells, found)
+        _store_fits(fits)
+        if run.state == Run.State.WORKING:
+            run.documents.add(*documents)
+            run.state, run.finished, run.changes = (
+                Run.State.COMPLETE,
+                timezone.now(),
+                describe_changes(old, records),
+            )
+            run.facts = snapshot_facts(book)
+            run.save()
+        book.published_run = run
+        book.save(update_fields=["published_run"])
+        announce([book, *duplicates.mark(paired)])
+
+
+def _documents(book: Book, run: Run) -> list[Document]:
+    """In the book's order. A new run takes over the cells of the openings that it did not read."""
+    of_book = Document.objects.filter(opening__book=book).order_by("pk")
+    sources = [of_book.filter(runs=run)]
+    if run.state == Run.State.WORKING:
+        # Never read by a run that got as far as the public, like the first half of a cancelled book.
+        unpublished = of_book.exclude(runs__state=Run.State.WORKING)
+        sources = [unpublished, of_book.filter(runs=book.published_run_id or 0), *sources]
+    chosen = {opening: pk for source in sources for opening, pk in source.values_list("opening", "pk")}
+    documents = Document.objects.filter(pk__in=chosen.values()).select_related("opening")
+    return list(documents.order_by("opening__number", "opening__id"))
+
+
+def _corrected(book: Book, documents: Sequence[Document]) -> tuple[list[OpeningCells], dict[int, bool]]:
+    """The cells as corrected, and whether each standing correction fits them."""
+    standing = defaultdict(list)
+    fits = {}
+    for correction in Correction.objects.filter(opening__book=book, state=Correction.State.STANDING):
+        standing[correction.opening_id].append(correction)
+        fits[correction.pk] = False
+    cells = []
+    for document in documents:
+        corrected = corrections.apply(document.cells(), standing[document.opening_id])
+        cells.append(corrected.cells)
+        fits |= {correction.pk: True for correction in corrected.standing.values()}
+    return cells, fits
+
+
+def _store_fits(fits: dict[int, bool]) -> None:
+    for value in (True, False):
+        changed = [pk for pk, fit in fits.items() if fit == value]
+        Correction.objects.filter(pk__in=changed).exclude(fits=value).update(fits=value)
+
+
+def _store_pages(
+    book: Book, openings: Sequence[Opening], cells: Sequence[OpeningCells], found: Interpretation
+) -> None:
+    changed = []
+    for position, opening in enumerate(openings):
+        remark = found.remarks.get(position) or cells[position].remark
+        if remark != opening.remark:
+            opening.remark = remark
+            changed.append(opening)
+    Opening.objects.bulk_update(changed, ["remark"], batch_size=500)
+    PageCheck.objects.filter(opening__book=book).delete()
+    PageCheck.objects.bulk_create(
+        PageCheck(
+            opening=openings[check.opening],
+            side=str(check.side or ""),
+            males_off=check.males_off,
+            females_off=check.females_off,
+            rows_off=check.rows_off,
+            disagreement=sum(abs(off or 0) for off in (check.males_off, check.females_off, check.rows_off)),
+        )
+        for check in found.checks
+    )

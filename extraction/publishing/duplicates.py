@@ -1,0 +1,140 @@
+"""Finding openings that were filmed twice, and counting one of each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from extraction.interpreting.entry import Entry
+from extraction.interpreting.likeness import Fingerprint, fingerprint, same_opening
+from extraction.locks import lock_records
+from extraction.models import StoredFingerprint
+from extraction.publishing.announcing import announce
+from records.models import Book, Duplicate, Opening, Record
+
+MOST_CANDIDATES = 5  # for each opening: those that share the most keys with it
+COMMON_KEY = 50  # a key that more openings than this have tells nothing
+
+Verdict = Duplicate.Verdict
+
+
+def take_fingerprints(openings: Sequence[Opening], entries: Sequence[Entry]) -> list[StoredFingerprint]:
+    by_opening = defaultdict(list)
+    for entry in entries:
+        by_opening[entry.opening].append(entry)
+    stored = []
+    for position, its_entries in by_opening.items():
+        taken = fingerprint(its_entries)
+        stored.append(
+            StoredFingerprint(
+                opening_id=openings[position].pk,
+                keys=list(taken.keys),
+                content=taken.to_bytes(),
+                completeness=sum(bool(e.year) + bool(e.direction) + bool(e.place_id) for e in its_entries),
+            )
+        )
+    return stored
+
+
+def find(book: Book, fingerprints: Sequence[StoredFingerprint]) -> set[int]:
+    """Pair this book's openings anew. Returns the openings, of any book, that were or are in a pair."""
+    StoredFingerprint.objects.filter(opening__book=book).delete()
+    StoredFingerprint.objects.bulk_create(fingerprints, batch_size=500)
+    # By id, since a condition on both ends' books would pass over every pair in the collection.
+    own = list(book.openings.values_list("pk", flat=True))
+    pairs = Duplicate.objects.filter(Q(copy__in=own) | Q(original__in=own))
+    earlier = list(pairs.values_list("copy", "original", "verdict"))
+    decided = {frozenset((copy, original)) for copy, original, verdict in earlier if verdict != Verdict.FOUND}
+    found = _same(_candidates(book, fingerprints) - decided)
+    pairs.filter(verdict=Verdict.FOUND).delete()
+    rank = _ranks({opening for pair in found for opening in pair})
+    Duplicate.objects.bulk_create(
+        Duplicate(copy_id=min(pair, key=rank.__getitem__), original_id=max(pair, key=rank.__getitem__))
+        for pair in found
+    )
+    return {*rank, *(opening for copy, original, _ in earlier for opening in (copy, original))}
+
+
+def copies_among(openings: Iterable[int]) -> set[int]:
+    """A copy is counted after all for as long as its original has no records."""
+    pairs = Duplicate.objects.filter(copy__in=openings, original__fingerprint__isnull=False)
+    return set(pairs.exclude(verdict=Verdict.DISTINCT).values_list("copy", flat=True))
+
+
+def mark(openings: set[int]) -> list[Book]:
+    """Bring the flag on these openings' records up to date. Returns the books in which any changed."""
+    copies = copies_among(openings)
+    books: set[int] = set()
+    for duplicate, group in ((True, copies), (False, openings - copies)):
+        wrong = Record.objects.filter(opening__in=group, duplicate=not duplicate)
+        books |= set(wrong.values_list("book", flat=True).distinct())
+        wrong.update(duplicate=duplicate)
+    return list(Book.objects.filter(pk__in=books))
+
+
+@transaction.atomic
+def overrule(pairs: QuerySet[Duplicate], verdict: Verdict, author: User, *, swap: bool = False) -> int:
+    """An operator's verdict, which later runs leave alone. `swap` counts the other opening instead."""
+    lock_records()
+    chosen = [(pair.pk, pair.copy_id if swap else pair.original_id) for pair in pairs]
+    touched = set()
+    for pk, counted in chosen:
+        Duplicate.objects.filter(pk=pk).update(verdict=verdict, decided_by=author)
+        changed = Q(pk=pk) | Q(copy=counted) & ~Q(verdict=Verdict.DISTINCT)
+        for pair in Duplicate.objects.filter(Q(pk=pk) if verdict == Verdict.DISTINCT else changed):
+            touched |= {pair.copy_id, pair.original_id}
+            # With three filmings, the one to count must be the original of both others, or none would be.
+            if verdict == Verdict.SAME and pair.copy_id == counted:
+                pair.copy_id, pair.original_id = pair.original_id, counted
+                pair.verdict, pair.decided_by = verdict, author
+                pair.save()
+    announce(mark(touched))
+    return len(chosen)
+
+
+def _candidates(book: Book, fingerprints: Sequence[StoredFingerprint]) -> set[frozenset[int]]:
+    own_keys = {key for taken in fingerprints for key in taken.keys}
+    holders = defaultdict(list)
+    for opening, keys in _comparable(book).values_list("opening", "keys").iterator(chunk_size=5000):
+        for key in own_keys.intersection(keys):
+            holders[key].append(opening)
+    return {frozenset((taken.pk, other)) for taken in fingerprints for other in _nearest(taken, holders)}
+
+
+def _nearest(taken: StoredFingerprint, holders: Mapping[int, list[int]]) -> Iterator[int]:
+    shared = Counter(
+        other for key in set(taken.keys) if len(holders[key]) <= COMMON_KEY for other in holders[key]
+    )
+    del shared[taken.pk]
+    return (other for other, _ in shared.most_common(MOST_CANDIDATES))
+
+
+def _comparable(book: Book) -> QuerySet[StoredFingerprint]:
+    """A town's books and its rural parish's are often filed as each other's."""
+    if book.parish is None:
+        return StoredFingerprint.objects.all()
+    town = book.parish.rural_parish_of_id or book.parish_id
+    books = Book.objects.filter(Q(parish=town) | Q(parish__rural_parish_of=town) | Q(parish=None))
+    return StoredFingerprint.objects.filter(opening__book__in=list(books.values_list("pk", flat=True)))
+
+
+def _same(pairs: set[frozenset[int]]) -> list[frozenset[int]]:
+    stored = StoredFingerprint.objects.filter(pk__in={opening for pair in pairs for opening in pair})
+    contents = dict(stored.values_list("opening", "content"))
+    load = cache(lambda opening: Fingerprint.from_bytes(bytes(contents[opening])))
+    return [pair for pair in pairs if same_opening(*map(load, sorted(pair)))]
+
+
+def _ranks(openings: set[int]) -> dict[int, tuple[bool, bool, int, int]]:
+    """Count the operator's choice, else one whose parish is known, the more complete, the first added."""
+    chosen = Duplicate.objects.filter(original=OuterRef("pk"), verdict=Verdict.SAME)
+    rows = StoredFingerprint.objects.filter(pk__in=openings).annotate(chosen=Exists(chosen))
+    return {
+        pk: (is_chosen, parish is not None, completeness, -pk)
+        for pk, is_chosen, parish, completeness in rows.values_list(
+            "opening", "chosen", "opening__book__parish", "completeness"
+        )
+    }

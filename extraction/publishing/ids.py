@@ -1,0 +1,61 @@
+"""Giving a book's new records the ids of those that stood in their places."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db import connection
+
+from extraction.publishing.anchors import Anchor, match, successor
+from records.models import Book, Record, RetiredRecord
+
+
+def assign_ids(book: Book, old: Sequence[Record], new: Sequence[Record]) -> list[RetiredRecord]:
+    """Set each new record's id, and return every id of the book that is then out of use."""
+    earlier: dict[int, list[Record | RetiredRecord]] = defaultdict(list)
+    for row in (*old, *RetiredRecord.objects.filter(opening__book=book).order_by("pk")):
+        earlier[row.opening_id].append(row)
+    present: dict[int, list[Record]] = defaultdict(list)
+    for record in new:
+        present[record.opening_id].append(record)
+
+    lost: list[tuple[Record | RetiredRecord, Record | None]] = []
+    for opening_id, rows in earlier.items():
+        records = present[opening_id]
+        before, after = [_anchor(row) for row in rows], [_anchor(record) for record in records]
+        matched = match(before, after)
+        for new_index, old_index in matched.items():
+            records[new_index].pk = rows[old_index].pk
+        for old_index in sorted(set(range(len(rows))) - set(matched.values())):
+            heir = successor(before[old_index], after)
+            lost.append((rows[old_index], None if heir is None else records[heir]))
+
+    unmatched = [record for record in new if record.pk is None]
+    for record, pk in zip(unmatched, _fresh_ids(len(unmatched)), strict=True):
+        record.pk = pk
+    return [
+        RetiredRecord(
+            id=row.pk,
+            opening_id=row.opening_id,
+            table=row.table,
+            row=row.row,
+            boxes=row.boxes,
+            successor=heir.pk if heir else None,
+        )
+        for row, heir in lost
+    ]
+
+
+def _anchor(row: Record | RetiredRecord) -> Anchor:
+    box = tuple(row.boxes[0]) if row.boxes else None
+    if isinstance(row, RetiredRecord):
+        return Anchor(row.table, row.row, box, retired=True)
+    return Anchor(row.table, row.row, box, row.name_text)
+
+
+def _fresh_ids(count: int) -> list[int]:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)",
+            [Record._meta.db_table, count],
+        )
+        return sorted(pk for (pk,) in cursor.fetchall())

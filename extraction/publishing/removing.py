@@ -1,0 +1,29 @@
+"""Taking a book out of the portal for good."""
+
+from functools import partial
+
+from django.db import transaction
+
+from extraction.adding.scans import discard_unused
+from extraction.locks import lock_book, lock_records
+from extraction.models import StoredFingerprint
+from extraction.publishing import duplicates
+from extraction.publishing.announcing import announce
+from extraction.publishing.rows import replace_records
+from records.models import Book, Document, Duplicate
+
+
+@transaction.atomic
+def remove_book(book: Book) -> None:
+    """With its scans, runs and corrections. Its copies in other books are counted from then on."""
+    lock_book(book.slug)
+    book.jobs.all().delete()  # waits for a worker that is storing an opening
+    lock_records()
+    copies = set(Duplicate.objects.filter(original__book=book).values_list("copy", flat=True))
+    scans = set(book.openings.exclude(scan="").values_list("scan", flat=True))
+    replace_records(book, [])
+    StoredFingerprint.objects.filter(opening__book=book).delete()
+    announce([book, *duplicates.mark(copies)])
+    Document.objects.filter(opening__book=book).only("pk").delete()
+    transaction.on_commit(partial(discard_unused, book.slug, scans))
+    book.delete()

@@ -1,0 +1,70 @@
+"""Entries as rows of the record table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+
+import msgspec
+from django.db import connection, models
+
+from extraction.interpreting.entry import Entry
+from extraction.publishing.embargo import latest_years
+from records.models import Book, Opening, Record
+
+# The rest of an entry's fields mean something else in a record, or are not stored.
+COPIED = [
+    field.name
+    for field in fields(Entry)
+    if field.name not in ("opening", "image", "side", "direction", "household")
+]
+LARGEST = {
+    field.name: 2**15 - 1 if isinstance(field, models.SmallIntegerField) else 2**31 - 1
+    for field in Record._meta.concrete_fields
+    if isinstance(field, models.IntegerField) and field.name in COPIED and field.null
+}
+
+
+def build_records(book: Book, openings: Sequence[Opening], entries: Sequence[Entry]) -> list[Record]:
+    """Without ids, so `household` is left for `join_households`."""
+    records = []
+    for position, (entry, latest) in enumerate(
+        zip(entries, latest_years(entries, book.last_year), strict=True)
+    ):
+        values = {name: getattr(entry, name) for name in COPIED}
+        for name, largest in LARGEST.items():
+            if values[name] is not None and not 0 <= values[name] <= largest:  # a run of misread digits
+                values[name] = None
+        records.append(
+            Record(
+                book_id=book.pk,
+                opening_id=openings[entry.opening].pk,
+                parish_id=book.parish_id,
+                position=position,
+                side=str(entry.side or ""),
+                direction=str(entry.direction or ""),
+                latest_year=latest,
+                **values,
+            )
+        )
+    return records
+
+
+def join_households(records: Sequence[Record], entries: Sequence[Entry]) -> None:
+    for record, entry in zip(records, entries, strict=True):
+        record.household = None if entry.household is None else records[entry.household].pk
+
+
+def replace_records(book: Book, records: Iterable[Record]) -> None:
+    """By COPY, which is many times as fast as `bulk_create`."""
+    columns = [field for field in Record._meta.concrete_fields if not field.generated]
+    names = [field.attname for field in columns]
+    json_positions = [index for index, field in enumerate(columns) if isinstance(field, models.JSONField)]
+    table = Record._meta.db_table
+    quoted = ", ".join(f'"{field.column}"' for field in columns)
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        cursor.execute(f"DELETE FROM {table} WHERE book_id = %s", [book.pk])
+        with cursor.copy(f"COPY {table} ({quoted}) FROM STDIN") as copy:
+            for record in records:
+                row = [record.__dict__[name] for name in names]
+                for index in json_positions:
+                    row[index] = msgspec.json.encode(row[index]).decode()
+                copy.write_row(row)

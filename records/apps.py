@@ -1,0 +1,11 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class RecordsConfig(AppConfig):
+    name = "records"
+
+    def ready(self) -> None:
+        post_migrate.connect(import_module("records.places").store_after_migrating, sender=self)
