@@ -83,6 +83,14 @@ def reprocess(
     return start_run(book, read=read, reader=reader, author=author, turns=turns)
 
 
+def facts_changed(book: Book, author: User | None = None) -> None:
+    """A run of its own shows what the new facts changed, and leaves a way back."""
+    if book.published_run_id:
+        start_run(book, author=author, turns=at_once())
+    else:  # its first run may be interpreting by the old facts just now
+        refresh([book.pk])
+
+
 @transaction.atomic
 def retry(jobs: QuerySet[Job], author: User | None = None) -> int:
     """Give failed jobs three new tries, with the reader that they had. Returns how many."""

@@ -31,6 +31,7 @@ class Request:
     public_scans: bool = False
     made_up: bool = False
     author: User | None = None
+    into: Book | None = None  # every file joins this book, whatever its name
     turns: Iterator[int] = field(default_factory=fair_turns)
 
 
@@ -64,7 +65,7 @@ def add_book(files: BookFiles, request: Request, advance: Callable[[], object] =
         except FileError as error:
             added.refused.append(Refusal(error.path, error.cause))
             advance()
-    slug = files.slug
+    slug = request.into.slug if request.into else files.slug
     if not request.options.book and not Book.objects.filter(slug=slug).exists():
         slug = home.slug if (home := Known(arrivals).home()) else slug
     with shelving(slug) as shelf, transaction.atomic():

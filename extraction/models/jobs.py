@@ -92,6 +92,7 @@ class Job(models.Model):
                 fields=["queue", "turn", "id"], condition=models.Q(state="waiting"), name="job_next"
             ),
             models.Index(fields=["state", "run"], name="job_state"),
+            models.Index(fields=["finished"], condition=models.Q(state="done"), name="job_finished"),
         ]
 
     def __str__(self) -> str:

@@ -17,7 +17,7 @@ from extraction.publishing.changes import COMPARED, describe_changes
 from extraction.publishing.facts import facts_of, snapshot_facts
 from extraction.publishing.ids import assign_ids
 from extraction.publishing.rows import build_records, join_households, replace_records
-from extraction.publishing.spellings import link_spellings
+from extraction.publishing.spellings import count_unlinked, link_spellings
 from records import corrections, derived
 from records.cells import OpeningCells
 from records.models import Book, Correction, Document, Opening, PageCheck, RetiredRecord, Run
@@ -60,13 +60,11 @@ def publish(job: Job, book: Book) -> None:
         RetiredRecord.objects.bulk_create(retired, batch_size=1000)
         _store_pages(book, openings, cells, found)
         _store_fits(fits)
+        count_unlinked(book, entries)
         if run.state == Run.State.WORKING:
             run.documents.add(*documents)
-            run.state, run.finished, run.changes = (
-                Run.State.COMPLETE,
-                timezone.now(),
-                describe_changes(old, records),
-            )
+            run.state, run.finished = Run.State.COMPLETE, timezone.now()
+            run.changes = describe_changes(old, records) | {"replaced_run": book.published_run_id}
             run.facts = snapshot_facts(book)
             run.save()
         book.published_run = run

@@ -1,11 +1,12 @@
-"""An operator's word on a spelling, which settles it wherever the interpreter left it unlinked."""
+"""Spellings that the interpreter left unlinked: counting them, and taking an operator's word on them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from extraction.interpreting.entry import Entry
-from records.models import PlaceName
+from extraction.models import UnlinkedSpelling
+from records.models import Book, PlaceName
 from records.models.places import OPERATOR
 
 
@@ -20,6 +21,23 @@ def link_spellings(entries: Sequence[Entry]) -> list[Entry]:
         else entry
         for entry in entries
     ]
+
+
+def count_unlinked(book: Book, entries: Sequence[Entry]) -> None:
+    longest = UnlinkedSpelling._meta.get_field("text").max_length or 0
+    unlinked = [entry for entry in entries if not entry.place_id and 0 < len(entry.place_text) <= longest]
+    likeliest = {
+        entry.place_text: entry.place_candidates[0][0] for entry in unlinked if entry.place_candidates
+    }
+    UnlinkedSpelling.objects.filter(book=book).delete()
+    UnlinkedSpelling.objects.bulk_create(
+        (
+            UnlinkedSpelling(book=book, text=text, records=records, likeliest_id=likeliest.get(text))
+            for text, records in Counter(entry.place_text for entry in unlinked).items()
+            if any(map(str.isalpha, text))
+        ),
+        batch_size=2000,
+    )
 
 
 def _linked(entry: Entry, place: str) -> Entry:

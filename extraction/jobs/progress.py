@@ -1,0 +1,80 @@
+"""How far the work has got, and what stands in its way."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Count, F, Q, QuerySet
+from django.utils import timezone
+
+from extraction.models import Job, Queue, Worker
+from records.models import Book, Run
+
+RECENT_JOBS = 30  # the pace is that of this many
+STALLED_AFTER = timedelta(minutes=30)  # with nothing finished, the old pace says nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    run: Run
+    total: int  # openings to read
+    read: int
+    failed: int
+    running: int
+    left: timedelta | None
+
+    @property
+    def ended(self) -> int:
+        return self.read + self.failed
+
+    @property
+    def stage(self) -> str:
+        if self.ended < self.total:
+            return "Reading" if self.running or self.ended else "Waiting to be read"
+        return "Interpreting" if self.running else "Waiting to be interpreted"
+
+
+def progress_of(run: Run) -> Progress:
+    counts = {
+        (queue, state): number
+        for queue, state, number in run.jobs.values_list("queue", "state").annotate(Count("pk"))
+    }
+    reading = {state: number for (queue, state), number in counts.items() if queue == Queue.GPU}
+    return Progress(
+        run,
+        total=sum(reading.values()),
+        read=reading.get(Job.State.DONE, 0),
+        failed=reading.get(Job.State.FAILED, 0) + reading.get(Job.State.RETRIED, 0),
+        running=sum(counts.get((queue, Job.State.RUNNING), 0) for queue in Queue.values),
+        left=time_left(run.jobs.filter(queue=Queue.GPU)),
+    )
+
+
+def time_left(jobs: QuerySet[Job]) -> timedelta | None:
+    """At the pace of the latest of these jobs, which allows for all workers and for other books' turns."""
+    done = jobs.filter(state=Job.State.DONE, finished__gt=timezone.now() - STALLED_AFTER)
+    starts = list(done.order_by("-finished").values_list("started", flat=True)[:RECENT_JOBS])
+    remaining = jobs.filter(state__in=[Job.State.WAITING, Job.State.RUNNING]).count()
+    if not (starts and remaining):
+        return None
+    return (timezone.now() - min(filter(None, starts))) / len(starts) * remaining
+
+
+def in_words(left: timedelta) -> str:
+    seconds = left.total_seconds()
+    for size, unit in ((86400, "days"), (3600, "hours"), (60, "minutes")):
+        if seconds >= 1.5 * size:
+            return f"about {seconds / size:.0f} {unit}"
+    return f"about {max(5, 5 * round(seconds / 5))} seconds"
+
+
+def unserved_queues() -> list[Queue]:
+    return [queue for queue in Queue if not Worker.objects.serving(queue).exists()]
+
+
+def stand_in_runs(book: Book | None = None) -> QuerySet[Run]:
+    """Runs on which the built-in reader stood in for the default, and whose reading is or will be public."""
+    runs = Run.objects.exclude(notice="")
+    if book is None:
+        return runs.filter(state=Run.State.WORKING)
+    published = runs.filter(documents__runs=book.published_run_id or 0, documents__reader=F("reader"))
+    return runs.filter(Q(state=Run.State.WORKING) | Q(pk__in=published.values("pk")), book=book)
