@@ -1,0 +1,1 @@
+"""Synthetic openings: made-up moves, written into a form and photographed."""
