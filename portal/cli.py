@@ -15,6 +15,7 @@ WITHOUT_DATABASE = {
     "evaluate": "extraction.training.evaluation.command",
     "benchmark": "extraction.training.evaluation.benchmark",
     "train reader": "extraction.training.reader.command",
+    "train marks": "extraction.training.marks.command",
     "train layout": "extraction.training.yolo.command",
 }
 DJANGO_NAMES = {"fetch boundaries": "fetch_boundaries"}
@@ -44,11 +45,14 @@ Books and records
   extract          the same inputs straight to a CSV file, with no database
   fetch            download pielavesi, catalogue, release or boundaries
   study            write a report on one parish's migration
+  release          build a dated release of all public records
+  reindex          make search words, distances and links anew
 
 Models
   evaluate         measure the pipeline against annotated pages
   benchmark        time each stage
   train reader     train or fine-tune the built-in handwriting reader
+  train marks      train the net that finds pages, rules and lines
   train layout     train the YOLO stages
   export_training  write the reviewers' checked cells as a training set
 
@@ -73,7 +77,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _run_plain(name, words[len(name.split()) :])
     elif words[0] == "train":
         asked = bool({"-h", "--help"} & set(words))
-        print("usage: muutto train {reader,layout} [options]", file=sys.stdout if asked else sys.stderr)
+        print("usage: muutto train {reader,marks,layout} [options]", file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
     return import_module("portal.running").run_django(words)
 

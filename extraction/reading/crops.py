@@ -56,15 +56,18 @@ def _heading_height(strip: Strip, ink: np.ndarray, zoom: float, room: float) -> 
 
 
 def _letter_height(strip: Strip, ink: np.ndarray, zoom: float, room: float) -> float:
-    """How thick the band is in which the pen crosses the line most often."""
-    image = _cut(ink, zoom, strip, room, margin=0, above=0.5).image
-    # Counting crossings rather than ink leaves horizontal rules out.
-    crossings = np.abs(np.diff(image.astype(np.float32), axis=1)).sum(axis=1)
+    top, bottom = letter_band(_cut(ink, zoom, strip, room, margin=0, above=0.5).image)
+    return max((bottom - top) / zoom, room / 8)
+
+
+def letter_band(line: np.ndarray) -> tuple[int, int]:
+    """Top and bottom of the small letters: the band, near the middle, where strokes are densest."""
+    # Counting strokes crossed rather than ink leaves horizontal rules out.
+    crossings = np.abs(np.diff(line.astype(np.float32), axis=1)).sum(axis=1)
     middle, near = len(crossings) // 2, max(len(crossings) // 6, 1)
     peak = middle - near + int(crossings[middle - near : middle + near].argmax())
     thin = np.flatnonzero(crossings < 0.55 * crossings[peak])
-    first, last = thin[thin < peak].max(initial=-1), thin[thin > peak].min(initial=len(crossings))
-    return max(float(last - first - 1) / zoom, room / 8)
+    return int(thin[thin < peak].max(initial=-1)) + 1, int(thin[thin > peak].min(initial=len(crossings)))
 
 
 def _cut(

@@ -15,10 +15,11 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def open_session(path: Path, device: str) -> onnxruntime.InferenceSession:
-    """Each call to the session uses one thread: batches side by side scale better than one batch split."""
+def open_session(path: Path, device: str, threads: int = 1) -> onnxruntime.InferenceSession:
+    """One thread a call suits readers: batches side by side scale better than one batch split."""
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.log_severity_level = ERRORS_ONLY
     options.enable_mem_pattern = False  # it would keep a plan for every batch shape
     if device == "cpu":

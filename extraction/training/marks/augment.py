@@ -1,0 +1,41 @@
+"""Shows the net each page a little differently every time."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from extraction.reading.mark_net import BRIGHT_SHARE, LEAST_BRIGHT
+
+
+def augment(image: Tensor, maps: Tensor) -> tuple[Tensor, Tensor]:
+    """Images and maps from 0 to 1, moved alike. Beyond their edges both continue as they end."""
+    count, _, height, width = image.shape
+
+    def uniform(low: float, high: float) -> Tensor:
+        return low + (high - low) * torch.rand(count, device=image.device)
+
+    def each(values: Tensor) -> Tensor:
+        return values[:, None, None, None]
+
+    span, turn = uniform(0.72, 1.04), uniform(-0.015, 0.015)
+    across, down = span * uniform(0.92, 1.08), span * uniform(0.88, 1.08)
+    move = [(1 - reach).clamp(min=0) * uniform(-0.8, 0.8) for reach in (across, down)]
+    view = torch.stack(
+        [across, turn * height / width, move[0], -turn * width / height, down, move[1]], 1
+    ).view(-1, 2, 3)
+    image, maps = (
+        functional.grid_sample(
+            x, functional.affine_grid(view, list(x.shape), False), "bilinear", "border", False
+        )
+        for x in (image, maps)
+    )
+    # Blurred or sharpened; then the pen made fatter or finer.
+    image = image + each(uniform(-1.5, 0.7)) * (
+        functional.avg_pool2d(image, 3, 1, 1, count_include_pad=False) - image
+    )
+    fatter = -functional.max_pool2d(-image, 3, 1, 1)
+    image = image + each(uniform(-0.9, 0.5).clamp(min=0)) * (fatter - image)
+    image = image.clamp(1e-4, 1) ** each(uniform(-0.7, 0.6).exp())
+    image = image + each(uniform(0, 0.17) ** 2) * torch.randn_like(image)
+    bright = image[:, 0, ::8, ::8].flatten(1).quantile(BRIGHT_SHARE, dim=1).clamp(min=LEAST_BRIGHT)
+    return (image / each(bright)).clamp(0, 1.2), maps
