@@ -1,18 +1,18 @@
 """Filters that take a record as a move between two places. They name what lies behind each chart."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-import django_filters as filters
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django import forms
+from django.db.models import Exists, OuterRef, Q, Value
 from django.db.models.functions import Lower
 from django.db.models.lookups import Exact
 from django.utils.translation import gettext_lazy as _
 
-from records.models import Link, Parish, Record
+from records.filter_fields import PlacesField, choice, several
+from records.models import Link, Parish
+from records.parameters import StrictForm
 from records.provinces import AREAS, FINLAND, PROVINCES, in_area
-
-Records = QuerySet[Record]
 
 # A record is at the first stage whose condition it meets.
 STAGES = {
@@ -34,6 +34,9 @@ CROSSINGS = {"in": _("Into the area"), "out": _("Out of the area"), "within": _(
 REPEATS = {"exclude": _("Counted once"), "only": _("Only the second sighting")}
 MOVERS = {"male": _("Males"), "female": _("Females"), "unknown": _("Sex not given")}
 
+# A departure is never later than its arrival, so this tells nothing of a record under embargo.
+LONGEST_TITLE = 200
+
 IS_REPEAT = Exists(Link.objects.filter(arrival=OuterRef("pk")))
 
 
@@ -49,108 +52,86 @@ def _ids(condition: Q) -> list[str]:
     return list(Parish.objects.filter(condition).order_by().values_list("pk", flat=True))
 
 
-def _choice(label: Any, choices: dict[str, Any], help_text: str, method: str) -> filters.ChoiceFilter:
-    return filters.ChoiceFilter(
-        label=label, choices=list(choices.items()), help_text=help_text, method=method
+class MoveFilters(StrictForm):
+    province = choice(_("Province"), "The province of the parish that kept the book.", PROVINCES)
+    origin = PlacesField(label=_("From"), help_text="Where the move starts, whichever parish entered it.")
+    destination = PlacesField(label=_("To"), help_text="Where the move ends, whichever parish entered it.")
+    either_end = PlacesField(label=_("From or to"), help_text="Where the move starts or ends.")
+    origin_area = choice(_("From"), "The area where the move starts.", AREAS)
+    destination_area = choice(_("To"), "The area where the move ends.", AREAS)
+    area = choice(_("Area"), "The move starts or ends in this area.", AREAS)
+    crossing = several(
+        _("Moves"), "How the move relates to `area`, which is Finland unless given.", CROSSINGS
     )
-
-
-def _places(label: Any, help_text: str) -> filters.ModelMultipleChoiceFilter:
-    return filters.ModelMultipleChoiceFilter(
-        label=label, queryset=Parish.objects.all(), help_text=help_text, method="by_end"
-    )
-
-
-class MoveFilters(filters.FilterSet):
-    province = _choice(
-        _("Province"), PROVINCES, "The province of the parish that kept the book.", "by_province"
-    )
-    origin = _places(_("From"), "Where the move starts, whichever parish entered it.")
-    destination = _places(_("To"), "Where the move ends, whichever parish entered it.")
-    either_end = _places(_("From or to"), "Where the move starts or ends.")
-    origin_area = _choice(_("From"), AREAS, "The area where the move starts.", "by_end")
-    destination_area = _choice(_("To"), AREAS, "The area where the move ends.", "by_end")
-    area = _choice(_("Area"), AREAS, "The move starts or ends in this area.", "by_end")
-    crossing = filters.MultipleChoiceFilter(
-        label=_("Moves"),
-        choices=list(CROSSINGS.items()),
-        help_text="How the move relates to `area`, which is Finland unless given.",
-        method="by_crossing",
-    )
-    place_kind = _choice(_("Kind of place"), PLACE_KINDS, "What the other end is.", "by_place_kind")
-    destination_kind = _choice(_("To"), PLACE_KINDS, "What the move ends at.", "by_destination_kind")
-    stage = _choice(
+    place_kind = choice(_("Kind of place"), "What the other end is.", PLACE_KINDS)
+    destination_kind = choice(_("To"), "What the move ends at.", PLACE_KINDS)
+    stage = choice(
         _("Completeness"),
-        {name: label for name, (label, _q) in STAGES.items()},
         "The first thing that keeps a record off the map, or `usable`.",
-        "by_stage",
+        {name: label for name, (label, _q) in STAGES.items()},
     )
-    repeats = _choice(
+    repeats = choice(
         _("Moves seen in both books"),
-        REPEATS,
         "Arrivals that are linked to a departure in the other parish's book.",
-        "by_repeats",
+        REPEATS,
     )
-    movers = _choice(_("Movers"), MOVERS, "The entry counts males, females, or neither.", "by_movers")
-    direction_known = filters.BooleanFilter(
-        label=_("Direction known"), field_name="direction", method="by_direction_known"
-    )
-    title = filters.CharFilter(
-        label=_("Title or occupation"),
-        max_length=200,
-        help_text="The whole title, in any case.",
-        method="by_title",
+    movers = choice(_("Movers"), "The entry counts males, females, or neither.", MOVERS)
+    title = forms.CharField(
+        label=_("Title or occupation"), max_length=LONGEST_TITLE, help_text="The whole title, in any case."
     )
 
-    def by_province(self, records: Records, _name: str, province: str) -> Records:
-        return records.filter(parish__in=_ids(in_area(province)))
 
-    def by_end(self, records: Records, name: str, value: Any) -> Records:
-        if not value:
-            return records
-        places = _ids(in_area(value)) if isinstance(value, str) else [place.pk for place in value]
-        if name.startswith("origin"):
-            return records.filter(starting_at(places))
-        if name.startswith("destination"):
-            return records.filter(ending_at(places))
-        return records.filter(Q(parish__in=places) | Q(place__in=places))
+def _either_end(places: list[str]) -> Q:
+    return Q(parish__in=places) | Q(place__in=places)
 
-    def by_crossing(self, records: Records, _name: str, crossings: list[str]) -> Records:
-        area = in_area(self.form.cleaned_data.get("area") or FINLAND)
-        inside, outside = _ids(area), _ids(~area)
-        ends = {"in": (outside, inside), "out": (inside, outside), "within": (inside, inside)}
-        condition = Q()
-        for origins, destinations in (ends[crossing] for crossing in crossings):
-            condition |= starting_at(origins) & ending_at(destinations)
-        return records.filter(condition)
 
-    def by_place_kind(self, records: Records, _name: str, kind: str) -> Records:
-        return records.filter(_place_is(kind))
-
-    def by_destination_kind(self, records: Records, _name: str, kind: str) -> Records:
-        arrived = Q(direction="in", parish__in=_ids(Q(kind=kind)))
-        return records.filter(arrived | Q(_place_is(kind), direction="out"))
-
-    def by_stage(self, records: Records, _name: str, stage: str) -> Records:
-        for earlier in list(STAGES)[: list(STAGES).index(stage)]:
-            records = records.exclude(STAGES[earlier][1])
-        return records.filter(STAGES[stage][1])
-
-    def by_repeats(self, records: Records, _name: str, repeats: str) -> Records:
-        return records.filter(IS_REPEAT if repeats == "only" else ~IS_REPEAT)
-
-    def by_movers(self, records: Records, _name: str, movers: str) -> Records:
-        male, female = Q(males__gt=0), Q(females__gt=0)
-        return records.filter({"male": male, "female": female, "unknown": ~male & ~female}[movers])
-
-    def by_direction_known(self, records: Records, _name: str, known: bool) -> Records:
-        return records.exclude(direction="") if known else records.filter(direction="")
-
-    def by_title(self, records: Records, _name: str, title: str) -> Records:
-        return records.filter(Exact(Lower("title"), title.lower()))
+def _crossing(crossings: list[str], area: str) -> Q:
+    inside, outside = _ids(in_area(area)), _ids(~in_area(area))
+    ends = {"in": (outside, inside), "out": (inside, outside), "within": (inside, inside)}
+    condition = Q()
+    for origins, destinations in (ends[crossing] for crossing in crossings):
+        condition |= starting_at(origins) & ending_at(destinations)
+    return condition
 
 
 def _place_is(kind: str) -> Q:
     if kind == "undecided":
         return Q(place__isnull=False, place_undecided=True)
     return Q(place__in=_ids(Q(kind=kind)), place_undecided=False)
+
+
+def _destination_is(kind: str) -> Q:
+    return Q(direction="in", parish__in=_ids(Q(kind=kind))) | Q(_place_is(kind), direction="out")
+
+
+def _at_stage(stage: str) -> Q:
+    earlier = list(STAGES)[: list(STAGES).index(stage)]
+    return Q(*(~STAGES[name][1] for name in earlier), STAGES[stage][1])
+
+
+def _movers(movers: str) -> Q:
+    male, female = Q(males__gt=0), Q(females__gt=0)
+    return {"male": male, "female": female, "unknown": ~male & ~female}[movers]
+
+
+_RULES: dict[str, Callable[[Any], Q]] = {
+    "province": lambda province: Q(parish__in=_ids(in_area(province))),
+    "origin": starting_at,
+    "destination": ending_at,
+    "either_end": _either_end,
+    "origin_area": lambda area: starting_at(_ids(in_area(area))),
+    "destination_area": lambda area: ending_at(_ids(in_area(area))),
+    "area": lambda area: _either_end(_ids(in_area(area))),
+    "place_kind": _place_is,
+    "destination_kind": _destination_is,
+    "stage": _at_stage,
+    "repeats": lambda repeats: Q(IS_REPEAT if repeats == "only" else ~IS_REPEAT),
+    "movers": _movers,
+    "title": lambda title: Q(Exact(Lower("title"), Lower(Value(title)))),
+}
+
+
+def move_conditions(values: Mapping[str, Any]) -> Iterator[Q]:
+    yield from (_RULES[name](value) for name, value in values.items() if name in _RULES)
+    if "crossing" in values:
+        yield _crossing(values["crossing"], values.get("area", FINLAND))

@@ -1,12 +1,15 @@
+from records.models.allowances import Allowance
 from records.models.books import Book, Document, Opening, PageCheck, Run
 from records.models.corrections import Correction
 from records.models.duplicates import Duplicate
 from records.models.links import Link
 from records.models.places import Parish, PlaceName
 from records.models.records import Record, RetiredRecord
+from records.models.releases import Release
 from records.models.words import Word
 
 __all__ = [
+    "Allowance",
     "Book",
     "Correction",
     "Document",
@@ -17,6 +20,7 @@ __all__ = [
     "Parish",
     "PlaceName",
     "Record",
+    "Release",
     "RetiredRecord",
     "Run",
     "Word",

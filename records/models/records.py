@@ -1,9 +1,15 @@
 """The moves of every book's published run."""
 
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
 from django.db import models
+from django.db.models.functions import Coalesce
 
 from records.models.books import DIRECTIONS, Book, Opening
 from records.models.places import Parish
+
+# Sorts records of unknown year last, without nulls in a cursor.
+YEAR_ORDER = Coalesce("year", 9999, output_field=models.IntegerField())
 
 
 class Record(models.Model):
@@ -11,7 +17,9 @@ class Record(models.Model):
 
     book = models.ForeignKey(Book, on_delete=models.CASCADE, related_name="records")
     opening = models.ForeignKey(Opening, on_delete=models.CASCADE, related_name="records")
-    parish = models.ForeignKey(Parish, null=True, on_delete=models.PROTECT, related_name="records")
+    parish = models.ForeignKey(
+        Parish, null=True, on_delete=models.PROTECT, related_name="records", db_index=False
+    )
     position = models.PositiveIntegerField()  # in the book's order
     side = models.CharField(max_length=5, blank=True)
     table = models.PositiveSmallIntegerField()
@@ -38,7 +46,9 @@ class Record(models.Model):
     persons = models.PositiveSmallIntegerField(default=1)
 
     place_text = models.TextField(blank=True)
-    place = models.ForeignKey(Parish, null=True, on_delete=models.PROTECT, related_name="mentions")
+    place = models.ForeignKey(
+        Parish, null=True, on_delete=models.PROTECT, related_name="mentions", db_index=False
+    )
     place_confidence = models.FloatField(null=True)
     place_undecided = models.BooleanField(default=False)
     place_candidates = models.JSONField(default=list)
@@ -47,7 +57,9 @@ class Record(models.Model):
     birth_month = models.PositiveSmallIntegerField(null=True)
     birth_day = models.PositiveSmallIntegerField(null=True)
     birth_place_text = models.TextField(blank=True)
-    birth_place = models.ForeignKey(Parish, null=True, on_delete=models.PROTECT, related_name="+")
+    birth_place = models.ForeignKey(
+        Parish, null=True, on_delete=models.PROTECT, related_name="+", db_index=False
+    )
     village = models.TextField(blank=True)
     marital_status = models.TextField(blank=True)
     communion_page = models.TextField(blank=True)
@@ -61,6 +73,35 @@ class Record(models.Model):
     cells = models.JSONField(default=dict)
     inferred = models.JSONField(default=dict)
     doubtful = models.JSONField(default=dict)
+
+    # Filled by records.derived.complete.
+    words = SearchVectorField(default="", editable=False)
+    age = models.PositiveSmallIntegerField(null=True, editable=False)
+    distance_km = models.FloatField(null=True, editable=False)
+
+    class Meta:
+        # Lists are paged by id, so each index that serves a filter ends in it.
+        indexes = [
+            models.Index(fields=["parish", "id"], name="record_parish"),
+            models.Index(fields=["place", "id"], name="record_place"),
+            models.Index(fields=["year", "id"], name="record_year"),
+            models.Index(YEAR_ORDER, "id", name="record_year_order"),
+            models.Index(
+                fields=["birth_year", "birth_month", "birth_day"],
+                name="record_birth",
+                condition=models.Q(birth_year__isnull=False),
+            ),
+            models.Index(
+                fields=["birth_place", "id"],
+                name="record_birth_place",
+                condition=models.Q(birth_place__isnull=False),
+            ),
+            models.Index(
+                fields=["household"], name="record_household", condition=models.Q(household__isnull=False)
+            ),
+            # A pending list would be read in full by every search.
+            GinIndex(fields=["words"], name="record_words", fastupdate=False),
+        ]
 
     def __str__(self) -> str:
         return self.name_text or f"Record {self.pk}"

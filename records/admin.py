@@ -1,0 +1,3 @@
+from records.exports.admin import ReleaseAdmin
+
+__all__ = ["ReleaseAdmin"]

@@ -1,0 +1,79 @@
+"""A whole selection as a file.
+
+It is sent as it is read. An error on the way breaks the connection before the last chunk,
+so a client sees a failed download and never a short file.
+"""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from django.conf import settings
+from django.db.models import F
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+
+from records.api.base import PublicView
+from records.api.limits import download_slot, limit_statements
+from records.api.schema import PROBLEMS, parameters_of
+from records.exports.batches import batches
+from records.exports.formats import FORMATS, Format
+from records.filters import RecordFilters
+from records.models.records import YEAR_ORDER
+from records.parameters import BadParameters
+from records.selection import Selection
+
+STALLED_SECONDS = 120  # a client that takes nothing for so long loses its slot
+
+
+class Download(PublicView):
+    @extend_schema(
+        summary="Download every record of a selection",
+        tags=["records"],
+        parameters=parameters_of(RecordFilters),
+        responses={
+            **{(200, kind.content_type.partition(";")[0]): OpenApiTypes.BINARY for kind in FORMATS.values()},
+            **PROBLEMS,
+        },
+    )
+    def get(self, request: Request, format: str) -> StreamingHttpResponse:
+        selection, kind = Selection(request.GET, request.user), FORMATS[format]
+        if kind.most_rows and not selection.count(kind.most_rows).exact:
+            message = _("Excel opens at most %(most)d rows. Narrow the selection, or take the plain CSV.")
+            raise BadParameters({"format": [message % {"most": kind.most_rows}]})
+        name = "-".join(["muutto", *selection.values.get("parish", [])[:3], "records"])
+        return send(request, _pieces(selection, kind), kind.content_type, f"{name}.{format}")
+
+
+def send(
+    request: HttpRequest, pieces: Iterator[bytes], content_type: str, name: str
+) -> StreamingHttpResponse:
+    """Streams the pieces while holding a download slot. Raises Busy."""
+
+    def in_slot() -> Iterator[bytes]:
+        with download_slot(request):
+            yield b""
+            if client := request.META.get("gunicorn.socket"):
+                client.settimeout(STALLED_SECONDS)
+            if request.method != "HEAD":
+                yield from pieces
+
+    stream = in_slot()
+    next(stream)  # takes the slot now, while a refusal can still be sent; closing the response frees it
+    headers = {"Content-Disposition": content_disposition_header(True, name), "X-Accel-Buffering": "no"}
+    return StreamingHttpResponse(stream, content_type=content_type, headers=headers)
+
+
+def _pieces(selection: Selection, kind: Format) -> Iterator[bytes]:
+    # With words, the index finds the records and they are sorted; it must not be tempted to read all by id.
+    by_id = F("id") + 0 if selection.search else F("id")
+    order = [YEAR_ORDER, by_id] if selection.values.get("order") == "year" else [by_id]
+    limit_statements(60 * settings.MUUTTO_DOWNLOAD_MINUTES)
+    try:
+        with closing(batches(selection.records().order_by(*order))) as tables:
+            yield from kind.write(tables)
+    finally:
+        limit_statements(None)

@@ -1,0 +1,145 @@
+"""Keeps one visitor from stalling the rest, on every public route. Staff have no limits but the slots."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from ipaddress import ip_address, ip_network
+
+from django.conf import settings
+from django.db import Error, OperationalError, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.utils.cache import patch_cache_control
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from psycopg.errors import QueryCanceled
+from rest_framework.throttling import BaseThrottle
+
+from records.models import Allowance
+from records.visibility import sees_everything
+
+SLOW_SECONDS = 2
+REQUESTS_PER_SLOW_SECOND = 5  # a slow request counts as many
+DOWNLOADS_PER_VISITOR = 2
+RETRY_SECONDS = 30
+DOWNLOAD_LOCKS = 0x646F776E
+
+
+class Busy(Exception):
+    """No download slot is free."""
+
+
+class VisitorLimits:
+    """Middleware for the rate limit and the statement timeout."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        response = self.get_response(request)
+        if began := request.META.get("muutto.limited_since"):
+            with suppress(Error):  # the answer is ready, even if the database has gone since
+                limit_statements(None)
+                if (seconds := time.monotonic() - began) > SLOW_SECONDS:
+                    _spend(request, round(seconds * REQUESTS_PER_SLOW_SECOND))
+        elif request.resolver_match and sees_everything(request.user):
+            patch_cache_control(response, private=True)  # it may hold records under embargo
+        return response
+
+    def process_view(self, request: HttpRequest, *_view: object) -> HttpResponse | None:
+        if sees_everything(request.user):
+            return None
+        if not _spend(request, 1):
+            message = _("Too many requests: the limit is %(most)d a minute. Wait a moment and try again.")
+            wait = 60 - int(time.time()) % 60
+            return refusal(request, 429, message % {"most": settings.MUUTTO_REQUESTS_PER_MINUTE}, wait)
+        limit_statements(settings.MUUTTO_QUERY_SECONDS)
+        request.META["muutto.limited_since"] = time.monotonic()
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Busy):
+            return refusal(request, 429, _("Too many downloads are running. Try again in a moment."))
+        if isinstance(error, OperationalError) and isinstance(error.__cause__, QueryCanceled):
+            return refusal(
+                request, 503, _("This took too long. Narrow it by parish or years, and try again.")
+            )
+        return None
+
+
+def refusal(request: HttpRequest, status: int, message: str, wait: int = RETRY_SECONDS) -> HttpResponse:
+    response: HttpResponse
+    if "text/html" in request.headers.get("Accept", ""):
+        response = render(request, "api/refusal.html", {"message": message}, status=status)
+    else:
+        response = JsonResponse({"detail": message}, status=status)
+    response["Retry-After"] = wait
+    return response
+
+
+def limit_statements(seconds: float | None) -> None:
+    """For this connection. None goes back to the database's own setting."""
+    with connection.cursor() as cursor:
+        if seconds is None:
+            cursor.execute("RESET statement_timeout")
+        else:
+            cursor.execute("SELECT set_config('statement_timeout', %s, false)", [str(round(seconds * 1000))])
+
+
+@contextmanager
+def download_slot(request: HttpRequest) -> Iterator[None]:
+    """Raises Busy. The slots are locks in the database, so a process that dies gives its own back."""
+    if not (slots := settings.MUUTTO_DOWNLOADS):
+        yield
+        return
+    visitor = int(_visitor(request)[:7], 16)
+    with (
+        _one_lock_of(visitor, min(DOWNLOADS_PER_VISITOR, max(1, slots - 1))),
+        _one_lock_of(DOWNLOAD_LOCKS, slots),
+    ):
+        yield
+
+
+@contextmanager
+def _one_lock_of(group: int, size: int) -> Iterator[None]:
+    with connection.cursor() as cursor:
+        for slot in range(size):
+            cursor.execute("SELECT pg_try_advisory_lock(%s, %s)", [group, slot])
+            if cursor.fetchone()[0]:
+                break
+        else:
+            raise Busy
+    try:
+        yield
+    finally:
+        with suppress(Error), connection.cursor() as cursor:  # a lost connection holds no lock
+            cursor.execute("SELECT pg_advisory_unlock(%s, %s)", [group, slot])
+
+
+def _visitor(request: HttpRequest) -> str:
+    address = BaseThrottle().get_ident(request) or ""  # type: ignore[arg-type]
+    with suppress(ValueError):
+        parsed = ip_address(address)
+        if parsed.version == 6:  # one household has a whole network of addresses
+            address = str(parsed.ipv4_mapped or ip_network((parsed, 64), strict=False))
+    return salted_hmac("visitor", address).hexdigest()
+
+
+def _spend(request: HttpRequest, requests: int) -> bool:
+    """One atomic statement that waits for no disk. DRF's throttles read and then write, and lose counts."""
+    if not settings.MUUTTO_REQUESTS_PER_MINUTE:
+        return True
+    minute = int(time.time()) // 60
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """INSERT INTO records_allowance AS old (visitor, minute, used) VALUES (%s, %s, %s)
+               ON CONFLICT (visitor) DO UPDATE SET minute = excluded.minute,
+                   used = excluded.used + CASE WHEN old.minute = excluded.minute THEN old.used ELSE 0 END
+               RETURNING used, set_config('synchronous_commit', 'off', true)""",
+            [_visitor(request), minute, requests],
+        )
+        used = cursor.fetchone()[0]
+    if used == requests:
+        Allowance.objects.filter(minute__lt=minute - 1).delete()
+    return used <= settings.MUUTTO_REQUESTS_PER_MINUTE

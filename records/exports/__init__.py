@@ -1,0 +1,1 @@
+"""Downloads of a selection, and the dated release of the whole collection."""

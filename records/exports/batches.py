@@ -1,0 +1,58 @@
+"""Streams records out of the database as Arrow tables: one statement, so one snapshot, in flat memory."""
+
+from collections.abc import Generator
+
+import pyarrow as pa
+import pyarrow.csv
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
+from django.db.models import QuerySet
+
+from records.exports.columns import COLUMNS, column_values
+from records.models import Record
+
+BATCH_BYTES = 2 * 2**20
+ARROW_TYPES = {
+    "integer": pa.int64(),
+    "number": pa.float64(),
+    "string": pa.string(),
+    "boolean": pa.bool_(),
+    "object": pa.string(),  # as JSON
+}
+SCHEMA = pa.schema([(column.name, ARROW_TYPES[column.kind]) for column in COLUMNS])
+
+
+def batches(records: QuerySet[Record]) -> Generator[pa.Table]:
+    """Empty text becomes null. COPY is several times quicker than making a Python object of each value."""
+    try:
+        sql, parameters = column_values(records).query.sql_with_params()
+    except EmptyResultSet:
+        return
+    with (
+        connection.cursor() as cursor,
+        connection.wrap_database_errors,
+        cursor.copy(f"COPY ({sql}) TO STDOUT (FORMAT csv)", parameters) as copy,
+    ):
+        rows = bytearray()
+        for row in copy:
+            rows += row
+            if len(rows) >= BATCH_BYTES:
+                yield _parse(rows)
+                rows = bytearray()
+        if rows:
+            yield _parse(rows)
+
+
+def _parse(rows: bytearray) -> pa.Table:
+    return pyarrow.csv.read_csv(
+        pa.py_buffer(rows),
+        pyarrow.csv.ReadOptions(column_names=SCHEMA.names, use_threads=False, block_size=len(rows) + 1),
+        pyarrow.csv.ParseOptions(newlines_in_values=True),
+        pyarrow.csv.ConvertOptions(
+            column_types=SCHEMA,
+            null_values=[""],
+            strings_can_be_null=True,
+            true_values=["t"],
+            false_values=["f"],
+        ),
+    )

@@ -1,0 +1,110 @@
+"""The download formats. Each turns batches of records into the pieces of a file."""
+
+import codecs
+import io
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import msgspec
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import pyarrow.parquet
+
+from records.exports.batches import SCHEMA
+from records.exports.columns import COLUMNS
+from records.models import Record
+from records.spreadsheet import FORMULA_START, NUMBER_LOOK_ALIKE, TEXT_MARK
+
+EXCEL_ROWS = 1_048_575  # under the heading; Excel drops the rest
+PARQUET_GROUP_ROWS = 50_000
+TEXT_COLUMNS = [column.name for column in COLUMNS if column.kind == "string"]
+
+
+@dataclass(frozen=True)
+class Format:
+    content_type: str
+    write: Callable[[Iterable[pa.Table]], Iterator[bytes]]
+    most_rows: int | None = None
+
+
+def csv(tables: Iterable[pa.Table]) -> Iterator[bytes]:
+    yield ",".join(SCHEMA.names).encode() + b"\n"
+    for table in tables:
+        yield _csv_rows(_marked_as_text(table, FORMULA_START), ",")
+
+
+def excel_csv(tables: Iterable[pa.Table]) -> Iterator[bytes]:
+    """Finnish Excel expects semicolons and decimal commas, and reads UTF-8 only after a byte order mark."""
+    yield codecs.BOM_UTF8 + ";".join(SCHEMA.names).encode() + b"\n"
+    for table in tables:
+        table = _marked_as_text(table, f"{FORMULA_START}|{NUMBER_LOOK_ALIKE}")
+        for name in (column.name for column in COLUMNS if column.kind == "number"):
+            table = _replaced(table, name, pc.replace_substring(table[name].cast(pa.string()), ".", ","))
+        yield _csv_rows(table, ";")
+
+
+def json_lines(tables: Iterable[pa.Table]) -> Iterator[bytes]:
+    """Each line is what the API gives: unknown text is empty, an unknown number or id is null."""
+    ids = {name for field in Record._meta.fields if field.is_relation for name in (field.name, field.attname)}
+    objects = [column.name for column in COLUMNS if column.kind == "object"]
+    encoder = msgspec.json.Encoder()
+    for table in tables:
+        for name in set(TEXT_COLUMNS) - ids:
+            table = _replaced(table, name, table[name].fill_null(""))
+        rows = table.to_pylist()
+        for row in rows:
+            row.update({name: msgspec.Raw(row[name]) for name in objects})
+        yield encoder.encode_lines(rows)
+
+
+def parquet(tables: Iterable[pa.Table]) -> Iterator[bytes]:
+    sink, group = _Drain(), []
+    with pyarrow.parquet.ParquetWriter(sink, SCHEMA, compression="snappy") as writer:
+        for table in tables:
+            group.append(table)
+            if sum(map(len, group)) >= PARQUET_GROUP_ROWS:
+                writer.write_table(pa.concat_tables(group))
+                group.clear()
+                yield sink.take()
+        if group:
+            writer.write_table(pa.concat_tables(group))
+    yield sink.take()  # never reached after an error, so a file that was cut short has no footer
+
+
+class _Drain(io.BytesIO):
+    """Arrow counts the bytes that it has written itself, so they can be taken away as they come."""
+
+    def take(self) -> bytes:
+        written = self.getvalue()
+        self.seek(0)
+        self.truncate()
+        return written
+
+
+def _marked_as_text(table: pa.Table, pattern: str) -> pa.Table:
+    """records.spreadsheet.escape_cell, a column at a time."""
+    for name in TEXT_COLUMNS:
+        at_risk = pc.match_substring_regex(table[name], pattern)
+        if pc.any(at_risk).as_py():
+            marked = pc.binary_join_element_wise(TEXT_MARK, table[name], "")
+            table = _replaced(table, name, pc.if_else(at_risk, marked, table[name]))
+    return table
+
+
+def _replaced(table: pa.Table, name: str, values: pa.ChunkedArray) -> pa.Table:
+    return table.set_column(SCHEMA.get_field_index(name), name, values)
+
+
+def _csv_rows(table: pa.Table, delimiter: str) -> bytes:
+    sink = io.BytesIO()
+    pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(include_header=False, delimiter=delimiter))
+    return sink.getvalue()
+
+
+FORMATS = {
+    "csv": Format("text/csv; charset=utf-8", csv),
+    "excel.csv": Format("text/csv; charset=utf-8", excel_csv, EXCEL_ROWS),
+    "jsonl": Format("application/x-ndjson", json_lines),
+    "parquet": Format("application/vnd.apache.parquet", parquet),
+}

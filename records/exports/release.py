@@ -1,0 +1,115 @@
+"""Builds a dated release: every public record, with what is needed to understand, check and cite it."""
+
+import csv
+import gzip
+import hashlib
+import itertools
+import json
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
+from django.db.models import Count
+from django.utils import timezone
+
+from records.exports import description, formats
+from records.exports.batches import SCHEMA, batches
+from records.models import Book, Link, Parish, Release
+from records.spreadsheet import escape_cell
+from records.visibility import last_public_year, visible_records
+
+CHECKSUMS = "SHA256SUMS"
+
+
+def build_release() -> Release:
+    taken = set(Release.objects.values_list("version", flat=True))
+    today = timezone.localdate().isoformat()
+    version = next(
+        v for v in itertools.chain([today], (f"{today}-{n}" for n in itertools.count(2))) if v not in taken
+    )
+    release = Release(
+        version=version, last_public_year=last_public_year(), citation=description.citation(version)
+    )
+    with tempfile.TemporaryDirectory(prefix="muutto-release-") as temporary:
+        folder = Path(temporary)
+        _write_data(folder, release)
+        sums = {path.name: _sha256(path) for path in folder.iterdir()}
+        package = description.data_package(
+            release, {name: ((folder / name).stat().st_size, sums[name]) for name in sums}
+        )
+        (folder / "datapackage.json").write_text(json.dumps(package, indent=2, ensure_ascii=False), "utf-8")
+        sums["datapackage.json"] = _sha256(folder / "datapackage.json")
+        (folder / CHECKSUMS).write_text("".join(f"{sums[name]}  {name}\n" for name in sorted(sums)))
+        sums[CHECKSUMS] = _sha256(folder / CHECKSUMS)
+        release.files = {name: _store(folder / name, version) | {"sha256": sums[name]} for name in sums}
+    release.save(force_insert=True)
+    return release
+
+
+def remove_release(release: Release) -> None:
+    stored = [file["stored"] for file in release.files.values()]
+    release.delete()
+    for name in stored:
+        default_storage.delete(name)
+
+
+def _write_data(folder: Path, release: Release) -> None:
+    is_outermost = not connection.in_atomic_block
+    with transaction.atomic(), connection.cursor() as cursor:
+        if is_outermost:  # so that all the files tell of the same moment
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        records = visible_records()
+        with (folder / "records.parquet").open("wb") as file:
+            file.writelines(formats.parquet(batches(records.order_by("id"))))
+        ids = records.values("id")
+        links = Link.objects.filter(departure__in=ids, arrival__in=ids).order_by("departure_id")
+        _write_table(folder, "links", links.values_list(*_names("links")).iterator())
+        books = Book.objects.annotate(opening_count=Count("openings")).order_by("id")
+        _write_table(folder, "books", books.values_list(*_names("books")))
+        _write_table(folder, "places", _places())
+        made_up = Book.objects.filter(made_up=True).count()
+    with pyarrow.parquet.ParquetFile(folder / "records.parquet") as parquet:
+        release.record_count = parquet.metadata.num_rows
+        groups = (pa.Table.from_batches([batch], SCHEMA) for batch in parquet.iter_batches())
+        with gzip.open(folder / "records.csv.gz", "wb", compresslevel=4) as packed:
+            packed.writelines(formats.csv(groups))
+    (folder / "README.md").write_text(description.readme(release, made_up), "utf-8")
+
+
+def _names(table: str) -> list[str]:
+    return [column.name for column in description.TABLES[table]]
+
+
+def _places() -> Iterator[list[Any]]:
+    for place in Parish.objects.order_by("id"):
+        own = {"lon": place.point.x, "lat": place.point.y, "rural_parish_of": place.rural_parish_of_id}
+        yield [own[name] if name in own else getattr(place, name) for name in _names("places")]
+
+
+def _write_table(folder: Path, table: str, rows: Iterable[Iterable[Any]]) -> None:
+    def cell(value: Any) -> Any:
+        if isinstance(value, bool):
+            return str(value).lower()
+        return escape_cell(value) if isinstance(value, str) else value
+
+    with (folder / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(_names(table))
+        writer.writerows(map(cell, row) for row in rows)
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _store(path: Path, version: str) -> dict[str, Any]:
+    with path.open("rb") as file:
+        stored = default_storage.save(f"releases/{version}/{path.name}", File(file))
+    return {"stored": stored, "bytes": path.stat().st_size}

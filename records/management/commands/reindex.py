@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand
+from django.db import transaction
+from tqdm import tqdm
+
+from records.derived import DERIVED_FIELDS, complete
+from records.models import Book, Record
+from records.search.links import relink
+from records.signals import records_changed
+
+
+class Command(BaseCommand):
+    help = "Make every record's search words, distance and link anew, after a change to name forms or places."
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        for book in tqdm(Book.objects.all(), unit="book", disable=None):
+            with transaction.atomic():
+                records = list(Record.objects.filter(book=book).select_for_update())
+                complete(records)
+                Record.objects.bulk_update(records, DERIVED_FIELDS, batch_size=200)
+                relink(book)
+                records_changed.send(sender=Book, book=book)

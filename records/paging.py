@@ -1,0 +1,57 @@
+"""Cursors. One names a place in an order, so rows added or removed meanwhile shift nothing."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from records.models import Record
+
+FIRST, LAST = "", "last"
+_CURSOR = re.compile(r"([ab])([0-3])_(-1|[0-9]{1,4})_([0-9]{1,18})")
+
+
+class Position(NamedTuple):
+    match: int  # how well the name matches; 0 without a query
+    key: int  # the year, or the unlikeness of a similar name; else 0
+    id: int
+
+
+class Cursor(NamedTuple):
+    position: Position | None
+    back: bool
+
+    @classmethod
+    def parse(cls, text: str) -> "Cursor":
+        if text in (FIRST, LAST):
+            return cls(None, text == LAST)
+        if not (parts := _CURSOR.fullmatch(text)):
+            raise ValueError(f"Not a cursor: {text!r}")
+        return cls(Position(*map(int, parts.groups()[1:])), parts[1] == "b")
+
+    def __str__(self) -> str:
+        if self.position is None:
+            return LAST if self.back else FIRST
+        return ("b" if self.back else "a") + "_".join(str(int(part)) for part in self.position)
+
+
+@dataclass(frozen=True)
+class Page:
+    ids: list[int]
+    matches: dict[int, str]  # by record id: exact, form, prefix or similar; empty without a name query
+    next: str | None
+    previous: str | None
+    visible: QuerySet[Record]
+
+    @cached_property
+    def records(self) -> list[Record]:
+        by_id = self.visible.prefetch_related("parish", "place", "book", "opening").in_bulk(self.ids)
+        return [by_id[pk] for pk in self.ids if pk in by_id]
+
+
+def beyond(positions: Iterable[Position], after: Position | None, back: bool) -> list[Position]:
+    kept = (p for p in positions if after is None or (p < after if back else p > after))
+    return sorted(kept, reverse=back)

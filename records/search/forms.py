@@ -1,0 +1,110 @@
+"""Groups of words that mean the same name: Juho and Johan, Antinpoika and Andersson, renki and dräng."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib import resources
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from records.search.spelling import fold, slips_allowed
+
+# What follows the father's name in the genitive: (Finnish, Swedish), written out and then shortened.
+ENDINGS = {
+    "son": (("poika", "p", "pka"), ("son", "sn", "s")),
+    "daughter": (("tytär", "t", "tr", "tyt"), ("dotter", "dr", "dtr", "d", "dott", "dot")),
+}
+TITLE = "title/"
+SHORTEST_MISREAD_FORM = 3
+
+
+@dataclass(frozen=True)
+class _Table:
+    groups: dict[str, frozenset[str]]  # by folded form
+    by_length: dict[int, list[str]]  # the forms that a word of this length may be a misreading of
+
+
+def groups_of(folded: str) -> frozenset[str]:
+    """Empty for a word that is not listed, as most surnames are not."""
+    return _table().groups.get(folded, frozenset())
+
+
+@lru_cache(maxsize=100_000)
+def groups_near(folded: str) -> frozenset[str]:
+    """The groups of the nearest listed forms, for a word that may be a misreading of one."""
+    table = _table()
+    found = process.extract(
+        folded,
+        table.by_length.get(len(folded), []),
+        scorer=OSA.distance,
+        score_cutoff=slips_allowed(folded),
+        limit=None,
+    )
+    return frozenset(
+        group for form, slips, _ in found if slips == found[0][1] for group in table.groups[form]
+    )
+
+
+def surname_forms(folded: str) -> set[str]:
+    """Tikkanen is also written Tikkain, and of a woman Tikatar."""
+    for ending in ("nen", "tar", "in"):
+        stem = folded.removesuffix(ending)
+        if stem != folded and len(stem) >= 4:
+            stems = {stem, stem + "i"} if ending == "in" else {stem}
+            return {fold(stem + other) for stem in stems for other in ("nen", "tar", "in")}
+    return {folded}
+
+
+def joined_patronymic(father: str, ending: str) -> str | None:
+    """Antinpoika for the two written words "Antin poika"; None if they are not a patronymic."""
+    # "Johan son" may as well be a son called Johan, so only a genitive is joined.
+    if fold(ending) not in ("poika", "tytar", "p", "t", "son", "doter", "dr") or father[-1] not in "ns":
+        return None
+    return (
+        father + ending if any(g.endswith(tuple(ENDINGS)) for g in groups_of(fold(father + ending))) else None
+    )
+
+
+@cache
+def _table() -> _Table:
+    lists = tomllib.loads((resources.files(__package__) / "name_forms.toml").read_text(encoding="utf-8"))
+    groups: dict[str, set[str]] = defaultdict(set)
+    for kind, names in lists.items():
+        for forms in map(str.split, names):
+            for form in forms:
+                groups[fold(form)].add((TITLE if kind == "titles" else "") + forms[0])
+    written_out = set(groups)
+    plain_names = frozenset(groups)
+    for forms in map(str.split, lists["men"]):
+        for patronymic, child, in_full in _patronymics(forms):
+            if patronymic not in plain_names:
+                groups[patronymic].add(f"{forms[0]}/{child}")
+                if in_full:
+                    written_out.add(patronymic)
+    by_length = defaultdict(list)
+    for form in sorted(written_out):
+        if len(form) >= SHORTEST_MISREAD_FORM:
+            for length in range(len(form) - slips_allowed(form), len(form) + slips_allowed(form) + 1):
+                by_length[length].append(form)
+    return _Table({form: frozenset(names) for form, names in groups.items()}, dict(by_length))
+
+
+def _patronymics(forms: list[str]) -> Iterator[tuple[str, str, bool]]:
+    """Folding drops doubled letters, which also takes care of Antti becoming Antin."""
+    for form in forms:
+        ends_in_vowel = form[-1] in "aeiouyäö"
+        genitives = [form + "n"] if ends_in_vowel else [form + "in"]
+        if form.endswith("as"):
+            genitives += [form[:-1] + "n", form[:-1] + "ksen"]
+        for child, (finnish, swedish) in ENDINGS.items():
+            for genitive in genitives:
+                for ending in finnish:
+                    yield fold(genitive + ending), child, ending == finnish[0]
+            if not ends_in_vowel or form == "otto":
+                for ending in swedish:
+                    yield fold(f"{form}s{ending}"), child, ending == swedish[0]
+                    if ending != "s":
+                        yield fold(form + ending), child, False

@@ -1,0 +1,69 @@
+"""Who may see what. Every public route takes its records and its scans through here.
+
+The embargo is applied when a query runs, so a year opens by itself at New Year.
+"""
+
+from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet, Value
+from django.utils import timezone
+
+from records.models import Opening, Record
+
+Visitor = AbstractBaseUser | AnonymousUser | None  # None is the public
+
+
+def sees_everything(visitor: Visitor) -> bool:
+    return bool(visitor and visitor.is_active and getattr(visitor, "is_staff", False))
+
+
+def last_public_year() -> int:
+    """The latest year of which every day is as old as the embargo asks."""
+    return timezone.localdate().year - settings.MUUTTO_EMBARGO_YEARS - 1
+
+
+def past_embargo(visitor: Visitor = None, prefix: str = "") -> Q:
+    """The embargo as a condition on anything with a `latest_year`. A null year never passes."""
+    return Q() if sees_everything(visitor) else Q((f"{prefix}latest_year__lte", last_public_year()))
+
+
+def visible_records(visitor: Visitor = None, *, duplicates: bool = False) -> QuerySet[Record]:
+    """What a visitor may see. A record's own page passes `duplicates`, so that its address still works."""
+    records = Record.objects.filter(past_embargo(visitor)).defer("words")
+    return records if duplicates else records.filter(duplicate=False)
+
+
+def with_visibility(openings: QuerySet[Opening], visitor: Visitor = None) -> QuerySet[Opening]:
+    """Annotate `cells_visible` and `scan_visible`.
+
+    A page shows all its rows at once, so one embargoed record closes it. Where there are
+    no records to go by, the book's last year decides.
+    """
+    has_scan = ~Q(scan="")
+    if sees_everything(visitor):
+        return openings.annotate(cells_visible=Value(True), scan_visible=_flag(has_scan))
+    records = Record.objects.filter(opening=OuterRef("pk"))
+    old_book = Q(book__last_year__isnull=False, book__last_year__lte=last_public_year())
+    old = ~Q(Exists(records.exclude(past_embargo()))) & (old_book | Q(Exists(records)))
+    return openings.annotate(
+        cells_visible=_flag(old), scan_visible=_flag(old & has_scan & Q(book__scans_public=True))
+    )
+
+
+def can_see_cells(visitor: Visitor, opening: Opening) -> bool:
+    """Whether the opening's raw cells may be shown. If not, show only its `visible_records`."""
+    return _opening_is(visitor, opening, "cells_visible")
+
+
+def can_see_scan(visitor: Visitor, opening: Opening) -> bool:
+    """Whether the scan, or any crop of it, may be shown: a crop takes in parts of its neighbours."""
+    return _opening_is(visitor, opening, "scan_visible")
+
+
+def _opening_is(visitor: Visitor, opening: Opening, flag: str) -> bool:
+    return with_visibility(Opening.objects.filter(pk=opening.pk), visitor).filter((flag, True)).exists()
+
+
+def _flag(condition: Q) -> ExpressionWrapper:
+    return ExpressionWrapper(condition, output_field=BooleanField())

@@ -1,0 +1,89 @@
+import csv
+import dataclasses
+import io
+import json
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from records.exports import batches, formats
+from records.exports.columns import COLUMNS
+from records.spreadsheet import escape_cell
+from tests.factories import make_book, make_record, make_records
+
+AWKWARD = ["=1+1", 'Juho "Jussi", poika;\nWäisänen', " -x", "NULL", "\\.", "12/3", "\\N"]
+
+
+def download(client, format, query=""):
+    response = client.get(f"/api/v1/records.{format}?{query}")
+    assert response.status_code == 200
+    return response.getvalue()
+
+
+@pytest.fixture
+def awkward(db, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_BYTES", 300)
+    monkeypatch.setattr(formats, "PARQUET_GROUP_ROWS", 3)
+    make_records(
+        [{"name_text": text, "place_confidence": 0.5, "inferred": {"year": "book"}} for text in AWKWARD]
+    )
+
+
+def test_csv_is_the_selection_with_formulas_disarmed(client, awkward):
+    make_record(make_book("uskela"))
+    rows = list(csv.DictReader(io.StringIO(download(client, "csv", "parish=pielavesi").decode())))
+    assert [row["name_text"] for row in rows] == ["'=1+1", AWKWARD[1], "' -x", *AWKWARD[3:]]
+    assert (rows[0]["year"], rows[0]["month"], json.loads(rows[0]["inferred"])) == (
+        "1880",
+        "",
+        {"year": "book"},
+    )
+
+
+def test_excel_csv_suits_a_finnish_excel(client, awkward):
+    data = download(client, "excel.csv")
+    assert data.startswith(b"\xef\xbb\xbfid;")
+    rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig")), delimiter=";"))
+    assert [rows[n]["name_text"] for n in (0, 1, 5)] == ["'=1+1", AWKWARD[1], "'12/3"]
+    assert rows[0]["place_confidence"] == "0,5"
+
+
+def test_excel_csv_is_refused_where_excel_would_drop_rows(client, awkward, monkeypatch):
+    monkeypatch.setitem(
+        formats.FORMATS, "excel.csv", dataclasses.replace(formats.FORMATS["excel.csv"], most_rows=6)
+    )
+    assert "at most 6 rows" in client.get("/api/v1/records.excel.csv").json()["detail"]
+
+
+def test_json_lines_are_what_the_api_gives(client, awkward):
+    listed = [
+        {c.name: row[c.name] for c in COLUMNS} for row in client.get("/api/v1/records/").json()["results"]
+    ]
+    assert [json.loads(line) for line in download(client, "jsonl").splitlines()] == listed
+
+
+def test_parquet_keeps_text_unchanged(client, awkward):
+    assert list(pd.read_parquet(io.BytesIO(download(client, "parquet"))).name_text) == AWKWARD
+
+
+@pytest.mark.parametrize("query", ["parish=uskela", "q=%25", "near=0,0&radius_km=1"])
+def test_an_empty_selection_is_a_file_with_headings(client, awkward, query):
+    assert download(client, "csv", query).decode().splitlines() == [",".join(c.name for c in COLUMNS)]
+    assert pd.read_parquet(io.BytesIO(download(client, "parquet", query))).shape == (0, len(COLUMNS))
+
+
+def test_a_search_downloads_what_it_lists(client, db):
+    make_records([{"name_text": name} for name in ("Johan Tikkauen", "Anna Remes", "Juho Tikkanen")])
+    table = pd.read_csv(io.BytesIO(download(client, "csv", "q=Juho+Tikkanen&parish=pielavesi")))
+    assert list(table.name_text) == ["Johan Tikkauen", "Juho Tikkanen"]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.text("=+-@＝ \t\r\n\u00a0\"',;aä1", min_size=1, max_size=5))
+def test_downloads_escape_as_extract_does(text):
+    table = pa.Table.from_pylist([{"id": 1, "notes": text}], batches.SCHEMA)
+    (row,) = csv.DictReader(io.StringIO(b"".join(formats.csv([table])).decode(), newline=""))
+    assert row["notes"] == escape_cell(text)
