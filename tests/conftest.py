@@ -9,10 +9,12 @@ import shutil
 from pathlib import Path
 from urllib.parse import quote
 
+import cv2
 import pytest
 from django.conf import settings as django_settings
 from django.core.cache import caches
 
+from extraction.training.openings.samples import BOOKS, sample_openings
 from portal.database import schema
 from portal.database.cluster import DATABASE, USER, Cluster
 from tests.support.commands import Muutto
@@ -28,6 +30,15 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("The real scans and annotations are not in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def sample_scan(tmp_path_factory):
+    """The file of one made-up opening."""
+    opening = next(sample_openings(BOOKS[0]))
+    path = tmp_path_factory.mktemp("sample") / opening.cells.image
+    cv2.imwrite(str(path), opening.image)
+    return path
 
 
 @pytest.fixture(scope="session")
