@@ -9,15 +9,16 @@ import numpy as np
 from extraction.reading.key_points import find_key_points
 from extraction.reading.marks import PRESENT, MarkFinder, Marks, working_copy
 from extraction.reading.page import Page, deskew, uncurl
-from extraction.reading.plan import PagePlan, Plan
+from extraction.reading.plan import Plan
 from extraction.reading.tables import plan_page
+from extraction.reading.template import Template
 
 FILLS_FRAME = 0.6  # a book that covers less of its photograph is looked at again, closer
 SURROUND = 0.05  # of the book's size, kept round it then
 UNCURLING_ROUNDS = 2  # short marks pull each fit towards level, so one round falls short
 
 
-def survey(grey: np.ndarray, find_marks: MarkFinder) -> Plan:
+def survey(grey: np.ndarray, find_marks: MarkFinder, template: Template | None = None) -> Plan:
     marks = find_marks(working_copy(grey))
     scale = marks.paper.shape[1] / grey.shape[1]
     key_points = find_key_points(marks)
@@ -34,15 +35,21 @@ def survey(grey: np.ndarray, find_marks: MarkFinder) -> Plan:
             marks, key_points, scale = closer, again, closer.paper.shape[1] / book.shape[1]
             origin += (left, top)
     key_points = (key_points + 0.5) / scale - 0.5
-    pages = [_plan(page, marks, scale) for page in deskew(key_points, scale)]
-    moved = tuple(replace(plan, page=replace(plan.page, grid=plan.page.grid + origin)) for plan in pages)
-    return Plan(tuple((round(x), round(y)) for x, y in (key_points + origin).reshape(-1, 2).tolist()), moved)
+    plans = []
+    for skewed in deskew(key_points, scale):
+        flat = _flattened(skewed, marks, scale)
+        page = replace(flat, grid=flat.grid + origin)
+        edges = template.edges_on(page, grey) if template else None
+        plans.append(plan_page(page, marks.each(partial(flat.straighten, scale=scale)), edges))
+    return Plan(
+        tuple((round(x), round(y)) for x, y in (key_points + origin).reshape(-1, 2).tolist()), tuple(plans)
+    )
 
 
-def _plan(page: Page, marks: Marks, scale: float) -> PagePlan:
+def _flattened(page: Page, marks: Marks, scale: float) -> Page:
     paper = cv2.blur((marks.paper > PRESENT).astype(np.float32), (5, 5))
     # Edges count for more: writing often climbs within each cell, and starts low again in the next.
     level, upright = (marks.row_edge + 0.6 * marks.writing) * paper, marks.column_edge * paper
     for _ in range(UNCURLING_ROUNDS):
         page = uncurl(page, page.straighten(level, scale), page.straighten(upright, scale))
-    return plan_page(page, marks.each(partial(page.straighten, scale=scale)))
+    return page

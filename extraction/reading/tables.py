@@ -23,7 +23,8 @@ LEAST_COLUMNS = 2
 WORD_GAP = 3.0  # line pitches between words of one title
 
 
-def plan_page(page: Page, marks: Marks) -> PagePlan:
+def plan_page(page: Page, marks: Marks, known_edges: list[float] | None = None) -> PagePlan:
+    """`known_edges` are the columns of the page's form, where a template gives them."""
     width, height = page.size
     strips = [strip for strip in lines.trace(marks.writing) if _belief(marks.paper, strip) > PRESENT / 2]
     pitch = lines.line_pitch([strip for strip in strips if _belief(marks.body, strip) > PRESENT], height)
@@ -35,6 +36,8 @@ def plan_page(page: Page, marks: Marks) -> PagePlan:
     for header_top, top, bottom in _bands(marks, height):
         inside = [strip for strip in loose if top <= strip.y < bottom + pitch / 2]
         edges = _column_edges(marks, top, bottom, inside, width)
+        if known_edges:
+            edges = _snapped(known_edges, edges, NARROWEST_COLUMN * width)
         if len(edges) <= LEAST_COLUMNS or not inside:
             continue
         above = [strip for strip in loose if header_top <= strip.y < top]
@@ -89,6 +92,12 @@ def _column_edges(marks: Marks, top: int, bottom: int, strips: list[Strip], widt
     if right - edges[-1] > 1.5 * narrowest:
         edges.append(right)
     return edges
+
+
+def _snapped(known: list[float], seen: list[float], reach: float) -> list[float]:
+    """A template says which edges there are; the page itself says best where."""
+    nearest = [min(seen, key=lambda other: abs(other - x), default=x) for x in known]
+    return sorted({other if abs(other - x) < reach else x for x, other in zip(known, nearest, strict=True)})
 
 
 def _header(

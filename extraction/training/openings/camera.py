@@ -69,7 +69,9 @@ def photograph(sheet: Sheet, size: tuple[int, int], rng: Random, wear: float = 1
         _hold(image, warp, sheet, rng)
     image *= 1 + rng.uniform(0, 0.14) * wear * _clouds(noise, size, 3)
     if film and rng.random() < 0.6 * wear:
-        image = (image - rng.uniform(0.2, 0.45)) * rng.uniform(1.5, 4)
+        ink, paper = np.percentile(image[::5, ::5][there[::5, ::5] > 0], (4, 65))
+        black = rng.uniform(0.3, 0.7) * min(max(ink, paper / 2), 0.9 * paper)
+        image = (image - black) / max(paper * rng.uniform(0.88, 1.1) - black, 0.05)
     image = cv2.GaussianBlur(np.clip(image, 0, 1), (0, 0), rng.uniform(0.3, 0.4 + 0.5 * wear))
     image += rng.uniform(0.003, 0.005 + 0.03 * wear) * noise.standard_normal(image.shape, np.float32)
     edge = [(0, 0), (sheet.width, 0), (sheet.width, sheet.height), (0, sheet.height), (0, 0)]
@@ -147,14 +149,14 @@ def _book(
     height, width = paper.shape
     book = np.full((height + 2 * rim, width + 2 * rim), rng.uniform(0.02, 0.3), np.float32)
     there = np.zeros_like(book)
-    reach = [round(rng.choice((0.1, 0.4, 0.85)) * rng.random() * rim) for _ in "lr"]
+    reach = [round(rng.choice((0.05, 0.3, 0.6, 0.85)) * rng.uniform(0.4, 1) * rim) for _ in "lr"]
     board = rng.randint(0, rim // 7)
     there[rim - board : rim + height + board, rim - reach[0] - board : rim + width + reach[1] + board] = 1
     for side, sign in enumerate((-1, 1)):
         leaves = sorted(
             (rng.randint(0, reach[side]) for _ in range(rng.choice((2, 4, 12, 30)))), reverse=True
         )
-        shows = rng.random() < 0.4 * wear  # the next page's own table
+        shows = rng.random() < 0.5 * wear  # the next page's own table
         strip = paper[:, : 3 * rim] if sign < 0 else paper[:, -3 * rim :]
         if shows:
             strip = np.roll(strip, (rng.randint(-15, 15), sign * rng.randint(0, rim // 2)), (0, 1))
