@@ -209,6 +209,7 @@ REST_FRAMEWORK = {
 
 # Jobs
 
+MUUTTO_MEND_PAGES = env.choice("MUUTTO_MEND_PAGES", "1", "0") == "1"
 # Each cluster has one worker, and takes its tasks from the job table: see extraction.jobs.cluster.
 _JOB_SECONDS = env.number("MUUTTO_JOB_SECONDS", 3600) or 3600
 Q_CLUSTER = {

@@ -5,6 +5,7 @@ import time
 from functools import lru_cache
 
 import cv2
+import numpy as np
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils.module_loading import import_string
@@ -14,10 +15,12 @@ from extraction.causes import describe, is_full_disk
 from extraction.jobs import states
 from extraction.models import Job
 from extraction.publishing.book import publish
-from extraction.reading.geometries import GeometryError
+from extraction.reading.geometries import GeometryError, geometry_name, load_geometry
+from extraction.reading.ink import to_grey
 from extraction.reading.opening import read_opening
 from extraction.reading.readers import Reader, ReaderError, load_reader
-from records.models import Document, Opening
+from extraction.reading.template import Template
+from records.models import Opening
 from records.scans import ScanError, decode
 
 logger = logging.getLogger(__name__)
@@ -50,15 +53,22 @@ def perform(job: Job, device: str = "cpu", threads: int | None = None) -> None:
 def _read(job: Job, opening: Opening, device: str, threads: int | None) -> None:
     assert job.run is not None
     reader = _loaded(job.run.reader, device, threads)
-    with opening.scan.open("rb") as file:
-        scan = decode(file, opening.frame)
-    cells = read_opening(scan, opening.image, reader)
+    template = job.template and Template(to_grey(_scan(job.template.opening)), job.template.cells())
+    cells = read_opening(_scan(opening), opening.image, reader, load_geometry(template=template))
     with states.finishing(job):
-        job.run.documents.add(
-            Document.objects.create(
-                opening=opening, reader=reader.name, reader_version=reader.version, content=cells.to_bytes()
-            )
+        job.run.documents.remove(*job.run.documents.filter(opening=opening).only("pk"))
+        job.run.documents.create(
+            opening=opening,
+            reader=reader.name,
+            reader_version=reader.version,
+            geometry=geometry_name(),
+            content=cells.to_bytes(),
         )
+
+
+def _scan(opening: Opening) -> np.ndarray:
+    with opening.scan.open("rb") as file:
+        return decode(file, opening.frame)
 
 
 @lru_cache(maxsize=2)  # two requests that take turns may have different readers

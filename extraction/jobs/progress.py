@@ -16,7 +16,7 @@ STALLED_AFTER = timedelta(minutes=30)  # with nothing finished, the old pace say
 @dataclass(frozen=True, slots=True)
 class Progress:
     run: Run
-    total: int  # openings to read
+    total: int  # openings to read, of which a few may be there twice: see extraction.jobs.mending
     read: int
     failed: int
     running: int

@@ -8,7 +8,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Now
 
-from records.models import Book, Opening, Run
+from records.models import Book, Document, Opening, Run
 
 # A worker that has been silent for this long loses its job.
 LEASE = timedelta(seconds=20)
@@ -70,6 +70,8 @@ class Job(models.Model):
     # None: interpret whichever run is published by then, as after a correction.
     run = models.ForeignKey(Run, null=True, on_delete=models.CASCADE, related_name="jobs")
     opening = models.ForeignKey(Opening, null=True, on_delete=models.CASCADE, related_name="jobs")
+    # For a second reading: the neighbour whose columns this opening should have.
+    template = models.ForeignKey(Document, null=True, on_delete=models.CASCADE, related_name="+")
     function = models.CharField(max_length=200, blank=True)
     queue = models.CharField(max_length=3, choices=Queue)
     turn = models.BigIntegerField()  # the lowest goes first: see extraction.jobs.turns

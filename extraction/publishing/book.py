@@ -9,6 +9,7 @@ from django.utils import timezone
 from extraction.interpreting.book import interpret
 from extraction.interpreting.entry import Interpretation
 from extraction.jobs import states
+from extraction.jobs.mending import queue_mending
 from extraction.locks import lock_book, lock_records
 from extraction.models import Job
 from extraction.publishing import duplicates
@@ -37,6 +38,8 @@ def publish(job: Job, book: Book) -> None:
     documents = _documents(book, run)
     openings = [document.opening for document in documents]
     cells, fits = _corrected(book, documents)
+    if run.state == Run.State.WORKING and queue_mending(job, run, documents, cells):
+        return
     found = interpret(cells, facts_of(book), current_gazetteer())
     entries = link_spellings(found.entries)
 

@@ -69,6 +69,7 @@ class Document(models.Model):
     opening = models.ForeignKey(Opening, on_delete=models.CASCADE, related_name="documents")
     reader = models.CharField(max_length=300)
     reader_version = models.CharField(max_length=64, blank=True)  # a hash of the weights
+    geometry = models.CharField(max_length=300, blank=True)  # what found the tables
     imported = models.BooleanField(default=False)  # from PAGE XML or CSV, not read here
     source_digest = models.CharField(max_length=64, blank=True, db_index=True)  # of the imported files
     content = models.BinaryField()

@@ -21,7 +21,6 @@ from records.directions import Direction
 
 SIZE = 2300, 1500
 WEAR = 0.35
-DAYS_BETWEEN_MOVES = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +31,7 @@ class SampleBook:
     openings: int
     language: Language
     form: Form
+    days_between_moves: float = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,9 @@ def sample_openings(book: SampleBook) -> Iterator[SampleOpening]:
         wraps=not printed,
     )
     start = date(book.first_year, 1, 2)
-    streams = [(way, moves(rng, book.language, book.parish, start, DAYS_BETWEEN_MOVES)) for way in Direction]
+    streams = [
+        (way, moves(rng, book.language, book.parish, start, book.days_between_moves)) for way in Direction
+    ]
     for number in range(1, book.openings + 1):
         sheet, (arrivals, departures) = draw_opening(book.form, habits, streams, 0.8 * SIZE[0] * SIZE[1], rng)
         scan = photograph(sheet, SIZE, rng, WEAR)
