@@ -1,0 +1,158 @@
+"""`/api/v1/flows/`."""
+
+from importlib import import_module
+
+from django.http import HttpResponse
+from django.urls import reverse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from analysis.api import tables
+from analysis.coverage.books import State
+from analysis.flows import Routes, annual
+from analysis.places import Places, Shown
+from analysis.study.subject import TOWNS
+from analysis.summaries.topics import MEASURES
+from records.api.base import DEFAULT_LIMIT, MOST_RESULTS, PublicView
+from records.api.schema import PROBLEMS, page_of, parameters_of
+from records.filter_fields import choice, number
+from records.filters import RecordFilters
+from records.parameters import StrictForm
+from records.selection import Selection
+
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "geojson": "application/geo+json",
+    "gpkg": "application/geopackage+sqlite3",
+}
+MOST_ROUTES = 10**6  # more than there are pairs of places
+
+
+class Joining(StrictForm):
+    towns = choice("Towns", "`joined` counts a rural parish under its town. `apart` by default.", TOWNS)
+
+
+class RoutePaging(Joining):
+    limit = number("Limit", f"Results on a page; {DEFAULT_LIMIT} by default.", 1, MOST_RESULTS)
+    offset = number("Offset", "From a page's `next`.", high=MOST_ROUTES)
+
+
+def _year_and_direction() -> dict[str, serializers.Field]:
+    return {
+        "year": serializers.IntegerField(allow_null=True),
+        "direction": serializers.CharField(allow_blank=True),
+    }
+
+
+def _integers(*names: str) -> dict[str, serializers.Field]:
+    return {name: serializers.IntegerField() for name in names}
+
+
+_ANNUAL = inline_serializer(
+    "AnnualFlows",
+    {
+        "results": inline_serializer(
+            "AnnualFlow", _year_and_direction() | _integers("records", "persons"), many=True
+        ),
+        "coverage": inline_serializer(
+            "YearCoverage",
+            _year_and_direction() | {"state": serializers.ChoiceField([str(state) for state in State])},
+            many=True,
+            help_text="For a single parish: the years that its books cover. Any other year has no book.",
+        ),
+    },
+)
+_ROUTE = inline_serializer(
+    "Route",
+    {name: serializers.CharField() for name, kind in tables.ROUTES.items() if kind == "str"}
+    | _integers(*MEASURES)
+    | {"distance_km": serializers.FloatField(allow_null=True), "records_url": serializers.URLField()},
+)
+
+
+class AnnualFlows(PublicView):
+    @extend_schema(parameters=parameters_of(RecordFilters), responses={200: _ANNUAL, **PROBLEMS})
+    def get(self, request: Request) -> Response:
+        """Records and persons by year and direction: exactly the records that `records/` lists."""
+        selection = Selection(request.query_params, request.user)
+        results = [
+            {"year": year, "direction": direction, "records": count[0], "persons": count[1]}
+            for year, direction, count in annual(selection)
+        ]
+        coverage = [
+            {"year": year, "direction": direction, "state": state}
+            for (year, direction), state in tables.coverage(selection).items()
+        ]
+        return Response({"results": results, "coverage": coverage})
+
+
+class AnnualFile(PublicView):
+    @extend_schema(
+        parameters=parameters_of(RecordFilters),
+        responses={(200, "text/csv"): OpenApiTypes.BINARY, **PROBLEMS},
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """The same as CSV, with the sexes."""
+        rows = tables.annual_rows(Selection(request.query_params, request.user))
+        return _attachment(tables.as_csv(tables.ANNUAL, rows), "annual", "csv")
+
+
+class RouteList(PublicView):
+    @extend_schema(
+        operation_id="flows_routes_list",
+        parameters=parameters_of(RecordFilters, RoutePaging),
+        responses={200: page_of("Routes", _ROUTE), **PROBLEMS},
+    )
+    def get(self, request: Request) -> Response:
+        """Moves by origin and destination, largest first. A move seen in two selected books counts once."""
+        routes, given = _routes(request, RoutePaging)
+        start = given.get("offset", 0)
+        end = start + given.get("limit", DEFAULT_LIMIT)
+        found = routes.largest(end + 1)
+        records = request.build_absolute_uri(reverse("api:records"))
+        results = [
+            row | {"records_url": f"{records}?{routes.selection.query_string(**routes.filters(route))}"}
+            for route, row in zip(
+                found[start:end], tables.route_rows(found[start:end], routes.shown), strict=True
+            )
+        ]
+        following = replace_query_param(request.build_absolute_uri(), "offset", end) if found[end:] else None
+        return Response({"results": results, "next": following})
+
+
+class RouteFile(PublicView):
+    @extend_schema(
+        parameters=parameters_of(RecordFilters, Joining),
+        responses={(200, "*/*"): OpenApiTypes.BINARY, **PROBLEMS},
+    )
+    def get(self, request: Request, kind: str) -> HttpResponse:
+        """Every route of the selection. The GeoPackage also has layers of places and parish areas."""
+        routes, _given = _routes(request, Joining)
+        rows = tables.route_rows(routes.largest(), routes.shown)
+        if kind == "csv":
+            return _attachment(tables.as_csv(tables.ROUTES, rows), "routes", kind)
+        lines = tables.route_features(rows, routes.shown)
+        if kind == "geojson":
+            return _attachment(tables.as_geojson(lines), "routes", kind)
+        places = tables.place_features(rows, routes.shown)
+        package = import_module("analysis.api.geopackage").as_geopackage
+        return _attachment(package(lines, places, tables.area_features(places, routes.shown)), "routes", kind)
+
+
+def _routes(request: Request, form: type[StrictForm]) -> tuple[Routes, dict]:
+    selection = Selection(request.query_params, request.user, also=form.base_fields)
+    given = form(request.query_params, also=RecordFilters.base_fields).given()
+    parishes = selection.values.get("parish", [])
+    shown = Shown(Places(), given.get("towns") == "joined", home=parishes[0] if len(parishes) == 1 else "")
+    return Routes(selection, shown), given
+
+
+def _attachment(content: bytes, name: str, kind: str) -> HttpResponse:
+    disposition = f'attachment; filename="muutto-{name}.{kind}"'
+    return HttpResponse(
+        content, content_type=CONTENT_TYPES[kind], headers={"Content-Disposition": disposition}
+    )

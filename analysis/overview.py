@@ -1,0 +1,65 @@
+"""The home page's map: plain SVG, so that the first page needs no Plotly."""
+
+from functools import cache
+from math import sqrt
+from typing import Any
+
+import shapely
+from django.db.models import Sum
+from django.urls import reverse
+
+from analysis.boundaries.basemap import finland, layers
+from analysis.models import Tally
+from analysis.places import Places
+from analysis.projection import rings
+from analysis.summaries.counts import Window
+from analysis.summaries.topics import Topic
+from records.provinces import FINLAND
+from records.visibility import Visitor
+
+TOLERANCE_KM = 1.5
+SMALLEST_LAKE_KM2 = 150
+SMALLEST_RADIUS_KM, LARGEST_RADIUS_KM = 4.5, 15
+MOST_NAMED = 12  # with more parishes than this, their names would hide one another
+
+
+def overview(visitor: Visitor) -> dict[str, Any]:
+    sizes = dict(
+        Tally.objects.filter(area=FINLAND, topic=Topic.PARISH, latest_year__lte=Window.of(visitor).latest)
+        .values_list("key")
+        .annotate(Sum("records"))
+    )
+    places, largest = Places(), max(sizes.values(), default=1)
+    parishes = [
+        {
+            "name": places[parish].name,
+            "url": reverse("parish", args=[parish]),
+            "records": records,
+            "at": f"{places[parish].x} {-places[parish].y}",
+            "radius": f"{max(LARGEST_RADIUS_KM * sqrt(records / largest), SMALLEST_RADIUS_KM):.1f}",
+        }
+        for parish, records in sorted(sizes.items(), key=lambda size: -size[1])
+    ]
+    named: list[tuple[float, float]] = []
+    for parish, shown in zip(sorted(sizes, key=lambda one: -sizes[one]), parishes[:MOST_NAMED], strict=False):
+        x, y = places[parish].x, places[parish].y
+        if len(sizes) <= MOST_NAMED and all(abs(y - b) > 30 or abs(x - a) > 150 for a, b in named):
+            named.append((x, y))
+            shown["named"] = True
+    return _drawing() | {"parishes": parishes}
+
+
+@cache
+def _drawing() -> dict[str, str]:
+    land = finland().simplify(TOLERANCE_KM)
+    lakes = [shapely.Polygon(ring).buffer(0) for ring in layers()["lakes"]]
+    large = shapely.union_all([lake for lake in lakes if lake.area > SMALLEST_LAKE_KM2])
+    west, south, east, north = land.buffer(LARGEST_RADIUS_KM).bounds
+    return {
+        "box": f"{west:.0f} {-north:.0f} {east - west:.0f} {north - south:.0f}",
+        "land": _path((finland() - large).simplify(TOLERANCE_KM)),
+    }
+
+
+def _path(shape: shapely.Geometry) -> str:
+    return "".join("M" + " ".join(f"{x:.0f} {-y:.0f}" for x, y in ring) + "z" for ring in rings(shape))

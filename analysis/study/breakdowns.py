@@ -1,0 +1,188 @@
+"""The moves of all the years together: where to, when in the year, and who."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from django.utils.dates import MONTHS_3
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from analysis.coverage.books import State
+from analysis.study.charts import Chart, Mark, Series
+from analysis.study.subject import AreaStudy, Study
+from analysis.study.wording import figure, percent
+from analysis.summaries.moves import AGE_BAND, OLDEST_BAND
+from analysis.summaries.topics import Count, Topic, added
+from records.move_filters import MOVERS, PLACE_KINDS
+
+TOP_PLACES = 12
+TOP_TITLES = 12
+
+
+class Category(NamedTuple):
+    name: str
+    keys: Iterable[str]
+    filters: dict[str, Any]
+
+
+def breakdown(study: Study, topic: Topic, categories: list[Category], series: Iterable[str]) -> list[Series]:
+    counts = study.total(topic)
+    found = []
+    for name in series:
+        marks = []
+        for category in categories:
+            value = sum(study.value(counts.get((name, key))) for key in category.keys)
+            marks.append(Mark(value, study.link(study.moves(name) | category.filters) if value else ""))
+        # A direction of which the books say nothing is left out, not drawn as zeros.
+        if any(mark.value for mark in marks):
+            found.append(Series(study.series[name], name, marks))
+    return found
+
+
+def chart(
+    study: Study, topic: Topic, kind: str, title: str, axis: str, categories: list[Category], only: str = ""
+) -> Chart:
+    series = [only] if only else list(study.series)
+    return Chart(
+        f"{topic}-{only}" if only else str(topic),
+        kind,
+        title,
+        axis,
+        study.unit,
+        [category.name for category in categories],
+        breakdown(study, topic, categories, series),
+        coverage=coverage(study, study.total(topic), series),
+    )
+
+
+def coverage(study: Study, counts: Mapping[tuple[str, str], Count], series: list[str]) -> str:
+    part = sum(count[0] for (name, _key), count in counts.items() if name in series)
+    whole = sum(count[0] for (name, _year), count in study.by_year.items() if name in series)
+    return "{} {}".format(
+        _("Known for %(part)s of %(whole)s records (%(percent)s%%).")
+        % {"part": figure(part), "whole": figure(whole), "percent": percent(part, whole)},
+        years_read(study, series),
+    )
+
+
+def years_read(study: Study, series: list[str]) -> str:
+    if isinstance(study, AreaStudy):
+        read = [p for p, years in study.parishes_read.items() if not years.isdisjoint(study.years)]
+        return (
+            _("Books of %(read)s of %(total)s parishes")
+            % {
+                "read": sum(study.places[parish].lies_in(study.id) for parish in read),
+                "total": sum(place.lies_in(study.id) for place in study.places),
+            }
+            + "."
+        )
+    whole = sum(all(study.year(name, year).state == State.READ for name in series) for year in study.years)
+    return _("%(read)s of %(total)s years read in full.") % {"read": whole, "total": len(study.years)}
+
+
+def top_places(study: Study, series: str) -> Chart:
+    sizes: Counter[str] = Counter()
+    for (name, place), count in study.total(Topic.PLACE).items():
+        if name == series and study.value(count):
+            sizes[study.shown.id(place)] += study.value(count)
+    categories = [
+        Category(
+            study.shown.name(place), members := study.shown.members(place), study.other_end(series, members)
+        )
+        for place in _largest(sizes, TOP_PLACES)
+    ]
+    title = _("Main origins") if series == "in" else _("Main destinations")
+    made = chart(study, Topic.PLACE, "rows", title, _("Place"), categories, only=series)
+    share = percent(sum(mark.value or 0 for one in made.series for mark in one.marks), sizes.total())
+    made.summary = _("%(shown)s of %(total)s places, with %(percent)s%% of these moves.") % {
+        "shown": len(categories),
+        "total": len(sizes),
+        "percent": share,
+    }
+    return made
+
+
+def kinds_of_place(study: Study) -> Chart:
+    of_area = isinstance(study, AreaStudy)
+    name = "destination_kind" if of_area else "place_kind"
+    categories = [Category(str(label), [kind], {name: kind}) for kind, label in PLACE_KINDS.items()]
+    made = chart(
+        study, Topic.KIND, "rows", _("Countryside, towns and abroad"), _("Kind of place"), categories
+    )
+    made.summary = _("Where the moves end.") if of_area else _("The other end of each move.")
+    made.summary += " " + _("A bare name such as Kuopio may mean the town or its rural parish.")
+    return made
+
+
+def months(study: Study) -> Chart:
+    categories = [
+        Category(capfirst(str(MONTHS_3[month])), [str(month)], {"month": month}) for month in MONTHS_3
+    ]
+    made = chart(study, Topic.MONTH, "columns", _("Month of moving"), _("Month"), categories)
+    made.summary = _("When the parish entered the move. Dates of certificates are not used.")
+    return made
+
+
+def ages(study: Study) -> Chart:
+    categories = [
+        Category(f"{age}–{age + AGE_BAND - 1}", [str(age)], {"age_min": age, "age_max": age + AGE_BAND - 1})
+        for age in range(0, OLDEST_BAND, AGE_BAND)
+    ] + [Category(f"{OLDEST_BAND}+", [str(OLDEST_BAND)], {"age_min": OLDEST_BAND})]
+    return _of_named_persons(
+        chart(_in_records(study), Topic.AGE, "columns", _("Age at moving"), _("Age"), categories)
+    )
+
+
+def titles(study: Study) -> Chart:
+    sizes: Counter[str] = Counter()
+    for (_series, title), count in study.total(Topic.TITLE).items():
+        sizes[title] += count[0]
+    categories = [Category(title, [title], {"title": title}) for title in _largest(sizes, TOP_TITLES)]
+    made = chart(
+        _in_records(study),
+        Topic.TITLE,
+        "rows",
+        _("Commonest titles and occupations"),
+        _("Title or occupation"),
+        categories,
+    )
+    return _of_named_persons(made)
+
+
+def sexes(study: Study) -> Chart:
+    by_series = defaultdict(list)
+    for (name, _year), count in study.by_year.items():
+        by_series[name].append(count)
+    found = []
+    for name in filter(by_series.__contains__, study.series):
+        _records, persons, males, females = added(by_series[name])
+        values = {"male": males, "female": females, "unknown": persons - males - females}
+        marks = [
+            Mark(values[sex], study.link(study.moves(name), movers=sex) if values[sex] else "")
+            for sex in MOVERS
+        ]
+        found.append(Series(study.series[name], name, marks))
+    _records, persons, males, females = added(study.by_year.values())
+    made = Chart("sex", "rows", _("Sex"), _("Sex"), _("Persons"), list(map(str, MOVERS.values())), found)
+    if males:
+        made.summary = _("%(ratio)s females for every 100 males.") % {"ratio": figure(100 * females / males)}
+    made.coverage = "{} {}".format(
+        _("Known for %(percent)s%% of the persons.") % {"percent": percent(males + females, persons)},
+        years_read(study, list(study.series)),
+    )
+    return made
+
+
+def _largest(sizes: Counter[str], most: int) -> list[str]:
+    return sorted(sizes, key=lambda key: (-sizes[key], key))[:most]
+
+
+def _in_records(study: Study) -> Study:
+    """A row gives the age and title of the person it names, not of a whole household."""
+    return study.counting("records")
+
+
+def _of_named_persons(made: Chart) -> Chart:
+    made.summary = _("Of the person that each record names, not of those who moved with them.")
+    return made

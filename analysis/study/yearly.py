@@ -1,0 +1,100 @@
+"""Moves by year (the paper's Figure 10) and net migration."""
+
+from collections import defaultdict
+from statistics import fmean, stdev
+
+from django.utils.translation import gettext as _
+
+from analysis.coverage.books import State
+from analysis.coverage.years import GAPS, LABELS, WORST_FIRST, Year
+from analysis.study.charts import Chart, Mark, Series
+from analysis.study.subject import AreaStudy, Study
+from analysis.study.wording import figure, spans
+
+MOST_SPANS_NAMED = 6
+
+
+def yearly_series(study: Study, series: str) -> Series:
+    filters = study.moves(series)
+    marks = []
+    for year in study.years:
+        value = study.value(study.by_year.get((series, year)))
+        marks.append(_mark(study, filters, year, study.year(series, year), value, value > 0))
+    return _with_mean(Series(study.series[series], series, marks))
+
+
+def net_series(study: Study) -> Series:
+    """A year has a net figure only if both directions have one."""
+    filters = study.moves("in", "out")
+    marks = []
+    for year in study.years:
+        arrived, left = (study.value(study.by_year.get((series, year))) for series in ("in", "out"))
+        covered = min(
+            study.year("in", year), study.year("out", year), key=lambda y: WORST_FIRST.index(y.state)
+        )
+        if covered.state == State.MERGED:  # one side is missing, so a difference would be the other side
+            marks.append(Mark(None, state=covered.state, note=covered.label))
+        else:
+            marks.append(_mark(study, filters, year, covered, arrived - left, arrived + left > 0))
+    return _with_mean(Series(_("Net migration"), "net", marks))
+
+
+def yearly_charts(study: Study) -> dict[str, Chart]:
+    all_series = {name: yearly_series(study, name) for name in study.series} | {"net": net_series(study)}
+    top = max(mark.value or 0 for name in ("in", "out") for mark in all_series[name].marks)
+    return {
+        name: Chart(
+            f"years-{name}",
+            "years",
+            _("%(moves)s by year") % {"moves": series.name},
+            _("Year"),
+            study.unit,
+            [str(year) for year in study.years],
+            [series],
+            summary=_mean_in_words(series),
+            coverage=years_in_words(study, series),
+            top=top if name in ("in", "out") else None,
+        )
+        for name, series in all_series.items()
+    }
+
+
+def years_in_words(study: Study, series: Series) -> str:
+    by_state = defaultdict(list)
+    for year, mark in zip(study.years, series.marks, strict=True):
+        by_state[mark.state].append(year)
+    labels = dict(LABELS)
+    if isinstance(study, AreaStudy):
+        labels |= {State.READ: _("Best covered"), State.PARTIAL: _("Fewer parishes")}
+    said = []
+    for state in reversed(WORST_FIRST):
+        if years := by_state.get(state):
+            listed = spans(years)
+            if listed.count(",") >= MOST_SPANS_NAMED:
+                listed = _("%(number)s years") % {"number": len(years)}
+            said.append(f"{labels[state]}: {listed}.")
+    return " ".join(said)
+
+
+def _mark(study: Study, filters: dict, year: int, covered: Year, value: int, has_records: bool) -> Mark:
+    if covered.state in GAPS or (covered.state == State.MERGED and not has_records):
+        return Mark(None, state=covered.state, note=covered.label)
+    url = study.link(filters, year_min=year, year_max=year) if has_records else ""
+    return Mark(value, url, covered.state, covered.label)
+
+
+def _with_mean(series: Series) -> Series:
+    whole = [mark.value for mark in series.marks if mark.state == State.READ and mark.value is not None]
+    if len(whole) > 1:
+        series.mean, series.deviation = fmean(whole), stdev(whole)
+    return series
+
+
+def _mean_in_words(series: Series) -> str:
+    if series.mean is None or series.deviation is None:
+        return _("Too few years are read in full for a mean.")
+    return _("Mean %(mean)s a year, standard deviation %(deviation)s, over %(years)s years.") % {
+        "mean": figure(series.mean, 1),
+        "deviation": figure(series.deviation, 1),
+        "years": sum(mark.state == State.READ for mark in series.marks),
+    }

@@ -1,0 +1,99 @@
+"""Reads counts for a span of years: a parish's from its books, an area's from the tallies."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Protocol
+
+import msgspec
+from django.db.models import QuerySet, Sum
+
+from analysis.models import BookSummary, Tally
+from analysis.summaries.moves import NO_YEAR, UNBOUNDED
+from analysis.summaries.topics import MEASURES, Count, Row, Topic
+from records.visibility import Visitor, last_public_year, sees_everything
+
+SUMS = [Sum(measure) for measure in MEASURES]
+
+_topics = msgspec.msgpack.Decoder(dict[str, msgspec.Raw])
+_rows = msgspec.msgpack.Decoder(list[Row])
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The years asked for, and the last year that the embargo lets through."""
+
+    first: int = NO_YEAR
+    last: int = UNBOUNDED
+    latest: int = UNBOUNDED
+
+    @classmethod
+    def of(cls, visitor: Visitor, year_min: int | None = None, year_max: int | None = None) -> "Window":
+        latest = UNBOUNDED if sees_everything(visitor) else last_public_year()
+        if year_min is None and year_max is None:
+            return cls(latest=latest)
+        # Either bound leaves out the records of unknown year.
+        return cls(
+            max(int(year_min or 0), NO_YEAR + 1), UNBOUNDED if year_max is None else int(year_max), latest
+        )
+
+
+class Counts(Protocol):
+    def total(self, topic: Topic) -> dict[tuple[str, str], Count]:
+        """By series and key."""
+
+    def yearly(self, topic: Topic) -> dict[tuple[str, str, int], Count]:
+        """By series, key and year."""
+
+
+class RowCounts:
+    """Counts from rows in memory."""
+
+    def __init__(self, rows: Callable[[Topic], Iterable[Row]], window: Window) -> None:
+        first, last, latest = window.first, window.last, window.latest
+        self._rows = cache(lambda topic: [r for r in rows(topic) if first <= r[2] <= last and r[3] <= latest])
+
+    def total(self, topic: Topic) -> dict[tuple[str, str], Count]:
+        return self._sum(topic, 2)
+
+    def yearly(self, topic: Topic) -> dict[tuple[str, str, int], Count]:
+        return self._sum(topic, 3)
+
+    def _sum(self, topic: Topic, columns: int) -> dict:
+        sums: dict[tuple, Count] = defaultdict(lambda: [0, 0, 0, 0])
+        for row in self._rows(topic):
+            count = sums[row[:columns]]
+            count[0] += row[4]
+            count[1] += row[5]
+            count[2] += row[6]
+            count[3] += row[7]
+        return dict(sums)
+
+
+class AreaCounts:
+    def __init__(self, area: str, window: Window) -> None:
+        self.area, self.window = area, window
+
+    def total(self, topic: Topic) -> dict[tuple[str, str], Count]:
+        rows = self.tallies(topic).values_list("series", "key").annotate(*SUMS)
+        return {(series, key): count for series, key, *count in rows}
+
+    def yearly(self, topic: Topic) -> dict[tuple[str, str, int], Count]:
+        rows = self.tallies(topic).values_list("series", "key", "year").annotate(*SUMS)
+        return {(series, key, year): count for series, key, year, *count in rows}
+
+    def tallies(self, topic: Topic) -> QuerySet[Tally]:
+        window = self.window
+        return Tally.objects.filter(
+            area=self.area,
+            topic=topic,
+            year__range=(window.first, window.last),
+            latest_year__lte=window.latest,
+        )
+
+
+def parish_rows(parish_ids: Iterable[str]) -> Callable[[Topic], list[Row]]:
+    stored = BookSummary.objects.filter(parish__in=parish_ids).values_list("counts", flat=True)
+    books = [_topics.decode(counts) for counts in stored]
+    return cache(lambda topic: [row for book in books if topic in book for row in _rows.decode(book[topic])])

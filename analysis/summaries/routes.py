@@ -1,0 +1,82 @@
+"""Counts by origin and destination."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from django.db.models import CharField, F, Func, Q, Value
+from django.db.models.lookups import In
+
+from analysis.models import Tally
+from analysis.places import Shown
+from analysis.summaries.counts import SUMS, AreaCounts, Counts
+from analysis.summaries.topics import MEASURES, Count, Topic, added
+from records.provinces import FINLAND
+
+FIRST_GUESSES = 4  # times as many corridors as are wanted
+
+
+class Route(NamedTuple):
+    origin: str
+    destination: str
+    counted: Count
+
+
+def ranked(routes: Iterable[Route], shown: Shown, measure: str) -> list[Route]:
+    """Largest first, with towns joined if `shown` joins them."""
+    groups = defaultdict(list)
+    for origin, destination, count in routes:
+        groups[shown.id(origin), shown.id(destination)].append(count)
+    column = MEASURES.index(measure)
+    summed = (Route(*ends, added(counts)) for ends, counts in groups.items())
+    return sorted(summed, key=lambda route: (-route.counted[column], route.origin, route.destination))
+
+
+def all_routes(country: Counts) -> list[Route]:
+    return [_route(key, count) for (_, key), count in country.total(Topic.ROUTE).items()]
+
+
+def largest_routes(
+    country: Counts, shown: Shown, measure: str, most: int, area: str = FINLAND
+) -> list[Route]:
+    """Those with an end in the area.
+
+    No span of years holds more of a route than all years do. So a first guess at the ranking
+    gives a floor, and only the routes whose whole count reaches it are summed.
+    """
+    column = MEASURES.index(measure)
+    inside = {place.id for place in shown.places if area == FINLAND or place.lies_in(area)}
+
+    def best(routes: Iterable[Route]) -> list[Route]:
+        touching = (
+            r for r in routes if r.counted[column] and (r.origin in inside or r.destination in inside)
+        )
+        return ranked(touching, shown, measure)[:most]
+
+    if not isinstance(country, AreaCounts):
+        return best(all_routes(country))
+
+    def summed(series: Iterable[str]) -> list[Route]:
+        rows = country.tallies(Topic.ROUTE).filter(series__in=series).values_list("key").annotate(*SUMS)
+        return best(_route(key, count) for key, *count in rows)
+
+    corridors = (
+        Tally.objects.filter(topic=Topic.CORRIDOR).order_by("-persons").values_list("series", flat=True)
+    )
+    if area != FINLAND:
+        corridors = corridors.filter(_touching({shown.places[place].town for place in inside}))
+    guess = summed(list(corridors[: FIRST_GUESSES * most]))
+    floor = guess[-1].counted[column] if len(guess) == most else 1
+    return summed(corridors.filter(Q((f"{measure}__gte", floor)), persons__gte=floor).order_by())
+
+
+def _touching(towns: Collection[str]) -> Q:
+    ends = (
+        Func(F("series"), Value(">"), end, function="split_part", output_field=CharField()) for end in (1, 2)
+    )
+    return Q(*(In(end, list(towns)) for end in ends), _connector=Q.OR)
+
+
+def _route(key: str, count: Count) -> Route:
+    origin, _, destination = key.partition(">")
+    return Route(origin, destination, count)

@@ -1,0 +1,41 @@
+from typing import Any
+
+from django import template
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from analysis.coverage.books import State
+from analysis.overview import overview
+from analysis.study.charts import Chart, Mark
+from analysis.study.wording import figure
+
+register = template.Library()
+register.filter(figure)
+
+
+@register.simple_tag(takes_context=True)
+def table_rows(context: template.Context, chart: Chart) -> SafeString:
+    """A long study has thousands of cells, which the template language would take too long over."""
+    linked = context["study"].linked
+    rows = (
+        f'<tr><th scope="row">{escape(category)}</th>'
+        + "".join(_cell(series.marks[at], linked) for series in chart.series)
+        + "</tr>"
+        for at, category in enumerate(chart.categories)
+    )
+    return mark_safe("".join(rows))
+
+
+def _cell(mark: Mark, linked: bool) -> str:
+    text = "–" if mark.value is None else figure(mark.value, 2 if isinstance(mark.value, float) else 0)
+    if mark.url and linked:
+        text = f'<a href="{escape(mark.url)}">{text}</a>'
+    if mark.note and mark.state != State.READ:
+        text = f"<small>{escape(mark.note)}</small> {text}"
+    return f"<td>{text}</td>"
+
+
+@register.simple_tag(takes_context=True)
+def overview_map(context: template.Context) -> dict[str, Any]:
+    request = context.get("request")
+    return overview(request.user if request else None)

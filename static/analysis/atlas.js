@@ -1,0 +1,235 @@
+/* A pair of maps that share a view and a span of years. Places come in kilometres on a plane. */
+"use strict";
+
+const Atlas = (() => {
+  const { data, colours, plain } = Figures;
+  const WATER = "#dbe7ea";
+  const EDGE_PX = 26; // where places beyond the map are pinned
+  const FRAME_MS = 800;
+  const HIT_STEP_PX = 9;
+
+  const path = (rings) => ({
+    x: rings.flatMap((ring) => [...ring.map((point) => point[0]), null]),
+    y: rings.flatMap((ring) => [...ring.map((point) => point[1]), null]),
+  });
+  const silent = { hoverinfo: "skip", showlegend: false };
+  const shape = (rings, fillcolor, color, width) => ({ ...path(rings), ...silent, mode: "lines", fill: "toself", fillcolor, line: { color, width } });
+
+  function bounds(points, padding) {
+    const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+    const [west, east, south, north] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+    return { x: (west + east) / 2, y: (south + north) / 2, width: east - west + 2 * padding, height: north - south + 2 * padding };
+  }
+
+  /* One drawing of one map. `km` is kilometres a pixel. */
+  class Sheet {
+    constructor(plot, view) {
+      const { width, height } = plot.getBoundingClientRect();
+      Object.assign(this, { width, height, x: view.x, y: view.y, km: Math.max(view.width / width, view.height / height) });
+      this.taken = [];
+    }
+
+    at(left, up) {
+      return { x: this.x + (left - this.width / 2) * this.km, y: this.y + (up - this.height / 2) * this.km };
+    }
+
+    /* A place beyond the map is pulled in to its edge, along the line from the middle. */
+    pin(place) {
+      const [dx, dy] = [place.x - this.x, place.y - this.y];
+      const over = (edge) => Math.max(Math.abs(dx) / (this.width / 2 - edge), Math.abs(dy) / (this.height / 2 - edge)) / this.km;
+      if (over(6) <= 1) return place;
+      return { ...place, x: this.x + dx / over(EDGE_PX), y: this.y + dy / over(EDGE_PX), beyond: true };
+    }
+
+    /* Bends to the right of its direction, so that the two ways between two places stay apart. */
+    arc(from, to, gapPx = 0) {
+      const [dx, dy] = [to.x - from.x, to.y - from.y];
+      const length = Math.hypot(dx, dy) / this.km;
+      const steps = Math.min(Math.max(Math.ceil(length / HIT_STEP_PX), 6), 60);
+      const end = Math.max(1 - gapPx / length, 0.5);
+      return Array.from({ length: steps + 1 }, (_, step) => {
+        const t = (end * step) / steps;
+        const bend = 0.36 * t * (1 - t);
+        return [from.x + t * dx + bend * dy, from.y + t * dy - bend * dx];
+      });
+    }
+
+    /* Claims a box in pixels from the middle, unless it is taken or off the map. */
+    claim(x, y, width, height, force) {
+      const free = Math.abs(x) + width / 2 < this.width / 2 && Math.abs(y) + height / 2 < this.height / 2 &&
+        this.taken.every((box) => Math.abs(box.x - x) * 2 > box.width + width || Math.abs(box.y - y) * 2 > box.height + height);
+      if (free || force) this.taken.push({ x, y, width, height });
+      return free;
+    }
+
+    /* Names places in order of importance, each on the first side that has room. */
+    labels(places, most) {
+      const pixels = (place) => [(place.x - this.x) / this.km, (place.y - this.y) / this.km];
+      for (const place of places.slice(0, most)) this.claim(...pixels(place), 1.5 * place.radius, 1.5 * place.radius, true);
+      const placed = places.slice(0, most).flatMap((place) => {
+        const [x, y] = pixels(place);
+        const [width, height, gap] = [place.label.length * (place.bold ? 7.2 : 6), 13, place.radius + 3];
+        const [across, up] = [gap + width / 2, gap + height / 2];
+        const sides = [[across, 0], [-across, 0], [0, up], [0, -up], [0.8 * across, up], [-0.8 * across, up], [0.8 * across, -up], [-0.8 * across, -up]];
+        const side = sides.find(([dx, dy]) => this.claim(x + dx, y + dy, width, height)) || (place.bold && sides[2]);
+        if (!side) return [];
+        const tag = place.bold ? "b" : place.beyond ? "i" : "span";
+        return [{ x: place.x + side[0] * this.km, y: place.y + side[1] * this.km, text: `<${tag}>${plain(place.label)}</${tag}>` }];
+      });
+      const halo = ["1px 1px", "-1px 1px", "1px -1px", "-1px -1px"].map((offset) => `${offset} 1px #fffefb`).join(",");
+      return { ...silent, mode: "text", ...columns(placed, "x", "y", "text"), textfont: { size: 12, shadow: halo } };
+    }
+
+    scaleBar() {
+      const length = [1000, 500, 200, 100, 50, 20, 10, 5].find((km) => km / this.km < this.width / 4) || 1;
+      const { x, y } = this.at(this.width - 14, 14);
+      this.claim(this.width / 2 - 14 - length / this.km / 2, 22 - this.height / 2, length / this.km, 26, true);
+      return {
+        ...silent, mode: "lines+text", x: [x - length, x - length / 2, x], y: [y, y, y], text: ["", `${length} km`, ""],
+        textposition: "top center", textfont: { size: 11, color: colours.muted }, line: { color: colours.muted, width: 2 },
+      };
+    }
+
+    layout(caption) {
+      const range = (middle, pixels) => ({ visible: false, range: [middle - (pixels * this.km) / 2, middle + (pixels * this.km) / 2] });
+      this.claim(70 - this.width / 2, this.height / 2 - 22, 140, 36, true);
+      return Figures.layout({
+        width: this.width, height: this.height, margin: { t: 0, r: 0, b: 0, l: 0 }, plot_bgcolor: WATER, hoverdistance: 8,
+        // On a touch screen, a drag has to scroll the page.
+        dragmode: matchMedia("(pointer: coarse)").matches ? false : "pan",
+        xaxis: range(this.x, this.width), yaxis: range(this.y, this.height),
+        legend: { x: 0.015, y: 0.015, yanchor: "bottom", bgcolor: "rgba(255,254,251,.88)", font: { size: 11 }, itemclick: false, itemdoubleclick: false },
+        annotations: [{
+          text: caption, xref: "paper", yref: "paper", x: 0, y: 1, xshift: 6, yshift: -6, xanchor: "left", yanchor: "top", align: "left",
+          showarrow: false, font: { size: 12 }, bgcolor: "rgba(255,254,251,.88)", borderpad: 5,
+        }],
+      });
+    }
+  }
+
+  const columns = (rows, ...names) => Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name])]));
+  const spanText = ({ from, to }) => (from === to ? `${from}` : `${from}–${to}`);
+
+  /* Plotly finds points, not lines, under the pointer: so a line is also a row of unseen points. */
+  function hitPoints(points) {
+    return { ...columns(points, "x", "y", "customdata", "hovertext"), mode: "markers", marker: { size: 6, opacity: 0 }, hoverinfo: "text", showlegend: false };
+  }
+
+  async function load(source) {
+    if (typeof source !== "string") return source;
+    const response = await fetch(source);
+    if (!response.ok) throw new Error(`${source}: ${response.status}`);
+    return response.json();
+  }
+
+  function yearControls(root, span, show) {
+    const { first, last } = data.map;
+    const [fromInput, toInput] = root.querySelectorAll("input[type=range]");
+    const button = root.querySelector("[data-play]");
+    let playing = null;
+
+    function set(from, to) {
+      Object.assign(span, { from, to });
+      [fromInput.value, toInput.value] = [from, to];
+      root.querySelector("output").value = spanText(span);
+      for (const [name, year] of Object.entries(span)) root.style.setProperty(`--${name}`, (year - first) / (last - first || 1));
+    }
+    function choose(from, to) {
+      set(from, to);
+      Figures.remember({ map_from: from === first ? null : from, map_to: to === last ? null : to });
+      return show();
+    }
+    function stop() {
+      playing = null;
+      button.textContent = data.words.play;
+    }
+    /* Slides the chosen span through the years; from all the years, shows one at a time. */
+    async function play() {
+      const mine = (playing = {});
+      button.textContent = data.words.pause;
+      const length = span.to - span.from === last - first ? 0 : span.to - span.from;
+      for (let from = span.to === last ? first : span.from + 1; playing === mine && from + length <= last; from++) {
+        await Promise.all([choose(from, from + length), new Promise((resolve) => setTimeout(resolve, FRAME_MS))]);
+      }
+      if (playing === mine) stop();
+    }
+
+    fromInput.addEventListener("input", () => (stop(), choose(+fromInput.value, Math.max(+fromInput.value, span.to))));
+    toInput.addEventListener("input", () => (stop(), choose(Math.min(+toInput.value, span.from), +toInput.value)));
+    button.addEventListener("click", () => (playing ? stop() : play()));
+    root.querySelector("[data-all-years]").addEventListener("click", () => (stop(), choose(first, last)));
+    set(span.from, span.to);
+  }
+
+  /* `maps` gives `near(span)`, the close view, and `draw(sheets, span, base)`, each map's traces and caption. */
+  async function open(maps) {
+    const root = document.getElementById("maps");
+    const plots = [...root.querySelectorAll(".plot")];
+    const span = { from: +root.dataset.from, to: +root.dataset.to };
+    const fail = (failed) => (root.querySelector("[data-failure]").hidden = !failed);
+    let basemap;
+    try {
+      [basemap] = await Promise.all([load(data.basemap), maps.ready, document.fonts.ready]);
+    } catch {
+      return fail(true);
+    }
+    const base = {
+      land: [shape(basemap.abroad, "#ebe8e0", "#c5c9c4", 0.5), shape(basemap.finland, colours.sheet, "#9aa3a1", 0.7)],
+      lakes: shape(basemap.lakes, WATER, "#bccfd4", 0.4),
+    };
+    const country = bounds(basemap.finland.flat(), 45);
+    const views = { country, near: maps.near() || country };
+    let view = { ...views[data.map.zoom] };
+
+    async function draw() {
+      const sheets = plots.map((plot) => new Sheet(plot, view));
+      const drawn = await maps.draw(sheets, { ...span }, base);
+      await Promise.all(plots.map((plot, at) => Plotly.react(plot, ...drawn[at], { ...Figures.config, responsive: false })));
+    }
+    // A drawing takes longer than a slider's step, so the steps in between are skipped.
+    let drawing = null, stale = false;
+    function show() {
+      stale = true;
+      drawing ??= (async () => {
+        while (stale) {
+          stale = false;
+          const shown = spanText(span);
+          await draw().then(() => (fail(false), (root.dataset.shown = shown)), (error) => (fail(true), console.error(error)));
+        }
+        drawing = null;
+      })();
+      return drawing;
+    }
+
+    const controls = root.querySelector(".map-controls");
+    controls.hidden = false;
+    yearControls(controls, span, show);
+    const pressZoom = (name) => controls.querySelectorAll("[data-view]").forEach((b) => b.setAttribute("aria-pressed", b.dataset.view === name));
+    controls.addEventListener("click", ({ target: { dataset } }) => {
+      if (dataset.view) {
+        view = { ...views[dataset.view] };
+        pressZoom(dataset.view);
+        Figures.remember({ zoom: dataset.view === "near" ? null : dataset.view });
+      } else if (dataset.scale) {
+        view = { ...view, width: view.width * dataset.scale, height: view.height * dataset.scale };
+      } else return;
+      show();
+    });
+    pressZoom(data.map.zoom);
+    await show();
+    for (const plot of plots.filter((one) => one.on)) {
+      Figures.linkToRecords(plot);
+      Figures.offerDownloads(plot.closest("figure"), plot, () => `${data.name} ${spanText(span)}`);
+      plot.on("plotly_relayout", (change) => {
+        if (!("xaxis.range[0]" in change)) return;
+        const middle = (axis) => (plot.layout[axis].range[0] + plot.layout[axis].range[1]) / 2;
+        view = { ...view, x: middle("xaxis"), y: middle("yaxis") };
+        show();
+      });
+    }
+    let width = root.clientWidth;
+    new ResizeObserver(() => width !== root.clientWidth && (width = root.clientWidth) && show()).observe(root);
+  }
+
+  return { open, load, bounds, path, shape, silent, columns, spanText, hitPoints };
+})();

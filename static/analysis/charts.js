@@ -1,0 +1,200 @@
+/* Draws the charts that analysis/study/charts.py describes. */
+"use strict";
+
+(() => {
+  const { data, colours, number, plain, lines } = Figures;
+  const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "star"];
+  const LONGEST_LABEL = 30;
+  // A year without a figure is shaded from top to bottom, so that it cannot be taken for a zero.
+  const GAPS = {
+    no_book: { color: "#ebe7dd" },
+    unread: { color: "#f3f0e8", pattern: { shape: ".", fgcolor: "#9a927f", bgcolor: "#f3f0e8", size: 5, solidity: 0.15 } },
+    empty: { color: "#f3f0e8", pattern: { shape: "-", fgcolor: "#c9c1ae", bgcolor: "#f3f0e8", size: 5, solidity: 0.2 } },
+    merged: { color: colours.flag },
+    swollen: { color: "#faecc4" },
+  };
+
+  const axis = (more) => ({ fixedrange: true, automargin: true, gridcolor: colours.grid, zeroline: false, ...more });
+  const titled = (text) => ({ title: { text: plain(text), font: { size: 12, color: colours.muted }, standoff: 8 } });
+  const counted = (chart, largest, more) =>
+    axis({ ...titled(chart.unit), tickformat: ",~r", rangemode: "tozero", nticks: 6, ...(largest < 5 && { dtick: 1 }), ...more });
+  const baseline = { showgrid: false, showline: true, linecolor: "#8a8170", ticks: "outside", ticklen: 3, tickcolor: "#8a8170" };
+  const values = (series) => series.marks.map((mark) => mark.value);
+  const largest = (chart) => Math.max(chart.top || 0, ...chart.series.flatMap(values).map(Math.abs));
+  const shorten = (text) => (text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text);
+
+  function marks(chart, series) {
+    return {
+      name: plain(series.name),
+      customdata: series.marks.map((mark) => mark.url || ""),
+      hoverinfo: "text",
+      hovertext: series.marks.map((mark, at) =>
+        lines(`${series.name}, ${chart.categories[at]}`, mark.value !== null && `${chart.unit}: ${number(mark.value)}`, mark.note)),
+    };
+  }
+
+  function yearAxis(chart, width) {
+    const years = chart.categories.map(Number);
+    const dtick = [1, 2, 5, 10, 20, 50].find((step) => (years.length / step) * 42 < width - 60) || 100;
+    return axis({ ...baseline, tickformat: "d", dtick, tick0: 1900, tickangle: 0, range: [years[0] - 0.6, years.at(-1) + 0.6] });
+  }
+
+  function years(chart, width) {
+    const [series] = chart.series;
+    const x = chart.categories.map(Number);
+    const ends = [x[0] - 0.6, x.at(-1) + 0.6];
+    const inState = (state) => x.filter((_, at) => series.marks[at].state === state);
+    const colour = (mark) => colours[series.role === "net" && mark.value < 0 ? "out" : series.role];
+    const hatch = (color) => ({ bgcolor: colours.sheet, fgcolor: color, fgopacity: 1, size: 5, solidity: 0.45 });
+    const traces = Object.entries(GAPS).filter(([state]) => inState(state).length).map(([state, marker]) => ({
+      type: "bar", name: data.states[state], x: inState(state), y: inState(state).map(() => 1), width: 1,
+      marker: { ...marker, line: { width: 0 } },
+      hoverinfo: state === "swollen" ? "skip" : "text",
+      hovertext: inState(state).map((year) => lines(String(year), data.states[state])),
+    }));
+    const front = { yaxis: "y2", showlegend: false };
+    const { mean, deviation } = series;
+    const hasMean = mean !== undefined;
+    if (hasMean) {
+      const low = series.role === "net" ? mean - deviation : Math.max(mean - deviation, 0);
+      traces.push({
+        ...front, x: [...ends, ...ends.toReversed()], y: [low, low, mean + deviation, mean + deviation],
+        mode: "none", fill: "toself", fillcolor: "rgba(29,37,41,.08)", hoverinfo: "skip", zorder: 0,
+      });
+    }
+    const fills = series.marks.map(colour);
+    traces.push({
+      ...front, ...marks(chart, series), type: "bar", x, y: values(series), width: x.length > 60 ? 0.86 : 0.74,
+      marker: {
+        color: fills, line: { width: series.marks.map((mark) => (mark.state === "partial" ? 1 : 0)), color: fills },
+        pattern: { ...hatch(fills), shape: series.marks.map((mark) => (mark.state === "partial" ? "/" : "")) },
+      },
+    });
+    if (inState("partial").length) {
+      const color = colours[series.role];
+      traces.push({ type: "bar", name: data.states.partial, x: [null], y: [null], marker: { color, pattern: { ...hatch(color), shape: "/" } } });
+    }
+    if (hasMean) {
+      traces.push({
+        ...front, showlegend: true, name: `${data.words.mean}`, x: ends, y: [mean, mean], mode: "lines",
+        line: { color: colours.ink, width: 1.3, dash: "5px,3px" }, hoverinfo: "skip",
+      });
+    }
+    return [traces, {
+      barmode: "overlay", showlegend: true, xaxis: yearAxis(chart, width),
+      yaxis: { visible: false, range: [0, 1], fixedrange: true },
+      yaxis2: counted(chart, largest(chart), {
+        overlaying: "y", gridcolor: "rgba(138,129,112,.18)", zeroline: series.role === "net", zerolinecolor: "#8a8170",
+        ...(chart.top !== undefined && { range: [0, (chart.top || 1) * 1.08] }),
+      }),
+    }];
+  }
+
+  function compared(chart, width) {
+    const traces = chart.series.map((series, at) => ({
+      ...marks(chart, series), x: chart.categories.map(Number), y: values(series), mode: "lines+markers",
+      line: { color: colours[series.role], width: 1.6 },
+      marker: {
+        size: chart.categories.length > 50 ? 5 : 8, symbol: SYMBOLS[at], line: { width: 1.3, color: colours[series.role] },
+        color: series.marks.map((mark) => (mark.state === "read" ? colours[series.role] : colours.sheet)),
+      },
+    }));
+    const yaxis = counted(chart, largest(chart), { zeroline: true, zerolinecolor: "#8a8170" });
+    return [traces, { showlegend: true, xaxis: yearAxis(chart, width), yaxis }];
+  }
+
+  function columns(chart) {
+    const traces = chart.series.map((series) => ({
+      ...marks(chart, series), type: "bar", x: chart.categories.map(plain), y: values(series), marker: { color: colours[series.role] },
+    }));
+    const xaxis = axis({ ...baseline, ...(chart.id !== "month" && titled(chart.axis)), type: "category", dtick: 1, autotickangles: [0, -45, -90], tickfont: { size: 12 } });
+    return [traces, { showlegend: true, bargap: 0.22, xaxis, yaxis: counted(chart, largest(chart)) }];
+  }
+
+  function rows(chart) {
+    const isFunnel = chart.kind === "funnel";
+    const stepColours = { whole: "#17323f", lost: "#a39b88", kept: colours.in };
+    const traces = chart.series.map((series) => ({
+      ...marks(chart, series), type: "bar", orientation: "h", y: chart.categories.map((_, at) => at), x: values(series),
+      marker: { color: isFunnel ? series.marks.map((mark) => stepColours[mark.state]) : colours[series.role] },
+      text: series.marks.map((mark) => number(mark.value) + (isFunnel && mark.value ? ` (${mark.note})` : "")),
+      textposition: "outside", cliponaxis: false, constraintext: "none", textfont: { size: 12, color: colours.muted },
+    }));
+    const several = chart.series.length > 1;
+    const rowHeight = several ? 8 + 14 * chart.series.length : 27;
+    return [traces, {
+      showlegend: several, bargap: 0.25,
+      height: Math.max(chart.categories.length * rowHeight, 120) + (several ? 84 : 56),
+      margin: { t: several ? 34 : 6, r: isFunnel ? 84 : 48, b: 8, l: 8 },
+      xaxis: counted(chart, largest(chart), { nticks: 4, tickangle: 0 }),
+      yaxis: axis({
+        showgrid: false, ticklabelstandoff: 6, range: [chart.categories.length - 0.5, -0.5],
+        tickvals: chart.categories.map((_, at) => at), ticktext: chart.categories.map(shorten).map(plain),
+      }),
+    }];
+  }
+
+  function decay(chart) {
+    const traces = chart.series.map((series, at) => ({
+      ...marks(chart, series), x: chart.positions, y: values(series), mode: "lines+markers", connectgaps: false,
+      line: { color: colours[series.role], width: 1.6 }, marker: { size: 8, symbol: SYMBOLS[at] },
+    }));
+    const tickvals = [10, 20, 50, 100, 200, 500, 1000];
+    return [traces, {
+      showlegend: true,
+      xaxis: axis({ ...baseline, ...titled(chart.axis), type: "log", tickvals, range: [1, 3.03] }),
+      yaxis: axis({ ...titled(chart.unit), type: "log", dtick: 1, tickformat: ",~r" }),
+    }];
+  }
+
+  function matrix(chart, width) {
+    const grid = (cell) => chart.categories.map((_, row) => chart.series.map((series) => cell(series.marks[row], row, series)));
+    const at = chart.categories.map((_, index) => index);
+    const side = { showgrid: false, tickvals: at, ticktext: chart.labels.map(plain), tickfont: { size: 12 } };
+    const compact = new Intl.NumberFormat(data.language, { notation: "compact", maximumSignificantDigits: 2 });
+    const short = (value) => (width < 640 && value > 999 ? compact.format(value) : number(value));
+    return [[{
+      type: "heatmap", x: at, y: at, xgap: 2, ygap: 2, showscale: false, hoverongaps: false, zmin: 0, zmax: Math.log1p(largest(chart)),
+      z: grid((mark) => (mark.value === null ? null : Math.log1p(mark.value))),
+      colorscale: [[0, "#f5f2ea"], [0.45, "#c3d9e0"], [0.75, "#5f9bb5"], [1, "#14465f"]],
+      text: grid((mark) => (mark.value ? short(mark.value) : "")), texttemplate: "%{text}", textfont: { size: width < 640 ? 9 : 13 },
+      customdata: grid((mark) => mark.url || ""), hoverinfo: "text",
+      hovertext: grid((mark, row, series) => lines(`${chart.categories[row]} → ${series.name}`, `${chart.unit}: ${number(mark.value)}`)),
+    }], {
+      height: width < 640 ? 400 : 460, margin: { t: 8, r: 8, b: 8, l: 8 },
+      xaxis: axis({ ...side, ...titled(data.words.to), side: "top", autotickangles: [0, -90] }),
+      yaxis: axis({ ...side, ...titled(data.words.from), autorange: "reversed" }),
+    }];
+  }
+
+  const KINDS = { years, lines: compared, columns, rows, funnel: rows, decay, matrix };
+
+  async function draw(chart) {
+    const figure = document.getElementById(chart.id);
+    const plot = figure?.querySelector(".plot");
+    if (!plot) return;
+    const render = () => {
+      const [traces, layout] = KINDS[chart.kind](chart, plot.clientWidth);
+      if (layout.height) plot.style.height = `${layout.height}px`;
+      return Plotly.react(plot, traces, Figures.layout({
+        margin: { t: 34, r: 12, b: 8, l: 8 },
+        legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yref: "container", yanchor: "top", itemclick: false, itemdoubleclick: false, font: { size: 12 }, traceorder: "normal" },
+        ...layout, height: undefined,
+      }), Figures.config);
+    };
+    await render();
+    Figures.linkToRecords(plot);
+    Figures.offerDownloads(figure, plot);
+    let width = plot.clientWidth;
+    new ResizeObserver(() => width !== plot.clientWidth && (width = plot.clientWidth) && render()).observe(plot);
+  }
+
+  // Plotly measures its labels once, so the font has to be there first.
+  document.fonts.load(`13px ${Figures.font.family}`).finally(async () => {
+    for (const chart of data.charts) {
+      await draw(chart);
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+    document.body.dataset.charts = "drawn";
+  });
+})();
