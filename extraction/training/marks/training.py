@@ -46,7 +46,7 @@ class _Pool:
         self.images, self.marks = (
             torch.zeros(schedule.pool, *shape, dtype=torch.uint8, device=schedule.device) for shape in shapes
         )
-        self.drawn = 0
+        self.drawn, self._open = 0, True
         self._loader = iter(
             DataLoader(pages, batch_size=None, num_workers=schedule.workers, prefetch_factor=4)
         )
@@ -60,8 +60,12 @@ class _Pool:
         self.drawn += 1
 
     def _fill(self) -> None:
-        while True:
+        while self._open:
             self._add()
+
+    def close(self) -> None:
+        self._open = False
+        self._filler.join()
 
     def batch(self, count: int) -> tuple[Tensor, Tensor]:
         if not self._filler.is_alive():
@@ -95,6 +99,11 @@ def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, ch
             logits = net(image.contiguous(memory_format=torch.channels_last))
         return mark_loss(logits, truth, known)
 
+    def save() -> None:
+        state = {name: part.state_dict() for name, part in parts.items()}
+        torch.save({**state, "spent": now, "step": step}, checkpoint.with_suffix(".partial"))
+        checkpoint.with_suffix(".partial").replace(checkpoint)
+
     measure = torch.compile(losses) if schedule.compile else losses
     floats = [[t for t in model.state_dict().values() if t.is_floating_point()] for model in (average, net)]
     started = reported = math.inf  # the clock starts after the first step, which compiles
@@ -120,7 +129,7 @@ def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, ch
             reported = time.monotonic()
             each = " ".join(f"{name} {value:.3f}" for name, value in zip(NAMES, loss.tolist(), strict=True))
             print(f"{done:4.0%} step {step}, {pool.drawn} pages: {each}", flush=True)
-            state = {name: part.state_dict() for name, part in parts.items()}
-            torch.save({**state, "spent": now, "step": step}, checkpoint.with_suffix(".partial"))
-            checkpoint.with_suffix(".partial").replace(checkpoint)
+            save()
+    save()
+    pool.close()
     return average.cpu().eval()

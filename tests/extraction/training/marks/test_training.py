@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch")
+
+from extraction.reading.mark_net import NetMarks  # noqa: E402
+from extraction.reading.marks import NAMES  # noqa: E402
+from extraction.training.handwriting import Penmanship  # noqa: E402
+from extraction.training.marks.annotated import annotated_example  # noqa: E402
+from extraction.training.marks.export import export  # noqa: E402
+from extraction.training.marks.synthetic import SyntheticPages  # noqa: E402
+from extraction.training.marks.training import Schedule, train  # noqa: E402
+
+
+def test_training_goes_on_from_its_checkpoint_and_exports(tmp_path):
+    pages = SyntheticPages((320, 256), Penmanship(), [], [])
+    checkpoint = tmp_path / "checkpoint.pt"
+    train(pages, [], Schedule(0.1, batch=1, pool=1), checkpoint)
+    first = torch.load(checkpoint)
+    net = train(pages, [], Schedule(first["spent"] + 0.1, batch=1, pool=1), checkpoint)
+    assert torch.load(checkpoint)["step"] > first["step"] > 0
+
+    export(net, tmp_path / "marks.onnx")
+    grey = np.random.default_rng(0).integers(0, 256, (128, 192), np.uint8)
+    image = np.minimum(grey / np.quantile(grey[::8, ::8], 0.9), 1.2).astype(np.float32)
+    expected = torch.sigmoid(net(torch.from_numpy(image)[None, None]))[0].detach().numpy()
+    assert NetMarks(tmp_path / "marks.onnx")(grey).body == pytest.approx(expected[-1], abs=0.01)
+
+
+def test_a_real_page_gives_marks_on_its_ink(shared_data):
+    example = annotated_example(shared_data / "tables/passau/M_Aicha_vorm_Wald_017_0091.xml", (1600, 1216))
+    marks = dict(zip(NAMES, example.marks > 127, strict=True))
+    small = example.image[::2, ::2]
+    assert small[marks["writing"]].mean() < 0.9 * small[marks["body"]].mean()
+    assert np.nonzero(marks["header"])[0].mean() < np.nonzero(marks["body"])[0].min()
