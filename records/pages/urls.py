@@ -1,3 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from records.pages import browse, record, scans, search
+
+urlpatterns = [
+    path("records/", search.search, name="search"),
+    path("records/<int:pk>/", record.record, name="record"),
+    path("records/<int:pk>/row-<int:part>.jpg", scans.row, name="record-row"),
+    path("parishes/", browse.parishes, name="parishes"),
+    path("books/", browse.books, name="books"),
+    path("books/<slug:slug>/", browse.book, name="book"),
+    path("openings/<int:pk>/", browse.opening, name="opening"),
+    path("openings/<int:pk>/scan.jpg", scans.scan, name="opening-scan"),
+]

@@ -1,0 +1,79 @@
+"""Rows cut from scans, and whole scans, as JPEG for browsers.
+
+Nothing here asks who may look: the views do, before every call.
+"""
+
+import hashlib
+from collections.abc import Callable
+from io import BytesIO
+
+from django.core.cache import caches
+from PIL import Image
+
+from records import scans
+from records.cells import Box
+from records.models import Opening
+
+JPEG_QUALITY = 85
+# Tall letters and added lines reach past their row, so a cut takes in a little of the neighbours.
+MARGIN = 0.012  # of the scan's width
+VEIL = 0.55  # how far the margin is faded, so that the row stands out
+LONGEST_SIDE = 6000  # pixels; phones refuse much larger images
+
+
+def with_margin(opening: Opening, box: Box) -> Box | None:
+    """The part of the scan that is shown for a box; None if the box is not on the scan."""
+    left, top, right, bottom = box
+    if min(right, opening.width) <= max(left, 0) or min(bottom, opening.height) <= max(top, 0):
+        return None
+    margin = round(MARGIN * opening.width)
+    return (
+        max(left - margin, 0),
+        max(top - margin, 0),
+        min(right + margin, opening.width),
+        min(bottom + margin, opening.height),
+    )
+
+
+def version(opening: Opening, box: Box | None = None) -> str:
+    """Changes whenever the picture would: the key in the cache, and the ETag."""
+    facts = (opening.sha256, opening.scan.name, opening.frame, box, MARGIN, VEIL, JPEG_QUALITY)
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
+
+
+def cut(opening: Opening, box: Box) -> bytes:
+    """The box with a faded margin."""
+    frame = with_margin(opening, box)
+    if frame is None:
+        raise ValueError(f"{box} is not on the scan of {opening}")
+
+    def draw(scan: Image.Image) -> Image.Image:
+        veiled = scan.crop(frame).point(lambda level: round(level + VEIL * (255 - level)))
+        veiled.paste(scan.crop(box), (box[0] - frame[0], box[1] - frame[1]))
+        return veiled
+
+    return _cached_jpeg(opening, version(opening, box), draw)
+
+
+def whole(opening: Opening) -> bytes:
+    """The upright scan. Browsers cannot show TIFF or PDF, and could turn a JPEG differently."""
+
+    def draw(scan: Image.Image) -> Image.Image:
+        scan.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        return scan
+
+    return _cached_jpeg(opening, version(opening), draw)
+
+
+def _cached_jpeg(opening: Opening, key: str, draw: Callable[[Image.Image], Image.Image]) -> bytes:
+    jpeg: bytes | None = caches["crops"].get(key)
+    if jpeg is None:
+        with opening.scan.open("rb") as file:
+            pixels = scans.decode(file, opening.frame)
+        encoded = BytesIO()
+        draw(Image.fromarray(pixels if pixels.ndim == 2 else pixels[..., ::-1])).save(
+            encoded, "JPEG", quality=JPEG_QUALITY
+        )
+        jpeg = encoded.getvalue()
+        caches["crops"].set(key, jpeg, timeout=None)
+    return jpeg

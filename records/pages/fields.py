@@ -1,0 +1,155 @@
+"""A record field by field: what the page says, what Muutto made of it, and how sure that is."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from django.utils.translation import gettext
+
+from records.models import Parish, Record
+from records.pages import wording
+from records.reasons import SENTENCES, Reason
+from records.roles import LABELS, Role
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    label: str
+    written: str
+    understood: str
+    inferred: list[str]
+    doubtful: list[str]
+    place: Parish | None = None
+    remark: str = ""
+    part: bool = False  # of the field above
+
+
+def fields(record: Record) -> list[Field]:
+    """What every move should have is listed even when unknown; the rest only where there is something."""
+    name = _field(record, _label(Role.NAME), record.name_text, ["name_text"], [Role.NAME], _plain(record))
+    date = _field(
+        record,
+        gettext("Date entered"),
+        wording.date(record.year, record.month, record.day),
+        ["year", "month", "day"],
+        [Role.YEAR, Role.DATE, Role.MONTH, Role.DAY],
+    )
+    direction = _field(
+        record,
+        gettext("Direction"),
+        gettext("Nobody moved")
+        if record.unused_certificate
+        else str(wording.DIRECTIONS.get(record.direction, "")),
+        ["direction"],
+    )
+    return [name, *_known(_person(record)), date, direction, _place(record), *_known(_details(record))]
+
+
+def _known(candidates: Iterator[Field]) -> list[Field]:
+    return [field for field in candidates if field.written or field.understood or field.doubtful]
+
+
+def _person(record: Record) -> Iterator[Field]:
+    yield _field(record, _label(Role.TITLE), record.title, ["title"], [Role.TITLE], part=True)
+    yield _field(record, gettext("Given names"), record.given_names, ["given_names"], part=True)
+    yield _field(record, gettext("Patronymic"), record.patronymic, ["patronymic"], part=True)
+    yield _field(record, gettext("Surname"), record.surname, ["surname"], part=True)
+    yield _field(record, gettext("Sex"), str(wording.SEXES.get(record.sex, "")), ["sex"], part=True)
+
+
+def _details(record: Record) -> Iterator[Field]:
+    counts = {
+        "males": [Role.MALES, Role.MALES_IN, Role.MALES_OUT],
+        "females": [Role.FEMALES, Role.FEMALES_IN, Role.FEMALES_OUT],
+        "persons": [Role.PERSONS],
+        "number": [Role.NUMBER, Role.NUMBER_IN, Role.NUMBER_OUT],
+    }
+    for name, roles in counts.items():
+        count = getattr(record, name)
+        yield _field(record, _label(roles[0]), "" if count is None else str(count), [name], roles)
+    yield _field(
+        record,
+        _label(Role.BIRTH_DATE),
+        wording.date(record.birth_year, record.birth_month, record.birth_day),
+        ["birth_year", "birth_month", "birth_day"],
+        [Role.BIRTH_DATE],
+    )
+    yield _field(
+        record,
+        _label(Role.BIRTH_PLACE),
+        wording.place_name(record.birth_place) if record.birth_place else "",
+        ["birth_place_text", "birth_place_id"],
+        [Role.BIRTH_PLACE],
+        place=record.birth_place,
+        written=record.birth_place_text,
+    )
+    for role in (Role.VILLAGE, Role.MARITAL_STATUS, Role.COMMUNION_PAGE, Role.NOTES):
+        yield _field(record, _label(role), getattr(record, role), [role], [role])
+    for role in (Role.CERTIFICATE_DATE, Role.CERTIFICATE_NUMBER, Role.OTHER):
+        yield _field(record, _label(role), record.written.get(role, ""), [], [role])
+
+
+def _place(record: Record) -> Field:
+    remarks = []
+    if record.place_undecided:
+        remarks.append(gettext("The page does not say whether the town or its rural parish is meant."))
+    runners_up = [place_id for place_id, _probability in record.place_candidates]
+    if others := Parish.objects.exclude(pk=record.place_id or "").in_bulk(runners_up):
+        names = ", ".join(wording.place_name(others[pk]) for pk in runners_up if pk in others)
+        remarks.append(gettext("It could also be %(places)s.") % {"places": names})
+    return _field(
+        record,
+        _label({"in": Role.PLACE_IN, "out": Role.PLACE_OUT}.get(record.direction, Role.PLACE)),
+        wording.place_name(record.place) if record.place else "",
+        ["place_text", "place_id"],
+        [Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT],
+        " ".join(remarks),
+        place=record.place,
+        written=record.place_text,
+    )
+
+
+def _plain(record: Record) -> str:
+    if not record.name_plain or record.name_plain == record.name_text:
+        return ""
+    return gettext("Letter by letter, it reads “%(name)s”.") % {"name": record.name_plain}
+
+
+def _field(
+    record: Record,
+    label: str,
+    understood: str,
+    names: Sequence[str],
+    roles: Sequence[Role] = (),
+    remark: str = "",
+    *,
+    place: Parish | None = None,
+    written: str = "",
+    part: bool = False,
+) -> Field:
+    return Field(
+        label=label,
+        written=" · ".join(record.written[role] for role in roles if record.written.get(role)) or written,
+        understood=understood,
+        inferred=_reasons(record.inferred, names),
+        doubtful=_reasons(record.doubtful, names),
+        place=place,
+        remark=remark,
+        part=part,
+    )
+
+
+def _reasons(codes: Mapping[str, str], names: Sequence[str]) -> list[str]:
+    """One sentence a reason. In a date it names the parts, as often only the year is inferred."""
+    sentences = []
+    for code in dict.fromkeys(codes[name] for name in names if name in codes):
+        sentence = gettext(SENTENCES[Reason(code)])
+        parts = [name.removeprefix("birth_") for name in names if codes.get(name) == code]
+        if set(parts) < {Role.YEAR, Role.MONTH, Role.DAY}:
+            labels = ", ".join(_label(Role(part)) for part in parts).capitalize()
+            sentence = f"{labels}: {sentence}"
+        sentences.append(sentence)
+    return sentences
+
+
+def _label(role: Role) -> str:
+    return gettext(LABELS[role])

@@ -1,0 +1,84 @@
+"""The list of records: any selection that the API's filters can make, a page at a time."""
+
+import re
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from records.filters import RecordFilters
+from records.models import Book
+from records.pages.search_form import SearchForm, chips
+from records.paging import Page
+from records.parameters import BadParameters
+from records.selection import Count, Selection
+
+OWN_PARAMETERS = ("cursor",)
+MATCHES = {
+    "exact": _("Written as you typed it"),
+    "form": _("Other forms and spellings of the name"),
+    "prefix": _("Names that begin the same way"),
+    "similar": _("Similar names, perhaps misread"),
+}
+
+
+@require_safe
+def search(request: HttpRequest) -> HttpResponse:
+    given = request.GET.copy()
+    for name, values in request.GET.lists():
+        if not any(values):
+            del given[name]
+    if len(given) < len(request.GET):  # a form sends its unused fields too; an address to keep should not
+        return redirect(f"{request.path}?{given.urlencode(safe=',')}".rstrip("?"))
+    try:
+        selection = Selection(given, request.user, also=OWN_PARAMETERS)
+        page = selection.page(given.get("cursor", ""))
+    except BadParameters as refusal:
+        form = SearchForm(RecordFilters(given, OWN_PARAMETERS), refusal.errors)
+        return render(request, "records/search.html", {"form": form}, status=400)
+    whole = not (page.next or page.previous or "cursor" in given)
+    context = {
+        "form": SearchForm(selection.form),
+        "selection": selection,
+        "chips": chips(selection),
+        "page": page,
+        "groups": _groups(selection, page),
+        "count": Count(len(page.records), True) if whole else selection.count(),
+        "query": selection.query_string(),
+        "collection_is_empty": not page.records and not Book.objects.exists(),
+    }
+    return render(request, "records/search.html", context)
+
+
+def _groups(selection: Selection, page: Page) -> list[dict[str, Any]]:
+    """The page's records under a heading for each way of matching, with the matching words marked."""
+    marks = selection.search.marks if selection.search else lambda word: False
+    groups = []
+    for match, records in groupby(page.records, lambda record: page.matches.get(record.pk, "")):
+        rows = []
+        for record in records:
+            name = _marked(record.name_text, marks)
+            found = {"record": record, "name": name}
+            # A match that the name itself does not show needs explaining.
+            if record.surname not in record.name_text:
+                found["surname"] = _marked(record.surname, marks)
+            if (plain := _marked(record.name_plain, marks)).count("<mark>") > name.count("<mark>"):
+                found["plain"] = plain
+            rows.append(found)
+        groups.append({"heading": MATCHES.get(match, ""), "rows": rows})
+    return groups
+
+
+def _marked(text: str, marks: Callable[[str], bool]) -> SafeString:
+    return mark_safe(
+        "".join(
+            format_html("<mark>{}</mark>", piece) if piece.strip() and marks(piece) else escape(piece)
+            for piece in re.split(r"(\s+)", text)
+        )
+    )

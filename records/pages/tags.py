@@ -1,0 +1,60 @@
+"""The `records` template library."""
+
+from typing import Any
+
+from django import template
+from django.db.models import F
+from django.template.loader import render_to_string
+from django.utils.translation import gettext
+
+from records.models import Book, Parish
+from records.pages import wording
+from records.visibility import last_public_year
+
+register = template.Library()
+register.filter(wording.place_name)
+register.filter(wording.other_name)
+register.filter(wording.number)
+register.filter(wording.reader_name)
+register.simple_tag(wording.date, name="partial_date")
+register.simple_tag(wording.years)
+
+
+@register.filter
+def direction_name(direction: str) -> str:
+    return str(wording.DIRECTIONS.get(direction, ""))
+
+
+@register.filter
+def side_name(side: str) -> str:
+    return str(wording.SIDES.get(side, ""))
+
+
+@register.inclusion_tag("records/parts/parish_books.html")
+def parish_books(parish: Parish) -> dict[str, Any]:
+    return {"books": parish.books.order_by(F("first_year").asc(nulls_last=True), "title")}
+
+
+@register.inclusion_tag("records/parts/made_up_notice.html")
+def made_up_notice(parish: Parish | None = None) -> dict[str, Any]:
+    """Says so if made-up books are counted. Any of them may name the parish as the other end of a move."""
+    books = Book.objects.filter(made_up=True)
+    if parish and books.exists():
+        mentions = parish.mentions.filter(book__in=books)
+        return {"counted": books.filter(parish=parish).exists() or mentions.exists()}
+    return {"counted": books.exists()}
+
+
+@register.simple_tag(takes_context=True)
+def include_if_present(context: template.RequestContext, name: str) -> str:
+    try:
+        return render_to_string(name, context.flatten())
+    except template.TemplateDoesNotExist:
+        return ""
+
+
+@register.simple_tag
+def embargo_sentence() -> str:
+    return gettext("To protect the living, entries made after %(year)s are not public.") % {
+        "year": last_public_year()
+    }

@@ -1,0 +1,71 @@
+"""Places, dates and numbers in the visitor's language."""
+
+from django.utils.dates import MONTHS, MONTHS_ALT
+from django.utils.formats import number_format
+from django.utils.translation import get_language, gettext, pgettext
+from django.utils.translation import gettext_lazy as _
+
+from records.models import Parish
+
+DIRECTIONS = {"in": _("Arrival"), "out": _("Departure")}
+SEXES = {"male": _("Male"), "female": _("Female")}
+SIDES = {"left": _("left page"), "right": _("right page")}
+# What the filters `known` and `unknown` can name.
+FIELDS = {
+    "name": _("Name"),
+    "year": _("Year"),
+    "month": _("Month"),
+    "parish": _("Parish"),
+    "place": _("Other place"),
+    "place_text": _("Place as written"),
+    "direction": _("Direction"),
+    "distance": _("Distance"),
+    "count": _("Persons"),
+    "sex": _("Sex"),
+    "age": _("Age"),
+    "birth_year": _("Year of birth"),
+    "occupation": _("Occupation"),
+    "village": _("Village or farm"),
+}
+# The Finnish and Swedish alphabets end in å, ä and ö, in that order; Unicode has ä first.
+_ALPHABET = str.maketrans("åäöéü", "{|}ey")
+
+
+def place_name(place: Parish) -> str:
+    return place.name_sv if get_language() == "sv" and place.name_sv else place.name_fi
+
+
+def other_name(place: Parish) -> str:
+    """The name in the other national language, if it differs."""
+    return next((name for name in (place.name_fi, place.name_sv) if name != place_name(place)), "")
+
+
+def alphabetical(text: str) -> str:
+    return text.casefold().translate(_ALPHABET)
+
+
+def number(value: int) -> str:
+    return number_format(value, force_grouping=True)
+
+
+def years(first: int | None, last: int | None) -> str:
+    if first == last:
+        return str(first or "")
+    return f"{first or '?'}–{last or '?'}"
+
+
+def date(year: int | None, month: int | None, day: int | None) -> str:
+    """As much of a date as is known. A clerk's 30 February stays as it is."""
+    if month not in MONTHS:
+        return str(year or "")
+    if not day:
+        return f"{MONTHS[month]} {year or ''}".strip()
+    day_and_month = pgettext("a date", "%(day)s %(month)s") % {"day": day, "month": MONTHS_ALT[month]}
+    return f"{day_and_month} {year or ''}".strip()
+
+
+def reader_name(reader: str) -> str:
+    """A reader may be named by its folder, and the server's paths are not the public's business."""
+    if reader == "builtin":
+        return gettext("Muutto’s built-in reader")
+    return reader.rstrip("/").rpartition("/")[2] if reader.startswith("/") else reader
