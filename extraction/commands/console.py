@@ -10,6 +10,7 @@ from tqdm import tqdm
 from extraction.formats.errors import InputError
 
 LOG_INTERVAL_SECONDS = 10
+LOG_LINE = "{desc} {n_fmt}/{total_fmt}{unit}, {remaining} left\n"
 
 
 def say(message: str) -> None:
@@ -19,7 +20,11 @@ def say(message: str) -> None:
 def progress(total: int | None, unit: str, **options: Any) -> tqdm:
     """A bar on a terminal; in a log, a line now and then."""
     if not sys.stderr.isatty():
-        options |= {"delay": LOG_INTERVAL_SECONDS, "mininterval": LOG_INTERVAL_SECONDS}
+        options |= {
+            "delay": LOG_INTERVAL_SECONDS,
+            "mininterval": LOG_INTERVAL_SECONDS,
+            "bar_format": LOG_LINE,
+        }
     return tqdm(total=total, unit=unit, leave=False, file=sys.stderr, **options)
 
 

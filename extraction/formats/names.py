@@ -50,6 +50,11 @@ def parse_image_name(name_stem: str) -> tuple[BookName, int] | None:
     return (_book(match), int(match["number"])) if match else None
 
 
+def deskewing(name: str) -> str:
+    """Who de-skewed the scan, by its prefix. Each such copy has coordinates of its own."""
+    return next((prefix for prefix in ("mands", "autods") if re.match(rf"{prefix}[-_]", name.lower())), "")
+
+
 def parse_book_name(name: str) -> BookName | None:
     match = _BOOK_NAME.fullmatch(_COPY_MARK.sub("", plain(name)))
     return _book(match) if match else None

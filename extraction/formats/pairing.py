@@ -99,6 +99,12 @@ class Pairing:
             for position in found:
                 opening = self.openings[position]
                 if opening.scan and len(opening.files) == 1:
+                    if cells.page and names.deskewing(cells.image) != names.deskewing(opening.image):
+                        cause = (
+                            f"{cells.image} has this opening's cells, but outlines another copy of the scan"
+                        )
+                        self.passed_over.append(Refusal(opening.scan.path, cause))
+                        opening = cells
                     self.openings[position] = replace(opening, page=cells.page, tables=cells.tables)
                     return
             if found and key[0] in ("beside", "book"):
@@ -111,10 +117,10 @@ class Pairing:
     def _keys(opening: OpeningFiles, scan_name: str) -> Iterator[Key]:
         folder = book_folder(opening.files[0])
         yield "beside", folder, opening.stem.lower()
+        if not opening.stem.isdecimal():
+            yield "anywhere", opening.stem.lower()
         if place := sshy_place(opening):
             yield "book", *place
-        elif not opening.stem.isdecimal():
-            yield "anywhere", opening.stem.lower()
         if opening.scan and opening.frame_count == 1:
             yield "named", folder, opening.stem.lower()
         elif scan_name:

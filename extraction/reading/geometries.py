@@ -9,6 +9,7 @@ from extraction.reading.marks import MarkFinder
 from extraction.reading.plan import Geometry
 from extraction.reading.survey import survey
 from extraction.reading.template import Template
+from extraction.reading.yolo.geometry import YoloGeometry
 
 DEFAULT = "opencv"
 NAMES = ("net", "opencv")
@@ -23,8 +24,20 @@ def geometry_name(name: str | None = None) -> str:
 
 
 def load_geometry(name: str | None = None, template: Template | None = None) -> Geometry:
-    """With a template, pages of its form get its columns."""
+    """With a template, pages of its form get its columns. A folder holds the YOLO stages, which take none."""
+    if Path(chosen := geometry_name(name)).is_dir() and chosen not in NAMES:
+        return _yolo(Path(chosen))
     return partial(survey, find_marks=_mark_finder(geometry_name(name)), template=template)
+
+
+@cache
+def _yolo(folder: Path) -> Geometry:
+    try:
+        return YoloGeometry(folder)
+    except Exception as error:
+        raise GeometryError(
+            f"{folder} does not hold the networks of `muutto train layout`: {error}"
+        ) from error
 
 
 @cache
@@ -34,7 +47,8 @@ def _mark_finder(name: str) -> MarkFinder:
     path = mark_net.SHIPPED if name == "net" else Path(name)
     if path.suffix != ".onnx" or not path.is_file():
         raise GeometryError(
-            f"There is no geometry named {name!r}. Choose from {', '.join(NAMES)}, or a trained marks.onnx."
+            f"There is no geometry named {name!r}. Choose from {', '.join(NAMES)}, a trained marks.onnx, "
+            "or the folder of `muutto train layout`."
         )
     try:
         return mark_net.NetMarks(path)

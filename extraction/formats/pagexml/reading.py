@@ -44,6 +44,22 @@ def scan_name(start: bytes) -> str:
 
 def read_page(content: bytes, image: str = "", size: tuple[int, int] | None = None) -> OpeningCells:
     """Read one opening. With `size`, outlines are scaled to a scan of that width and height."""
+    page, sheet = open_page(content, size)
+    tables, headings = sheet.regions(page)
+    own = custom.parse(page.get("custom"), "muutto")
+    return OpeningCells(
+        image=image or PureWindowsPath(page.get("imageFilename", "")).name,
+        tables=tuple(tables),
+        headings=tuple(headings),
+        width=sheet.width,
+        height=sheet.height,
+        key_points=sheet.points(own.get("keyPoints", ""), page),
+        reader=unquote(own.get("reader", READER)),
+        remark=unquote(own.get("remark", "")) or ("" if tables else "the PAGE XML has no table"),
+    )
+
+
+def open_page(content: bytes, size: tuple[int, int] | None) -> tuple[Element, "Sheet"]:
     try:
         root = etree.fromstring(content, etree.XMLParser(**_SAFE))
     except etree.XMLSyntaxError as error:
@@ -56,23 +72,13 @@ def read_page(content: bytes, image: str = "", size: tuple[int, int] | None = No
         raise InputError("it has no Page element")
     stated = _integer(page, "imageWidth", 0, MAX_COORDINATE), _integer(page, "imageHeight", 0, MAX_COORDINATE)
     width, height = size or stated
-    sheet = _Sheet(width, height, *((width / stated[0], height / stated[1]) if all(stated) else (1, 1)))
-    tables, headings = sheet.regions(page)
-    own = custom.parse(page.get("custom"), "muutto")
-    return OpeningCells(
-        image=image or PureWindowsPath(page.get("imageFilename", "")).name,
-        tables=tuple(tables),
-        headings=tuple(headings),
-        width=width,
-        height=height,
-        key_points=sheet.points(own.get("keyPoints", ""), page),
-        reader=unquote(own.get("reader", READER)),
-        remark=unquote(own.get("remark", "")) or ("" if tables else "the PAGE XML has no table"),
-    )
+    return page, Sheet(width, height, *((width / stated[0], height / stated[1]) if all(stated) else (1, 1)))
 
 
 @dataclass(frozen=True, slots=True)
-class _Sheet:
+class Sheet:
+    """Reads a page's elements in the pixels of its scan."""
+
     width: int
     height: int
     x_scale: float
@@ -82,7 +88,7 @@ class _Sheet:
         tables, headings, cell_count = [], [], 0
         for region in page.iter("{*}TableRegion", "{*}TextRegion"):
             if _is(region, "TextRegion"):
-                if _cell_position(region) is None:
+                if cell_position(region) is None:
                     headings += self.headings(region, self.lines(region))
                 continue
             cells = sorted(self.cells(region), key=lambda cell: (cell.row, cell.column))
@@ -103,7 +109,7 @@ class _Sheet:
 
     def cells(self, region: Element) -> Iterator[Cell]:
         for element in region.iterchildren("{*}TableCell", "{*}TextRegion"):
-            if (position := _cell_position(element)) is None:
+            if (position := cell_position(element)) is None:
                 continue
             row, column = ("row", "col") if position is element else ("rowIndex", "columnIndex")
             own = custom.parse(element.get("custom"), "muutto")
@@ -178,7 +184,7 @@ def _is(element: Element, name: str) -> bool:
     return element.tag.rpartition("}")[2] == name
 
 
-def _cell_position(element: Element) -> Element | None:
+def cell_position(element: Element) -> Element | None:
     return element if _is(element, "TableCell") else element.find("{*}Roles/{*}TableCellRole")
 
 

@@ -110,6 +110,13 @@ def test_page_xml_of_another_shape_is_refused(bring):
         opening.cells()
 
 
+def test_outlines_are_not_laid_over_another_copy_of_the_scan(bring):
+    found = bring({f"{BOOK}_1.jpg": SCAN, f"mands-{BOOK}_1.xml": PAGE})
+    (opening,) = found.books[0].openings
+    assert opening.scan is None
+    assert "another copy of the scan" in found.unrecognised[0].cause
+
+
 def test_outlines_without_text_leave_the_scan_to_be_read(bring):
     found = bring({"a.jpg": SCAN, "a.xml": write_page(inputs.cells([["", ""]]))})
     assert found.books[0].openings[0].cells() is None
