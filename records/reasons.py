@@ -75,3 +75,7 @@ SENTENCES = {
     Reason.WEAK_EVIDENCE: _("The page gives little evidence for it."),
     Reason.SEX_DISAGREES: _("The name and the count disagree about the sex."),
 }
+
+NO_TABLE = _("There is no table on this opening.")
+NO_NAMES = _("No column of this opening's tables holds names that could be read.")
+CONTINUED = _("This page is the right half of the table on the image before.")

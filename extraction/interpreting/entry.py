@@ -78,3 +78,4 @@ class Interpretation:
     entries: tuple[Entry, ...]
     checks: tuple[PageCheck, ...] = ()
     remarks: Mapping[int, str] = field(default_factory=dict)  # opening: why it gave no entries
+    parish: str | None = None  # as given, or else as the pages' titles name it

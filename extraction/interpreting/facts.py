@@ -26,3 +26,12 @@ class BookFacts:
     layouts: tuple[Layout, ...] = ()
     # From the operator: for "left" and "right", the role of each column.
     column_roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def layouts_of(self, image_number: int | None) -> list[Layout]:
+        """What the catalogue says of one image, or of all of them where its number is not known."""
+        return [
+            layout
+            for layout in self.layouts
+            if image_number is None
+            or (layout.first_image or 0) <= image_number <= (layout.last_image or image_number)
+        ]

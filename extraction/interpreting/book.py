@@ -1,0 +1,113 @@
+"""Interprets a book: tables of cells in, entries out. No model is needed, so it takes seconds."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from extraction.interpreting.certificates import is_unused
+from extraction.interpreting.columns.roles import assign_roles
+from extraction.interpreting.counts import check_pages, count_persons
+from extraction.interpreting.direction import MOTIONS, direct_entries, direct_pages
+from extraction.interpreting.dittos import resolve_dittos, resolve_names, runs
+from extraction.interpreting.drafts import Draft
+from extraction.interpreting.entry import Interpretation
+from extraction.interpreting.entry_dates import date_entries
+from extraction.interpreting.facts import BookFacts
+from extraction.interpreting.finishing import finish
+from extraction.interpreting.gathering import gather
+from extraction.interpreting.grouping import group_rows
+from extraction.interpreting.places.linking import Linker
+from extraction.interpreting.sheets import Sheet
+from extraction.interpreting.text import UNREAD
+from extraction.interpreting.titles import parish_titled
+from extraction.interpreting.years import assign_years
+from records.cells import OpeningCells
+from records.gazetteer import Gazetteer, load
+from records.reasons import CONTINUED, NO_NAMES, NO_TABLE, Reason
+from records.roles import Role
+
+
+def interpret(
+    openings: Sequence[OpeningCells], facts: BookFacts, gazetteer: Gazetteer | None = None
+) -> Interpretation:
+    """The entries of a book whose openings are in the order of its images. One opening will do."""
+    gazetteer = gazetteer or load()
+    sheets = gather(openings, facts)
+    parish = facts.parish or _parish_titled(sheets, gazetteer)
+    linker = Linker(gazetteer, parish, facts.last_year)
+    assign_roles(sheets, facts, linker)
+    pages = [page for page in map(group_rows, sheets) if page.drafts]
+    drafts = [draft for page in pages for draft in page.drafts]
+    _read_names(drafts)
+
+    series = direct_pages(pages, facts, linker)
+    entries_of_series = [[draft for page in of_series for draft in page.drafts] for of_series in series]
+    for run in (run for entries in entries_of_series for run in runs(entries)):
+        resolve_dittos(run)
+        resolve_names(run)
+        date_entries(run)
+    for page in pages:
+        direct_entries(page, facts, linker)
+        count_persons(page)
+    assign_years(entries_of_series, facts)
+    checks = [check for of_series in series for check in check_pages(of_series)]
+    _link_places(drafts, linker)
+
+    position = {draft: index for index, draft in enumerate(drafts)}
+    return Interpretation(
+        entries=tuple(finish(draft, position[draft.head] if draft.head else None, facts) for draft in drafts),
+        checks=tuple(sorted(checks, key=lambda check: (check.opening, check.side or ""))),
+        remarks=_remarks(openings, drafts),
+        parish=parish,
+    )
+
+
+def _parish_titled(sheets: Sequence[Sheet], gazetteer: Gazetteer) -> str | None:
+    named = Counter(parish_titled(title.line.text, gazetteer) for sheet in sheets for title in sheet.titles)
+    del named[None]
+    return next((parish for parish, count in named.items() if count > named.total() / 2), None)
+
+
+def _read_names(drafts: Sequence[Draft]) -> None:
+    for draft in drafts:
+        text = draft.texts.get(Role.NAME, "")
+        draft.name_text = "" if text == UNREAD else text
+        if not any(map(str.isalpha, draft.name_text)):
+            draft.doubtful["name_text"] = Reason.UNREADABLE
+
+
+def _link_places(drafts: Sequence[Draft], linker: Linker) -> None:
+    for draft in drafts:
+        if is_unused(draft):
+            draft.unused_certificate, draft.direction = True, None
+            draft.inferred.pop("direction", None)
+            draft.doubtful.pop("direction", None)
+    if years := sorted(draft.year for draft in drafts if draft.year):
+        linker.year = years[len(years) * 3 // 4]
+    moved = [draft for draft in drafts if draft.place_role in draft.meant and not draft.unused_certificate]
+    for draft, link in zip(
+        moved, linker.link([draft.meant[draft.place_role] for draft in moved]), strict=True
+    ):
+        draft.place = link
+        if link.inferred:
+            draft.inferred["place_id"] = link.inferred
+        if link.doubt:
+            draft.doubtful["place_id"] = link.doubt
+        if link.motion and draft.direction is None:
+            draft.direction, draft.inferred["direction"] = MOTIONS[link.motion], Reason.WORDING
+    born = [draft for draft in drafts if Role.BIRTH_PLACE in draft.meant]
+    for draft, link in zip(
+        born, linker.link([draft.meant[Role.BIRTH_PLACE] for draft in born], births=True), strict=True
+    ):
+        draft.birth_place = link
+
+
+def _remarks(openings: Sequence[OpeningCells], drafts: Sequence[Draft]) -> dict[int, str]:
+    used = {draft.sheet.opening for draft in drafts}
+    continued = {draft.sheet.opening + 1 for draft in drafts if None in draft.sheet.tables}
+    return {
+        position: CONTINUED
+        if position in continued
+        else opening.remark or (NO_NAMES if opening.tables else NO_TABLE)
+        for position, opening in enumerate(openings)
+        if position not in used
+    }

@@ -1,0 +1,319 @@
+"""Column roles from content and headings, the surest first: each one found narrows the rest."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from extraction.interpreting.columns.headings import HEADINGS, SURE
+from extraction.interpreting.columns.profiles import Profile, names_in, profile
+from extraction.interpreting.columns.shapes import Shape, shape_of
+from extraction.interpreting.facts import BookFacts
+from extraction.interpreting.lexicon import FEMALE, MALE
+from extraction.interpreting.names import parse_name
+from extraction.interpreting.places.linking import Linker
+from extraction.interpreting.sheets import Row, framed
+from records.roles import Role
+
+PLACE_SAMPLE = 24
+LEAST_PLACES = 0.3  # of a column's words must be parishes, unless its heading says that they are
+_SMALL = (Shape.ONE, Shape.TALLY, Shape.DAY)
+_WHOLE = (*_SMALL, Shape.NUMBER, Shape.YEAR)
+_WORDS = (Shape.WORD, Shape.PHRASE, Shape.TITLE, Shape.NAME, Shape.MARITAL)
+_PLACES = (Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT)
+
+
+class Columns:
+    """The columns of a few sheets that share a layout."""
+
+    def __init__(
+        self, sheets: Sequence[Sequence[Row]], headings: Sequence[str], facts: BookFacts, linker: Linker
+    ) -> None:
+        self.rows = [row for rows in sheets for row in rows]
+        self.profiles = [profile(sheets, column, facts) for column in range(len(headings))]
+        self.headings = [HEADINGS.find(heading) for heading in headings]
+        self.linker = linker
+        self.roles: list[Role | None] = [None] * len(headings)
+        self.name = 0
+        self.entries = 1.0
+
+    def assign(self) -> list[Role | None]:
+        """A role for each column, and None for a blank one."""
+        self.name = max(
+            self._free(), key=lambda c: names_in(self.rows, c) * (1 + 0.3 * self._headed(c, Role.NAME))
+        )
+        self.roles[self.name] = Role.NAME
+        self.entries = max(1.0, names_in(self.rows, self.name))
+        self._numbers()
+        self._months()
+        self._counts()
+        self._dates()
+        self._places()
+        for column in self._free():
+            self.roles[column] = self._leftover(column, self.profiles[column])
+        return self.roles
+
+    def _free(self) -> list[int]:
+        return [column for column, role in enumerate(self.roles) if role is None]
+
+    def _headed(self, column: int, *roles: Role) -> float:
+        """From 0 to 1: how clearly the column's heading says so."""
+        return min(1.0, max(self.headings[column].get(role, 0.0) for role in roles) / SURE)
+
+    def _take(
+        self, role: Role, score: Callable[[int], float], least: float, among: Iterable[int] | None = None
+    ) -> int | None:
+        free = [column for column in self._free() if among is None or column in among]
+        best = max(free, key=score, default=None)
+        if best is None or score(best) < least:
+            return None
+        self.roles[best] = role
+        return best
+
+    def _beside(self, column: int, step: int) -> int | None:
+        """The next column that way with anything in it."""
+        further = range(column + step, len(self.roles) if step > 0 else -1, step)
+        return next(
+            (c for c in further if self.profiles[c].filled + self.profiles[c].dittos > 0.08 * self.entries),
+            None,
+        )
+
+    def _numbers(self) -> None:
+        def score(column: int) -> float:
+            found = self.profiles[column]
+            if found.share(*_WHOLE, Shape.REFERENCE) < 0.6:
+                return 0.0
+            before = self._beside(column, -1)
+            after_month = before is not None and self.profiles[before].share(Shape.MONTH) > 0.5
+            # Days, too, rise by one now and then.
+            like_days = found.share(*_SMALL) > 0.9 and (after_month or found.dittos > found.filled / 3)
+            rising = (found.rises + 0.3 * (column == 0)) / (found.steps + 1)
+            fuller = min(1.0, found.filled / self.entries + 0.4)
+            return (
+                rising * fuller - 0.4 * like_days + 0.2 * self._headed(column, Role.NUMBER) - 0.002 * column
+            )
+
+        self._take(Role.NUMBER, score, least=0.2)
+        if len(self.roles) > 12:  # a form for both directions numbers each by itself
+            self._take(Role.NUMBER, score, least=0.35)
+
+    def _months(self) -> None:
+        def score(column: int) -> float:
+            found = self.profiles[column]
+            if found.share(Shape.DATE) > 0.3 or found.old_years > 2:
+                return 0.0
+            named = found.count(Shape.MONTH) / (found.count(*_WORDS, Shape.MONTH) + 0.5)
+            few_words = found.count(*_WORDS) <= 0.25 * self.entries + 1
+            return named + (0.5 * self._headed(column, Role.MONTH) if few_words else 0) - 0.02 * column
+
+        month = self._take(Role.MONTH, score, least=0.25)
+        if month is not None:
+            with_days = sum(any(map(str.isdigit, row.texts[month])) for row in self.rows)
+            after = self._beside(month, 1)
+            if (
+                after is not None
+                and self.roles[after] is None
+                and self.profiles[after].share(*_SMALL) > 0.6
+                and with_days < self.profiles[after].filled
+            ):
+                self.roles[after] = Role.DAY
+            elif with_days:
+                self.roles[month] = Role.DATE
+
+    def _counts(self) -> None:
+        sexes = [parse_name(row.texts[self.name]).sex for row in self.rows]
+        shapes = {column: [shape_of(row.texts[column]) for row in self.rows] for column in self._free()}
+        tallied = {
+            c
+            for c in shapes
+            if self.profiles[c].share(Shape.ONE, Shape.TALLY) >= 0.5 or self.profiles[c].filled <= 1
+        }
+
+        def pair(male: int, female: int) -> float:
+            score = 2 * (self._headed(male, Role.MALES) + self._headed(female, Role.FEMALES))
+            for sex, one, other in zip(sexes, shapes[male], shapes[female], strict=True):
+                if {one, other} == {Shape.ONE, Shape.NONE}:
+                    score += (
+                        0.7 if not sex else 1.2 if sex == (MALE if one == Shape.ONE else FEMALE) else -0.8
+                    )
+                else:
+                    score += sum(_TALLIED.get(shape, -0.5) for shape in (one, other))
+            return score
+
+        def single(column: int) -> float:
+            tallies = sum(
+                1.0 if shape == Shape.ONE else _TALLIED.get(shape, -0.8) for shape in shapes[column]
+            )
+            return tallies + 2 * self._headed(column, Role.PERSONS)
+
+        # A stray rule can put a blank column between the two.
+        pairs = sorted(
+            (
+                (pair(male, female) * (1 if female == male + 1 else 0.7), male, female)
+                for male in tallied
+                for female in (male + 1, male - 1, male + 2)
+                if female in tallied and (female != male + 2 or not self.profiles[male + 1].filled)
+            ),
+            reverse=True,
+        )
+        lone = max(sorted(tallied), key=single, default=None)
+        if lone is not None and single(lone) > max(0.3 * self.entries, pairs[0][0] if pairs else 0):
+            self.roles[lone] = Role.PERSONS
+            return
+        taken: list[int] = []
+        for score, male, female in pairs:
+            least = max(1.5, 0.06 * self.entries) if taken else max(0.5, 0.12 * self.entries)
+            if score >= least and all(abs(male - other) > 1 and female != other for other in taken):
+                if taken and not self._exclusive(shapes, taken, [male, female]):
+                    continue
+                self.roles[male], self.roles[female] = Role.MALES, Role.FEMALES
+                taken += [male, female]
+                if len(taken) == 4:
+                    break
+
+    def _exclusive(self, shapes: dict[int, list[Shape]], one: list[int], other: list[int]) -> bool:
+        """Whether a row is counted in one pair of columns or the other, as an arrival or a departure is."""
+        first, second = (
+            {index for column in pair for index, shape in enumerate(shapes[column]) if shape != Shape.NONE}
+            for pair in (one, other)
+        )
+        return len(first & second) <= 0.3 * len(second)
+
+    def _dates(self) -> None:
+        def birth(column: int) -> float:
+            found = self.profiles[column]
+            if found.share(Shape.DATE, Shape.YEAR) < 0.45:
+                return 0.0
+            old = found.old_years / (found.count(Shape.DATE, Shape.YEAR) + 0.3)
+            return old + 0.5 * self._headed(column, Role.BIRTH_DATE) - 0.005 * column
+
+        def entered(column: int) -> float:
+            found = self.profiles[column]
+            if (
+                not found.count(Shape.DATE)
+                or found.share(Shape.DATE, *_SMALL, Shape.REFERENCE, Shape.NUMBER) < 0.6
+                or found.share(Shape.DATE) < 0.25
+            ):
+                return 0.0
+            repeats = min(found.dittos, found.date_steps) / 2
+            order = (found.dates_in_order + repeats + 0.8) / (found.date_steps + repeats + 1)
+            return (
+                order
+                + (0.15 if column < self.name else -0.03)
+                + 0.1 * self._headed(column, Role.DATE, Role.DAY)
+            )
+
+        def day(column: int) -> float:
+            found = self.profiles[column]
+            if found.share(*_SMALL) < 0.75:
+                return 0.0
+            order = (found.days_in_order + 0.7) / (found.steps + 1) * (1 - found.share(Shape.ONE) / 2)
+            return order + 0.3 * self._headed(column, Role.DAY, Role.DATE) - 0.02 * column
+
+        self._take(Role.BIRTH_DATE, birth, least=0.4)
+        if Role.DAY not in self.roles and Role.DATE not in self.roles:
+            first_day = max((day(column) for column in self._free() if column < min(self.name, 3)), default=0)
+            if (
+                Role.MONTH in self.roles
+                or first_day > 0.85
+                or self._take(Role.DATE, entered, least=0.72) is None
+            ):
+                self._day(self._take(Role.DAY, day, least=0.6, among=range(self.name)))
+        self._take(
+            Role.YEAR, lambda c: self.profiles[c].share(Shape.YEAR), least=0.8, among=range(min(self.name, 2))
+        )
+        for column in self._free():
+            if self.profiles[column].share(Shape.DATE, Shape.MONTH) >= 0.5:
+                self.roles[column] = Role.CERTIFICATE_DATE
+
+    def _day(self, day: int | None) -> None:
+        """Where one month fills the page, its column has little but dittos."""
+        if day and Role.MONTH not in self.roles and self.roles[day - 1] is None:
+            before = self.profiles[day - 1]
+            if before.dittos + before.shapes[Shape.NONE] > before.filled:
+                self.roles[day - 1] = Role.MONTH
+
+    def _places(self) -> None:
+        worded = [
+            c for c in self._free() if self.profiles[c].share(Shape.WORD, Shape.PHRASE, Shape.NAME) >= 0.4
+        ]
+        parishes = {column: self._parishes(column) for column in worded}
+
+        def after_birth(column: int) -> bool:
+            before = self._beside(column, -1)
+            return before is not None and self.roles[before] == Role.BIRTH_DATE
+
+        def score(column: int) -> float:
+            elsewhere, home = parishes[column]
+            used = min(
+                1.0, 0.5 + (self.profiles[column].filled + self.profiles[column].dittos) / self.entries
+            )
+            heading = self._headed(column, *_PLACES) - self._headed(
+                column, Role.VILLAGE, Role.BIRTH_PLACE, Role.NOTES
+            )
+            return (elsewhere + 0.15 * home) * used + 0.2 * heading
+
+        for column in filter(after_birth, worded):
+            rivals = any(score(other) >= LEAST_PLACES / 2 for other in worded if other != column)
+            elsewhere, home = parishes[column]
+            if (
+                rivals or home > elsewhere or self._headed(column, Role.BIRTH_PLACE) >= 1
+            ) and elsewhere + home >= LEAST_PLACES:
+                self.roles[column] = Role.BIRTH_PLACE
+        # The only column of words beside the names is the place, however badly it was read.
+        lone = [c for c in worded if self.roles[c] is None and self.profiles[c].filled > 0.3 * self.entries]
+        first = self._take(
+            Role.PLACE, score, least=LEAST_PLACES / (3 if len(lone) == 1 else 1.5), among=worded
+        )
+        if first is not None:
+            for column in self._free():
+                if column in worded and self._other_end(first, column, parishes):
+                    self.roles[column] = Role.PLACE
+                    break
+
+    def _other_end(self, first: int, column: int, parishes: dict[int, tuple[float, float]]) -> bool:
+        """Whether the two are "from" and "to" of a table that lists both directions."""
+        if self.roles.count(Role.MALES) == 2:
+            return sum(parishes[column]) >= LEAST_PLACES
+        if parishes[column][0] < LEAST_PLACES:
+            return False
+        both = sum(len(row.texts[first]) > 2 and len(row.texts[column]) > 2 for row in self.rows)
+        return (
+            both <= 0.15 * self.profiles[column].filled or min(parishes[first][1], parishes[column][1]) > 0.15
+        )
+
+    def _parishes(self, column: int) -> tuple[float, float]:
+        """The shares of the column's words that name another parish, and the book's own."""
+        rows = [row for row in self.rows if shape_of(row.texts[column]) in _WORDS]
+        rows = rows[:: max(1, len(rows) // PLACE_SAMPLE)]
+        links = self.linker.link(
+            [(row.texts[column], framed(row.cells[column])) for row in rows], births=True
+        )
+        home = self.linker.home_id
+        at_home = sum(link.place_id is not None and link.place_id == home for link in links)
+        linked = sum(link.confidence or sum(share for _, share in link.candidates) for link in links)
+        return max(linked - at_home, 0) / (len(rows) + 0.5), at_home / (len(rows) + 0.5)
+
+    def _leftover(self, column: int, found: Profile) -> Role | None:
+        if found.filled <= 0.04 * self.entries:
+            return None
+        if found.share(Shape.MARITAL) >= 0.4:
+            return Role.MARITAL_STATUS
+        if found.share(Shape.TITLE) >= 0.3 or self._headed(column, Role.TITLE) >= 1:
+            return Role.TITLE
+        if found.share(*_WHOLE, Shape.REFERENCE) >= 0.6:
+            rivals = [c for c in self._free() if self._like_pages(c) > self._like_pages(column)]
+            taken = rivals or Role.COMMUNION_PAGE in self.roles or self._like_pages(column) < 0.2
+            return Role.OTHER if taken else Role.COMMUNION_PAGE
+        if found.share(*_WORDS) < 0.5:
+            return Role.OTHER
+        varied = len({row.texts[column] for row in self.rows}) > found.filled / 8
+        short = found.share(Shape.WORD) >= 0.6 and found.filled + found.dittos >= 0.5 * self.entries
+        if short and varied and Role.VILLAGE not in self.roles and self._headed(column, Role.NOTES) < 0.5:
+            return Role.VILLAGE
+        return Role.NOTES
+
+    def _like_pages(self, column: int) -> float:
+        found = self.profiles[column]
+        large = found.count(Shape.NUMBER, Shape.YEAR, Shape.REFERENCE) / max(self.entries, found.filled)
+        return large + self._headed(column, Role.COMMUNION_PAGE)
+
+
+_TALLIED = {Shape.NONE: 0.0, Shape.ONE: 0.3, Shape.TALLY: 0.15}

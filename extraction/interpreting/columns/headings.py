@@ -1,0 +1,31 @@
+"""Column headings: telling them from entries, and what they say."""
+
+from extraction.interpreting.columns.shapes import Shape, shape_of
+from extraction.interpreting.lexicon import WORDS
+from extraction.interpreting.phrases import Phrases
+from extraction.interpreting.sheets import Row
+from records.roles import Role
+
+HEADING_ROWS = 8  # a printed heading is up to this many lines of writing
+SURE = 5.0  # strength at which a phrase is no accident
+
+# "From" is the other end of an arrival, but the home village of a departure; "to" the other way about.
+HEADINGS = Phrases({Role(role): listed for role, listed in WORDS["headings"].items()})
+_FIGURES = (Shape.ONE, Shape.TALLY, Shape.DAY, Shape.NUMBER, Shape.DATE, Shape.REFERENCE)
+
+
+def split_headings(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    """The rows of column headings at the top of a table, and the rest."""
+    last = -1
+    for index, row in enumerate(rows[:HEADING_ROWS]):
+        shapes = [shape_of(text) for text in row.texts]
+        figures = sum(shape in _FIGURES for shape in shapes)
+        if figures > 2 or (figures and Shape.NAME in shapes and not is_heading(row)):
+            break
+        if is_heading(row, least=SURE * (1 + figures + (Shape.NAME in shapes))):
+            last = index
+    return rows[: last + 1], rows[last + 1 :]
+
+
+def is_heading(row: Row, least: float = 3 * SURE) -> bool:
+    return sum(max(HEADINGS.find(text).values(), default=0) for text in row.texts if len(text) > 1) >= least

@@ -1,0 +1,82 @@
+"""A column's content in a few figures, over one sheet or several of one layout."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+from extraction.interpreting.columns.shapes import Shape, shape_of
+from extraction.interpreting.dates import Date, parse_date, year_not_after
+from extraction.interpreting.facts import BookFacts
+from extraction.interpreting.marks import misread_integer
+from extraction.interpreting.sheets import Row
+from extraction.interpreting.text import UNREAD
+from records.cells import DITTO
+
+YOUNGEST_MEDIAN = 4  # years: certificates are newer than this, and most movers older
+LONGEST_LULL = 100  # days between one entry and the next, in a column that keeps its order
+
+
+@dataclass(slots=True)
+class Profile:
+    shapes: Counter[Shape] = field(default_factory=Counter)
+    filled: int = 0  # cells with a shape
+    dittos: int = 0
+    steps: int = 0  # pairs of whole numbers, one under the other
+    rises: int = 0  # of which the second is the next number
+    days_in_order: int = 0
+    date_steps: int = 0
+    dates_in_order: int = 0
+    years: int = 0  # dates that have one
+    old_years: float = 0  # of which too early for a move of this book
+
+    def share(self, *shapes: Shape) -> float:
+        return sum(self.shapes[shape] for shape in shapes) / self.filled if self.filled else 0.0
+
+    def count(self, *shapes: Shape) -> int:
+        return sum(self.shapes[shape] for shape in shapes)
+
+
+def profile(sheets: Sequence[Sequence[Row]], column: int, facts: BookFacts) -> Profile:
+    found = Profile()
+    for rows in sheets:
+        texts = [text for row in rows if (text := row.texts[column]) and text != UNREAD]
+        written = [text for text in texts if text != DITTO]
+        shapes = [shape_of(text) for text in written]
+        found.shapes.update(shapes)
+        found.dittos += len(texts) - len(written)
+        numbers = [number for text in written if (number := misread_integer(text)) is not None]
+        for one, other in pairwise(numbers):
+            found.steps += 1
+            found.rises += other - one == 1
+            found.days_in_order += one <= 31 and other <= 31 and (other >= one or one - other > 12)
+        dated = [
+            text for text, shape in zip(written, shapes, strict=True) if shape in (Shape.DATE, Shape.YEAR)
+        ]
+        _add_dates(found, [date for text in dated if (date := parse_date(text))], facts)
+    found.filled = found.shapes.total() - found.shapes[Shape.NONE]
+    return found
+
+
+def _add_dates(found: Profile, dates: list[Date], facts: BookFacts) -> None:
+    days = [31 * date.month + date.day for date in dates if date.month and date.day]
+    found.date_steps += max(len(days) - 1, 0)
+    found.dates_in_order += sum((other - one) % 372 <= LONGEST_LULL for one, other in pairwise(days))
+    years = [date.year for date in dates if date.year is not None]
+    found.years += len(years)
+    if len(years) >= 4:
+        # The book's stated years can be wrong, but birth years scatter and the others do not.
+        scatter = median(min((one - other) % 100, (other - one) % 100) for one, other in pairwise(years))
+        found.old_years += len(years) * (scatter >= 2)
+    elif facts.first_year and facts.last_year:
+        full = [year_not_after(year, facts.last_year + 1) for year in years]
+        found.old_years += sum(year < facts.first_year - YOUNGEST_MEDIAN for year in full)
+    elif len(years) > 1:
+        found.old_years += len(years) * (abs(years[0] - years[-1]) % 100 > YOUNGEST_MEDIAN)
+
+
+def names_in(rows: Sequence[Row], column: int) -> float:
+    """How many of the column's cells look like people's names."""
+    shapes = [shape_of(row.texts[column]) for row in rows]
+    return shapes.count(Shape.NAME) + 0.35 * shapes.count(Shape.PHRASE) + 0.05 * shapes.count(Shape.WORD)

@@ -1,0 +1,126 @@
+"""Gives every sheet of a book its column roles. Sheets of one layout are judged together."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from extraction.interpreting.columns.content import Columns
+from extraction.interpreting.columns.forms import best_form, overrule
+from extraction.interpreting.columns.shapes import Shape, shape_of
+from extraction.interpreting.facts import BookFacts
+from extraction.interpreting.places.linking import Linker
+from extraction.interpreting.sheets import Row, Sheet
+from extraction.interpreting.totals import names_total
+from records.roles import Role
+
+SAMPLE_SHEETS = 4
+SAMPLE_ROWS = 20
+PLAIN = 0.65  # of a column's cells must be alike for it to tell two layouts apart
+_BROADLY = {
+    Shape.ONE: "tally",
+    Shape.NUMBER: "number",
+    Shape.REFERENCE: "number",
+    Shape.DATE: "date",
+    Shape.MONTH: "word",
+    Shape.MARITAL: "word",
+    Shape.TITLE: "word",
+    Shape.WORD: "word",
+    Shape.NAME: "name",
+}
+_BY_DIRECTION = {
+    Role.NUMBER: (Role.NUMBER_IN, Role.NUMBER_OUT),
+    Role.MALES: (Role.MALES_IN, Role.MALES_OUT),
+    Role.FEMALES: (Role.FEMALES_IN, Role.FEMALES_OUT),
+    Role.PLACE: (Role.PLACE_IN, Role.PLACE_OUT),
+}
+
+
+@dataclass(slots=True)
+class _Layout:
+    kinds: list[str]  # of each column, broadly; "" where that is not plain
+    sheets: list[Sheet]
+
+
+def assign_roles(sheets: Sequence[Sheet], facts: BookFacts, linker: Linker) -> None:
+    for number, layout in enumerate(_layouts(sheets, facts)):
+        first = layout.sheets[0]
+        sample = layout.sheets[:: max(1, len(layout.sheets) // SAMPLE_SHEETS)][: SAMPLE_SHEETS + 1]
+        headings = [
+            " ".join(dict.fromkeys(texts))
+            for texts in zip(*(sheet.headings for sheet in sample), strict=True)
+        ]
+        found = Columns([_body(sheet) for sheet in sample], headings, facts, linker).assign()
+        named = _forms_named(first, facts)
+        fit = best_form(found, first.side, named)
+        printed = fit.roles if fit else [None] * len(found)
+        roles = _settled([overrule(*both) for both in zip(found, printed, strict=True)], printed)
+        for sheet in layout.sheets:
+            sheet.layout, sheet.roles = number, _operators(sheet, facts) or roles
+            if fit:
+                sheet.form_direction, sheet.form_named = fit.form.direction, fit.form.number in named
+
+
+def _body(sheet: Sheet) -> list[Row]:
+    ends = {*range(2), *range(len(sheet.rows) - 2, len(sheet.rows))}
+    return [row for index, row in enumerate(sheet.rows) if index not in ends or not names_total(row)]
+
+
+def _forms_named(sheet: Sheet, facts: BookFacts) -> tuple[str, ...]:
+    return tuple(layout.form for layout in facts.layouts_of(sheet.image_number) if layout.form)
+
+
+def _layouts(sheets: Sequence[Sheet], facts: BookFacts) -> list[_Layout]:
+    layouts: dict[object, list[_Layout]] = {}
+    for sheet in sheets:
+        kinds = [_kind(sheet.rows[:SAMPLE_ROWS], column) for column in range(sheet.width)]
+        alike = layouts.setdefault((sheet.side, sheet.width, _forms_named(sheet, facts)), [])
+        for layout in reversed(alike):
+            if all(
+                not one or not other or one == other for one, other in zip(kinds, layout.kinds, strict=True)
+            ):
+                layout.kinds = [one or other for one, other in zip(layout.kinds, kinds, strict=True)]
+                layout.sheets.append(sheet)
+                break
+        else:
+            alike.append(_Layout(kinds, [sheet]))
+    return [layout for alike in layouts.values() for layout in alike]
+
+
+def _kind(rows: list[Row], column: int) -> str:
+    shapes = Counter(shape_of(row.texts[column]) for row in rows)
+    filled = len(rows) - shapes[Shape.NONE]
+    kinds: Counter[str] = Counter()
+    for shape, count in shapes.items():
+        if shape in _BROADLY:
+            kinds[_BROADLY[shape]] += count
+    return next((kind for kind, count in kinds.items() if count >= max(3, PLAIN * filled)), "")
+
+
+def _settled(roles: list[Role], printed: Sequence[Role | None]) -> list[Role]:
+    """Of two like columns, arrivals come before departures. Any other role is held by one column."""
+    both_ways = roles.count(Role.MALES) == 2 or any(role in roles for role in (Role.MALES_IN, Role.MALES_OUT))
+    for role, (arriving, leaving) in _BY_DIRECTION.items():
+        columns = [column for column, other in enumerate(roles) if other == role]
+        if len(columns) == 2 and (both_ways or (role == Role.PLACE and Role.PLACE not in printed)):
+            roles[columns[0]], roles[columns[1]] = arriving, leaving
+    for role in set(roles) - {Role.OTHER, Role.NOTES, Role.CERTIFICATE_DATE}:
+        columns = [column for column, other in enumerate(roles) if other == role]
+        for column in sorted(columns, key=lambda column: printed[column] != role)[1:]:
+            roles[column] = Role.OTHER
+    return roles
+
+
+def _operators(sheet: Sheet, facts: BookFacts) -> list[Role] | None:
+    """The operator's roles count the columns as they were read, through both pages of a table across them."""
+    sides = [sheet.side or "left", "right"]
+    tables = list(dict.fromkeys(sheet.tables))
+    given = [facts.column_roles.get(side, ()) for side in sides[: len(tables)]]
+    if not any(given):
+        return None
+    roles = []
+    for table, of_page in zip(tables, given, strict=False):
+        columns = [column for column, owner in enumerate(sheet.tables) if owner == table]
+        if len(of_page) != len(columns):
+            return None  # this page has lost or gained a column, so the list would be out of step
+        roles += [Role(role) if role else Role.OTHER for role in of_page]
+    return roles if Role.NAME in roles and len(roles) == sheet.width else None

@@ -1,0 +1,92 @@
+"""Parts two columns that share their cells, because the rule between them was missed or never drawn."""
+
+import itertools
+import re
+from dataclasses import replace
+
+from extraction.interpreting.columns.shapes import Shape, shape_of
+from extraction.interpreting.decoding.slots import cut_line
+from extraction.interpreting.sheets import Sheet, text_of
+from extraction.interpreting.text import UNREAD
+from records.cells import DITTO, Cell, CellKind
+
+LEAST_SHARE = 0.45  # of a column's cells; the later lines of long entries have no number
+LEAST_CELLS = 3
+SAMPLE = 14
+_WORD = r"[^\W\d_]"
+_FIGURES = r"[0-9][0-9/.,:\- ]*"
+# Each ends where the second column begins.
+_SEAMS = [
+    re.compile(pattern)
+    for pattern in (
+        r"[0-9]{1,4}[.,]? +(?=[0-9]{1,2} ?/ ?[0-9])(?!.* [0-9]{2}\.?$)",  # 21 8/11, but not 18 29/5 05
+        rf"[0-9]{{1,2}}/[0-9]{{1,2}}[.,]? +(?=[0-9]{{1,4}}\.? +{_WORD}{{3}})",  # 8/11 21 Piika
+        rf'{_FIGURES}(?=["]? ?{_WORD}{{3}}|")',  # 21 Piika Anna
+        rf".*{_WORD}{{3}}[^0-9]*(?={_FIGURES}$)",  # Kuopio 55
+    )
+]
+_TWO_NUMBERS = re.compile(r"[0-9]{1,4}[.,]? +(?=[0-9]{1,4}\.?$)")
+
+
+def split_shared_columns(sheet: Sheet) -> None:
+    column = 0
+    for _ in range(sheet.width + 4):
+        if column >= sheet.width:
+            return
+        if seam := _seam(sheet, column):
+            _split(sheet, column, seam)
+            column += seam is not _SEAMS[-1]
+        else:
+            column += 1
+
+
+def _seam(sheet: Sheet, column: int) -> re.Pattern[str] | None:
+    texts = [text for row in sheet.rows[: 2 * SAMPLE] if len(text := row.texts[column]) > 2]
+    mixed = [text for text in texts if " " in text and (text[0].isdigit() or text.rstrip(".")[-1:].isdigit())]
+    least = max(LEAST_CELLS, LEAST_SHARE * len(texts))
+    if len(mixed) < least:
+        return None
+    mixed = [text for text in mixed if shape_of(text) != Shape.MONTH]
+    for seam in _SEAMS:
+        if sum(bool(seam.match(text)) for text in mixed) >= least:
+            return seam
+    # Two numbers are a stacked date, unless one of them counts up.
+    pairs = [[int(part.strip(".,")) for part in text.split()] for text in mixed if _TWO_NUMBERS.match(text)]
+    for numbers in zip(*pairs, strict=False):
+        if sum(b - a == 1 for a, b in itertools.pairwise(numbers)) >= max(least, 0.7 * len(pairs)):
+            return _TWO_NUMBERS
+    return None
+
+
+def _split(sheet: Sheet, column: int, seam: re.Pattern[str]) -> None:
+    figures_first = seam is not _SEAMS[-1]
+    for row in sheet.rows:
+        text, cell = row.texts[column], row.cells[column]
+        parts: list[Cell | None]
+        if cell is None or text in ("", UNREAD):
+            parts = [cell, None]
+        elif text == DITTO:
+            parts = [cell, cell]
+        elif not cell.corrected and (cut := _cut(cell, seam, figures_first)):
+            parts = list(cut)
+        else:
+            is_figures = shape_of(text) in (Shape.ONE, Shape.TALLY, Shape.DAY, Shape.NUMBER, Shape.DATE)
+            parts = [cell, None] if is_figures == figures_first else [None, cell]
+        row.cells[column : column + 1] = parts
+        row.texts[column : column + 1] = [text_of(part) if part else "" for part in parts]
+    sheet.headings.insert(column, sheet.headings[column])
+    sheet.tables.insert(column, sheet.tables[column])
+
+
+def _cut(cell: Cell, seam: re.Pattern[str], figures_first: bool) -> tuple[Cell, Cell] | None:
+    for index, line in enumerate(cell.lines):
+        if match := seam.match(line.text):
+            head, tail = cut_line(line, match.end())
+            before, after = cell.lines[:index], cell.lines[index + 1 :]
+            first, second = (
+                ((head,), (*before, tail, *after)) if figures_first else ((*before, head, *after), (tail,))
+            )
+            return replace(cell, kind=CellKind.LINE, lines=first), replace(
+                cell, kind=CellKind.LINE, lines=second
+            )
+    return None

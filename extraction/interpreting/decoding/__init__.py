@@ -1,0 +1,1 @@
+"""Reading a cell again, once it is known what its column holds."""

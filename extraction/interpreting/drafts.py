@@ -1,0 +1,62 @@
+"""An entry while it is being worked out. Each stage fills in its own part."""
+
+from dataclasses import dataclass, field
+
+from extraction.interpreting.dates import Date
+from extraction.interpreting.names import Name
+from extraction.interpreting.places.linking import Link, Written
+from extraction.interpreting.sheets import Row, Sheet
+from records.cells import Line
+from records.directions import Direction
+from records.roles import Role
+
+NOTHING: Written = ("", ())
+NO_DATE, NO_LINK, NO_NAME = Date(), Link(), Name()
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    sheet: Sheet
+    rows: list[Row]
+    titles: list[Line]  # met since the entry above
+    after_gap: bool = False  # rows above it were not transcribed, so its dittos repeat nothing known
+    head: "Draft | None" = None  # of its household
+
+    texts: dict[Role, str] = field(default_factory=dict)  # as written, rows joined
+    frames: dict[Role, tuple[Line, ...]] = field(default_factory=dict)
+    meant: dict[Role, Written] = field(default_factory=dict)  # with dittos resolved
+
+    number: int | None = None
+    date: Date = NO_DATE  # its year only where the row gives one
+    year: int | None = None
+    direction: Direction | None = None
+    name_text: str = ""
+    name: Name = NO_NAME
+    males: int | None = None
+    females: int | None = None
+    persons: int = 1
+    place_role: Role = Role.PLACE
+    place: Link = NO_LINK
+    birth_place: Link = NO_LINK
+    unused_certificate: bool = False
+
+    inferred: dict[str, str] = field(default_factory=dict)
+    doubtful: dict[str, str] = field(default_factory=dict)
+
+    def text(self, role: Role) -> str:
+        return self.meant.get(role, NOTHING)[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    row: Row
+    position: int  # how many of the sheet's entries are above it
+
+
+@dataclass(slots=True, eq=False)
+class Page:
+    """A sheet with its rows grouped."""
+
+    sheet: Sheet
+    drafts: list[Draft]
+    totals: list[Total]

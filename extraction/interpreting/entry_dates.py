@@ -1,0 +1,220 @@
+"""The month and day of each entry. They advance down a series, which settles doubtful readings.
+
+Costs are minus the log of a probability.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from heapq import nlargest, nsmallest
+from typing import NamedTuple
+
+import numpy as np
+
+from extraction.interpreting.dates import DAYS_IN_MONTH, Date, parse_date
+from extraction.interpreting.decoding.slots import slots_of, values
+from extraction.interpreting.decoding.speller import Speller, Writing
+from extraction.interpreting.drafts import Draft
+from extraction.interpreting.grouping import DATES, SILENT
+from extraction.interpreting.lexicon import MONTHS, month_named
+from extraction.interpreting.marks import integer, misread_integer
+from extraction.interpreting.text import UNREAD, fold
+from extraction.interpreting.titles import month_titled
+from records.cells import DITTO, Line
+from records.reasons import Reason
+from records.roles import Role
+
+BEAM, CHOICES = 6, 5
+ILLEGIBLE = 7.0
+WRONG_MONTH = 4.5  # the day is right and the month is not
+MISSED_MONTH = 2.5  # a new month was not written, or not seen
+MISREAD_DITTO = 2.0  # two strokes read as 11 or 4
+STEP_BACK = 4.0
+NEW_MONTH_DROP = 12  # days
+MONTH_ERROR_RATE = 0.25
+_ROMAN = {
+    numeral: month
+    for month, numeral in enumerate(
+        ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"], 1
+    )
+}
+
+
+class Choice(NamedTuple):
+    month: int | None  # None: as above
+    day: int | None
+    cost: float = 0.0
+    legible: bool = True
+
+
+def date_entries(run: Sequence[Draft]) -> None:
+    choices = [_choices(draft) for draft in run]
+    chosen = (
+        _decode(choices)
+        if any(len(of_entry) > 1 for of_entry in choices)
+        else [of_entry[0] for of_entry in choices]
+    )
+    month = day = None
+    month_reason: Reason | None = None
+    for draft, choice, offered in zip(run, chosen, choices, strict=True):
+        for title in draft.titles:
+            if titled := month_titled(title.text):
+                day = day if titled == month else None
+                month, month_reason = titled, Reason.HEADING
+        dated = any(role in draft.sheet.roles for role in DATES)
+        carried = Reason.DITTO if any(draft.texts.get(role) == DITTO for role in DATES) else Reason.ABOVE
+        if choice.month:
+            day = day if choice.month == month else None
+            month, month_reason = choice.month, None
+            if choice.month != offered[0].month:
+                draft.inferred["month"] = Reason.SEQUENCE
+        elif not dated and month_reason != Reason.HEADING:
+            month = None
+        elif month:
+            draft.inferred["month"] = month_reason or carried
+        if choice.day:
+            day = choice.day
+            if day != offered[0].day:
+                draft.inferred["day"] = Reason.SEQUENCE
+        elif not choice.legible or not dated:
+            day = None
+            if dated:
+                draft.doubtful["day"] = Reason.UNREADABLE
+        elif day:
+            draft.inferred["day"] = carried
+        if day and day > DAYS_IN_MONTH[month or 0]:
+            day, draft.doubtful["day"] = None, Reason.IMPLAUSIBLE
+        draft.date = Date(day, month, _written_year(draft))
+    _month_before_first(run)
+
+
+def _written_year(draft: Draft) -> int | None:
+    for role in (Role.YEAR, *DATES):
+        if (
+            len(text := draft.texts.get(role, "")) > 3
+            and (date := parse_date(text))
+            and date.year is not None
+        ):
+            return date.year
+    return None
+
+
+def _month_before_first(run: Sequence[Draft]) -> None:
+    """A page that opens with dittos is in the month before the first one that it names."""
+    first = next((index for index, draft in enumerate(run) if draft.date.month), 0)
+    days = [draft.date.day for draft in run[: first + 1] if draft.date.day]
+    if first and len(days) > 1 and days[:-1] == sorted(days[:-1]) and days[-2] - days[-1] >= NEW_MONTH_DROP:
+        month = ((run[first].date.month or 0) - 2) % 12 + 1
+        for draft in run[:first]:
+            if (draft.date.day or 0) <= DAYS_IN_MONTH[month]:
+                draft.date = draft.date._replace(month=month)
+                draft.inferred["month"] = Reason.SEQUENCE
+
+
+def _choices(draft: Draft) -> list[Choice]:
+    """What the entry's date may be, with the plain reading first."""
+    role = Role.DATE if Role.DATE in draft.texts else Role.DAY
+    text, lines = draft.texts.get(role, ""), draft.frames.get(role, ())
+    month_role = Role.MONTH if Role.MONTH in draft.texts else role
+    months = _months(
+        draft.texts.get(month_role, ""), draft.frames.get(month_role, ()), month_role == Role.MONTH
+    )
+    if text in ("", DITTO):
+        return [Choice(month, None, cost) for month, cost in months]
+    plain = _month_and_day(text)
+    dates = [(plain, 0.0)] if plain else []
+    if lines:
+        readings = nlargest(CHOICES, values(lines, _month_and_day).items(), key=lambda reading: reading[1])
+        dates = [(date, -math.log(probability)) for date, probability in readings if probability > 0]
+        dates.sort(key=lambda reading: reading[0] != plain)
+    choices = [
+        Choice(
+            month or named, day, cost + (0 if month else named_cost), legible=bool(day) or UNREAD not in text
+        )
+        for (month, day), cost in dates
+        for named, named_cost in (months[:1] if month and month_role == role else months)
+    ]
+    if lines:
+        choices += [
+            Choice(None, choice.day, choice.cost + WRONG_MONTH) for choice in choices[:2] if choice.month
+        ]
+        if len(text) <= 2 and (not plain or text in ("11", "4", "1")):
+            choices.append(Choice(months[0][0], None, MISREAD_DITTO + months[0][1]))
+    if lines or not choices:
+        choices.append(Choice(months[0][0], None, ILLEGIBLE, legible=False))
+    return choices
+
+
+@lru_cache(4096)
+def _month_and_day(text: str) -> tuple[int | None, int | None] | None:
+    date = parse_date(text)
+    if date and (date.month or date.day):
+        return date.month, date.day
+    if text == DITTO or (date and date.year):
+        return None, None
+    day = misread_integer(text)
+    return (None, day) if day and day <= 31 else None
+
+
+def _months(text: str, lines: tuple[Line, ...], own_column: bool) -> list[tuple[int | None, float]]:
+    if text in SILENT:
+        return [(None, 0.0)]
+    if month := month_named(text) or (
+        own_column and (_ROMAN.get(text.lower().strip(".")) or (not lines and integer(text)))
+    ):
+        return [(month if month <= 12 else None, 0.0)]
+    if len(fold(text)) < 3:
+        return [(None, 0.0)]
+    speller = _month_speller()
+    every = np.arange(len(speller.words))
+    writing = Writing.of_slots(slots_of(lines)) if lines else Writing.of_text(text)
+    odds = np.exp(np.minimum(speller.odds([writing], every * 0, every, MONTH_ERROR_RATE), 30))
+    chances = np.bincount(list(MONTHS.exact.values()), odds / len(every))
+    chances[0] = 0.01  # not a month at all
+    chances /= chances.sum()
+    likeliest = np.argsort(-chances)[:3].tolist()
+    return [(month or None, -math.log(chances[month])) for month in likeliest if chances[month] > 0.005]
+
+
+@lru_cache(1)
+def _month_speller() -> Speller:
+    return Speller(list(MONTHS.exact))
+
+
+def _decode(choices: list[list[Choice]]) -> list[Choice]:
+    # For each date reached, the cost of the best path to it and its chain of choices, newest first.
+    paths: dict[tuple[int | None, int | None], tuple[float, tuple]] = {(None, None): (0.0, ())}
+    for of_entry in choices:
+        longer: dict[tuple[int | None, int | None], tuple[float, tuple]] = {}
+        for (month, day), (cost, chain) in paths.items():
+            unseen = [
+                Choice(month % 12 + 1, choice.day, choice.cost + MISSED_MONTH)
+                for choice in of_entry
+                if len(of_entry) > 1
+                and month
+                and day
+                and choice.day
+                and not choice.month
+                and day - choice.day >= NEW_MONTH_DROP
+            ]
+            for choice in (*of_entry, *unseen):
+                date = choice.month or month, choice.day or (day if choice.month in (None, month) else None)
+                total = cost + choice.cost + _step(month, day, *date)
+                if date not in longer or total < longer[date][0]:
+                    longer[date] = total, (choice, chain)
+        paths = dict(nsmallest(BEAM, longer.items(), key=lambda item: item[1][0]))
+    chain = min(paths.values(), key=lambda path: path[0])[1]
+    chosen = []
+    while chain:
+        choice, chain = chain
+        chosen.append(choice)
+    return chosen[::-1]
+
+
+def _step(month: int | None, day: int | None, next_month: int | None, next_day: int | None) -> float:
+    first = 1.5 * ((month is None) != (next_month is None)) + 1.5 * (day is None and next_day is not None)
+    months = next_month - month if month and next_month else 0
+    gap = (31 * months + (next_day - day if day and next_day else 0)) % 372
+    if not (month and next_month) and gap > 372 - 31:
+        return first + (STEP_BACK if 372 - gap < NEW_MONTH_DROP else MISSED_MONTH)
+    return first + (0.9 * math.log1p(gap) if gap <= 250 else STEP_BACK + 0.5 * math.log(372 - gap))

@@ -1,0 +1,118 @@
+"""From a finished draft to its entry."""
+
+from extraction.interpreting.dates import LAST_YEAR, parse_date, year_not_after
+from extraction.interpreting.drafts import NO_DATE, Draft
+from extraction.interpreting.entry import CellAddress, Entry
+from extraction.interpreting.facts import BookFacts
+from extraction.interpreting.grouping import SILENT
+from extraction.interpreting.lexicon import FEMALE, MALE
+from extraction.interpreting.text import join_lines
+from records.cells import Box, Point, bounds
+from records.reasons import Reason
+from records.roles import Role
+
+OLDEST = 105
+_NAMES = {role: role.value for role in Role}
+
+
+def finish(draft: Draft, household: int | None, facts: BookFacts) -> Entry:
+    sheet, name, place = draft.sheet, draft.name, draft.place
+    written, cells = _as_written(draft)
+    plain = written.get(Role.NAME, "")
+    birth = parse_date(draft.texts.get(Role.BIRTH_DATE, "")) or NO_DATE
+    birth_year = _birth_year(draft, birth.year, facts)
+    sex = _sex(draft)
+    notes = draft.texts.get(Role.NOTES, "")
+    return Entry(
+        opening=sheet.opening,
+        image=sheet.image,
+        side=sheet.side,
+        table=sheet.table,
+        row=draft.rows[0].index,
+        boxes=_boxes(draft),
+        number=draft.number,
+        year=draft.year,
+        month=draft.date.month,
+        day=draft.date.day,
+        direction=draft.direction,
+        name_text=draft.name_text,
+        name_plain=plain if "name_text" in draft.inferred else "",
+        title=name.title or draft.text(Role.TITLE),
+        given_names=name.given,
+        patronymic=name.patronymic,
+        surname=name.surname,
+        sex=sex,
+        males=draft.males,
+        females=draft.females,
+        persons=draft.persons,
+        place_text=draft.text(draft.place_role),
+        place_id=place.place_id,
+        place_confidence=place.confidence,
+        place_undecided=place.undecided,
+        place_candidates=place.candidates,
+        birth_year=birth_year,
+        birth_month=birth.month,
+        birth_day=birth.day if birth.month else None,
+        birth_place_text=draft.text(Role.BIRTH_PLACE),
+        birth_place_id=draft.birth_place.place_id,
+        village=draft.text(Role.VILLAGE),
+        marital_status=draft.text(Role.MARITAL_STATUS),
+        communion_page=draft.text(Role.COMMUNION_PAGE),
+        notes="" if notes in SILENT else notes,
+        household=household,
+        unused_certificate=draft.unused_certificate,
+        written=written,
+        cells=cells,
+        inferred={field: str(reason) for field, reason in draft.inferred.items()},
+        doubtful={field: str(reason) for field, reason in draft.doubtful.items()},
+    )
+
+
+def _as_written(draft: Draft) -> tuple[dict[str, str], dict[str, tuple[CellAddress, ...]]]:
+    """A blank cell of the first row has an address too, so that a correction can fill it."""
+    written: dict[str, str] = {}
+    cells: dict[str, tuple[CellAddress, ...]] = {}
+    sheet, first = draft.sheet, draft.rows[0]
+    for row in draft.rows:
+        for role, table, cell in zip(sheet.roles, sheet.tables, row.cells, strict=True):
+            if cell is None or not (cell.lines or (row is first and role is not Role.OTHER)):
+                continue
+            key = _NAMES[role]
+            if lines := cell.lines:
+                text = lines[0].text if len(lines) == 1 else join_lines(line.text for line in lines)
+                written[key] = join_lines([written[key], text]) if key in written else text
+            if table is not None:
+                cells[key] = (*cells.get(key, ()), (table, cell.row, cell.column))
+    return written, cells
+
+
+def _boxes(draft: Draft) -> tuple[Box, ...]:
+    points: dict[int, list[Point]] = {}
+    for row in draft.rows:
+        for table, cell in zip(draft.sheet.tables, row.cells, strict=True):
+            if cell and cell.outline and table is not None:
+                points.setdefault(table, []).extend(cell.outline)
+    return tuple(bounds(tuple(outline)) for outline in points.values())
+
+
+def _birth_year(draft: Draft, written: int | None, facts: BookFacts) -> int | None:
+    if written is None:
+        return None
+    latest = draft.year or facts.last_year
+    if latest is None:
+        return written if written >= 100 else None
+    year = year_not_after(written, latest)
+    if not latest - OLDEST - (0 if draft.year else LAST_YEAR) <= year <= latest:
+        draft.doubtful["birth_year"] = Reason.IMPLAUSIBLE
+        return None
+    return year
+
+
+def _sex(draft: Draft) -> str:
+    if draft.name.sex:
+        draft.inferred["sex"] = Reason.NAME
+        return draft.name.sex
+    if draft.persons == 1 and (draft.males or draft.females):
+        draft.inferred["sex"] = Reason.COLUMNS
+        return MALE if draft.males else FEMALE
+    return ""

@@ -1,0 +1,46 @@
+"""Dittos and plain numbers, in the forms that clerks wrote and readers misread."""
+
+import re
+from functools import lru_cache
+
+from extraction.interpreting.lexicon import DITTOS
+from extraction.interpreting.text import CACHED_TEXTS, fold
+
+_STROKES = "\"'`´’‘”“„‚〃«»,"
+_DITTO_MARK = re.compile(rf"[-–—_.~ ]*[{_STROKES}][-–—_.~ {_STROKES}]*")
+_DITTO_WORDS = frozenset(DITTOS.exact) | {"d", "s", "dodo"}
+_LIKE_DIGITS = str.maketrans("lI/|!ijJ\\()tOoSsZzbGgqB", "111111111111005522669 8".replace(" ", "9"))
+_INTEGER = re.compile(r"(?:n[:.]? ?[or]o?[:. ]*)?[^\w?]*([0-9]{1,5})[^\w?]*", re.IGNORECASE)
+_AROUND = " .,:;-–—_'`*~"
+
+
+@lru_cache(CACHED_TEXTS)
+def is_ditto(text: str) -> bool:
+    if len(text) > 14:
+        return False
+    if _DITTO_MARK.fullmatch(text):
+        return True
+    if any(char.isdigit() for char in text):
+        return False
+    folded = fold(text)
+    return folded in _DITTO_WORDS or (
+        len(folded) > 4 and folded[:2] in ("sa", "di") and bool(DITTOS.near(folded))
+    )
+
+
+@lru_cache(CACHED_TEXTS)
+def integer(text: str) -> int | None:
+    """A cell that holds one whole number, as written."""
+    match = _INTEGER.fullmatch(text)
+    return int(match[1]) if match else None
+
+
+@lru_cache(CACHED_TEXTS)
+def misread_integer(text: str) -> int | None:
+    """The same for a column known to hold numbers, where `l` and `/` are 1 and `o` is 0."""
+    if (number := integer(text)) is not None:
+        return number
+    bare = text.strip(_AROUND).replace(" ", "")
+    if len(bare) > 1 and not any(char.isdigit() for char in bare) and bare.strip("lI/|"):
+        return None
+    return integer(bare.translate(_LIKE_DIGITS))

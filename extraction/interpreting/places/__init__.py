@@ -1,0 +1,1 @@
+"""From what a clerk wrote for a place to the gazetteer."""

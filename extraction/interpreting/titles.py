@@ -1,0 +1,109 @@
+"""What the writing above and between the rows says: a year, a month, a direction, the parish."""
+
+import itertools
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from extraction.interpreting.dates import FIRST_YEAR, LAST_YEAR
+from extraction.interpreting.decoding.slots import cut_line, values
+from extraction.interpreting.lexicon import MONTHS, WORDS
+from extraction.interpreting.phrases import Phrases
+from extraction.interpreting.places.spellings import spellings_of
+from extraction.interpreting.text import fold, words
+from records.cells import Line
+from records.directions import Direction
+from records.gazetteer import Gazetteer
+
+DIRECTIONS = Phrases({Direction(way): listed for way, listed in WORDS["directions"].items()})
+LEAST_STRENGTH, LEAST_LEAD = 4.5, 1.9
+ONE_DIGIT_OFF = 0.008  # how likely a year is, beside the one that was read
+_FIGURES = re.compile(r"[0-9](?:[ .,_]{0,2}[0-9])*")
+_YEAR_WORD = re.compile(r"(?:\b[åa]r|[vw]uon+a|\b[vw]\.|anno)\W*$", re.IGNORECASE)
+_LIKE_DIGITS = re.compile(r"(?<=[0-9])[oOlI/gq](?=[0-9]|\W*$)|(?<![^\W\d])[lI/](?=[789][0-9]{2})")
+_AS_DIGITS = str.maketrans("oOlI/gq", "0011199")
+_SPAN = re.compile(r"1[789][0-9]{2} ?[-–] ?1[789][0-9]{2}")
+
+
+def direction_named(texts: Iterable[str]) -> Direction | None:
+    """Inflyttade and utflyttade differ by two letters, so the better match must lead clearly."""
+    strength = {Direction.IN: 0.0, Direction.OUT: 0.0}
+    for text in texts:
+        found = DIRECTIONS.find(text)
+        if found and found[best := max(found, key=found.__getitem__)] >= LEAST_STRENGTH:
+            strength[best] += 2 * found[best] - sum(found.values())
+    lead = strength[Direction.IN] - strength[Direction.OUT]
+    if abs(lead) < max(LEAST_LEAD, min(strength.values())):
+        return None
+    return Direction.IN if lead > 0 else Direction.OUT
+
+
+def month_titled(text: str) -> int | None:
+    found = [fold(word) for word in words(text)]
+    months = {MONTHS.near(word) or MONTHS.near(word.partition("kuu")[0]) for word in found} - {None}
+    return months.pop() if len(months) == 1 and len(found) <= 4 else None
+
+
+def years_titled(line: Line) -> dict[int, float]:
+    """The years that a title may give, each with a likelihood of at most 1."""
+    first_digit = next((index for index, char in enumerate(line.text) if char.isdigit()), None)
+    if first_digit is None:
+        return {}
+    years: dict[int, float] = {}
+    readings = {line.text: 1.0}
+    if line.frames:
+        start, tail = cut_line(line, max(first_digit - 1, 0))
+        readings = values([tail], lambda text: f"{start.text} {text}")
+    total = sum(readings.values()) or 1.0
+    for text, probability in readings.items():
+        for year, likelihood in _years_in(text).items():
+            years[year] = years.get(year, 0.0) + likelihood * probability / total
+    return years
+
+
+@lru_cache(4096)
+def _years_in(text: str) -> dict[int, float]:
+    years: dict[int, float] = {}
+    text = _LIKE_DIGITS.sub(lambda match: match[0].translate(_AS_DIGITS), _SPAN.sub(" ", text))
+    for match in _FIGURES.finditer(text):
+        announced = bool(_YEAR_WORD.search(text, 0, match.start()))
+        groups = re.findall(r"[0-9]+", match[0])
+        whole = [group for group in groups if len(group) == 4]
+        for digits in whole or ["".join(groups)]:
+            for year, likelihood in _readings(digits, announced):
+                if FIRST_YEAR <= year <= LAST_YEAR:
+                    years[year] = max(years.get(year, 0.0), likelihood)
+    return years
+
+
+def _readings(digits: str, announced: bool) -> list[tuple[int, float]]:
+    """Forms of the 1890s have 18 printed on them, and clerks wrote 19 over it or after it."""
+    last = int(digits[-2:])
+    if len(digits) == 4:
+        valid = FIRST_YEAR <= int(digits) <= LAST_YEAR
+        off = [int(f"{digits[:at]}{digit}{digits[at + 1 :]}") for at in range(4) for digit in range(10)]
+        overwritten = [(1900 + last, 0.1 if announced else 0.03)] if digits[:2] == "18" and last < 35 else []
+        return [*((year, ONE_DIGIT_OFF if valid else 0.05) for year in off), *overwritten, (int(digits), 1.0)]
+    if len(digits) in (5, 6) and digits[0] == "1":
+        return [
+            (1900 + last, 0.5 if "9" in digits[1:-2] else 0.05),
+            (1800 + last, 0.1),
+            (int(digits[:4]), 0.1),
+        ]
+    if len(digits) == 3 and digits[0] in "89":
+        return [(1000 + int(digits), 0.4 if announced else 0.02)]
+    if announced and len(digits) in (2, 3) and digits not in ("18", "19"):
+        return [(1800 + last, 0.2), (1900 + last, 0.2)]
+    return []
+
+
+def parish_titled(text: str, gazetteer: Gazetteer) -> str | None:
+    """`Pielaveden seurakuntaan muuttaneet`, or `inflyttade i Kimito församling`."""
+    spellings = spellings_of(gazetteer)
+    found = [fold(word) for word in words(text)]
+    for name, following in itertools.pairwise(found):
+        if following.startswith(("seurak", "forsaml")) and len(name) > 3:
+            places = {int(spellings.place[row]) for row in spellings.rows.get(name, ())}
+            if len(places) == 1:
+                return spellings.ids[places.pop()]
+    return None
