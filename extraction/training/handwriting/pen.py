@@ -12,7 +12,11 @@ from extraction.training.handwriting.writing import Writing, assemble
 from records.cells import DITTO
 
 MARKS = {"\u0308": "¨", "\u030a": "˚", "\u0301": "´"}
-PIECES = re.compile(r"\d{1,2}/\d{1,2}(?!\d)|(?<=\w:)[a-zä]{1,3}\b|.")
+FRACTION = r"\d{1,2}/(?:\d{1,2}(?!\d)|[IVX]+\b)"
+ROMAN_NUMERALS = str.maketrans("IVX", "ⅠⅤⅩ")  # plain strokes, unlike the letters
+RAISED_ENDING = r"(?:(?<=\w:)[a-zä]{1,3}|(?<=\ws)dr|(?<=\ws)son|(?<=\wn)tr|(?<=\b[DNHSP])[orun])\b"
+PIECES = re.compile(f"(?P<fraction>{FRACTION})|.")
+PIECES_WITH_ENDINGS = re.compile(f"(?P<fraction>{FRACTION})|(?P<ending>{RAISED_ENDING})|.")
 DIGIT_HEIGHT = 1.6  # in the shapes, in x-heights
 CAPITAL_HEIGHT = 2.4
 
@@ -30,13 +34,17 @@ class PenHand:
         self.letter_gap = rng.uniform(0.14, 0.48)
         self.word_gap = rng.uniform(0.5, 1.5)
         self.lifting = rng.choice((0, 0.03, 0.1, 0.25, 0.5))
+        self.tuck = rng.uniform(0.1, 0.7)
         self.lead_in = rng.random()
         self.quirk = rng.uniform(0.02, 0.085)  # how far his letters are from the copybook's
         self.tremor = rng.uniform(0.01, 0.05)  # and from each other
         self.haste = rng.choice((0, 0, 0.1, 0.2, 0.35))  # flattens small letters towards a word's end
         self.bows_u = rng.random() < 0.12
         self.long_s = rng.random() < 0.3
-        self.superscripts = rng.random() < 0.5
+        self.pieces = PIECES_WITH_ENDINGS if rng.random() < 0.4 else PIECES
+        self.corner_cutting = rng.choice((0, 0, 0.08, 0.15, 0.22))
+        self.flourishes = rng.choice((0, 0, 0.2, 0.6))
+        self.runs_on = rng.choice((0, 0, 0, 0.4))  # from one word into the next
         self.fraction_rise = rng.choice((0, 0.3, 0.6, 0.8, 1, 1, 1))
         self.fraction_bar = rng.random() < 0.15
         self.nib = Nib(
@@ -55,6 +63,8 @@ class PenHand:
             return assemble([])
         points, turns = (np.concatenate(part) for part in zip(*paths, strict=True))
         noise = np.random.default_rng(rng.getrandbits(32))
+        within = (turns[:-2] != LIFT) & (turns[1:-1] != LIFT)
+        points[1:-1] += np.diff(points, 2) / 2 * within * self.corner_cutting
         points = points + noise.normal(0, self.tremor, 2 * len(points)).view(complex) * 0.7
         points += 0.07j * np.sin(points.real * rng.uniform(0.2, 0.9) + rng.uniform(0, 7))
         return self.nib.draw(points, turns, self.slant + rng.gauss(0, 0.04))
@@ -64,12 +74,13 @@ class PenHand:
         paths: list[Path] = []
         marks: list[Path] = []
         x, joining, place_in_word = 0.0, False, 0
-        for match in PIECES.finditer(text):
+        for match in self.pieces.finditer(text):
             piece = match[0]
             if piece == " ":
-                x, joining, place_in_word = x + self.word_gap * rng.uniform(0.7, 1.4), False, 0
+                x += self.word_gap * rng.uniform(0.7, 1.4 if rng.random() < 0.9 else 4)
+                joining, place_in_word = joining and rng.random() < self.runs_on, 0
                 continue
-            if len(piece) > 1:
+            if match.lastgroup:
                 group, width = self._fraction(piece, rng) if "/" in piece else self._ending(piece, rng)
                 paths += _moved(group, x)
                 x, joining = x + width, False
@@ -93,15 +104,21 @@ class PenHand:
                 paths.append((np.array([x - 0.4 + 0.15j]), np.array([SMOOTH])))
             body = points[start : shape.body]
             paths.append((body, shape.turns[start : shape.body].copy()))
-            marks.append((points[shape.body :], shape.turns[shape.body :]))
+            if rng.random() > self.haste / 2:
+                astray = complex(rng.gauss(0.05, 0.08 + self.haste / 2), rng.gauss(0, 0.1))
+                marks.append((points[shape.body :] + astray, shape.turns[shape.body :]))
             marks += self._accents(character, accents, body, rng)
 
             gap = self.letter_gap * rng.uniform(0.75, 1.3)
             if shape.joins:
                 x = body[-1].real + gap
             else:  # the next letter tucks under the roof of a T or a V
-                x = (body.real - 0.25 * np.maximum(body.imag - 1.6, 0)).max() + gap + 0.15
+                x = (body.real - self.tuck * np.maximum(body.imag - 1.2, 0)).max() + gap + 0.1
             joining, place_in_word = shape.joins, place_in_word + 1
+            if joining and match.end() == len(text) and rng.random() < self.flourishes:
+                paths[-1][1][-1] = SMOOTH
+                tail = np.array([0.45, 1]) * complex(rng.uniform(0.4, 1.8), rng.uniform(-0.8, 1)) + [0.1j, 0]
+                paths.append((body[-1] + tail, np.array([SMOOTH, LIFT])))
         return (paths + marks if paths else []), x
 
     def _accents(self, character: str, accents: list[str], body: np.ndarray, rng: Random) -> list[Path]:
@@ -116,13 +133,14 @@ class PenHand:
         return [(shape.points + over + 1j * rng.gauss(0, 0.1), shape.turns)]
 
     def _ending(self, letters: str, rng: Random) -> tuple[list[Path], float]:
-        """What follows the colon of an abbreviation, as in N:o."""
+        """The end of an abbreviation, small and high, as in N:o."""
         paths, width = self._lay_out(letters, rng)
-        return (_moved(paths, -0.3 + 1j, 0.7), width * 0.7) if self.superscripts else (paths, width)
+        return _moved(paths, -0.3 + 1j, 0.7), width * 0.7
 
     def _fraction(self, text: str, rng: Random) -> tuple[list[Path], float]:
         """A date: the day over the month."""
-        (day, day_width), (month, month_width) = (self._lay_out(part, rng) for part in text.split("/"))
+        parts = text.translate(ROMAN_NUMERALS).split("/")
+        (day, day_width), (month, month_width) = (self._lay_out(part, rng) for part in parts)
         rise = self.fraction_rise * rng.uniform(0.85, 1.15)
         size = rng.uniform(0.65, 0.85) if self.fraction_bar else 1 - rise * rng.uniform(0.1, 0.35)
         day_width, month_width = day_width * size - 0.3, month_width * size - 0.3

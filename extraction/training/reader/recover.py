@@ -1,0 +1,67 @@
+"""From a reader's ONNX file back to a network that can be trained."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
+
+from extraction.training.reader.alphabet import ALPHABET
+from extraction.training.reader.export import DIRECTIONS, ONNX_GATES
+from extraction.training.reader.network import LSTM_LAYERS, Network
+
+LEAST_VARIANCE = 1e-3  # for a channel that the sample leaves silent
+
+
+def recover(path: Path, sample: Tensor) -> Network:
+    """`sample` is a batch of ink, on the device to train on, from which the norms' statistics are taken."""
+    model = onnx.load(path)
+    facts = {fact.key: fact.value for fact in model.metadata_props}
+    if json.loads(facts.get("alphabet", "null")) != ALPHABET:
+        raise ValueError(f"{path} was not made by `muutto train reader`, so it cannot be trained further")
+    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+
+    network = Network()
+    weights = {f"by_shape.{name}": np.array(values) for name, values in json.loads(facts["by_shape"]).items()}
+    weights["by_context.weight"] = stored["by_context.weight"].T
+    weights["by_context.bias"] = stored["by_context.bias"]
+    for name in network.convolutions():
+        weights[f"{name}.conv.weight"] = _dequantised(stored, f"{name}.weight")
+        weights[f"{name}.norm.bias"] = _dequantised(stored, f"{name}.bias")
+    for layer in range(LSTM_LAYERS):
+        kinds = {kind: stored[f"lstm.{kind}_l{layer}"] for kind in ("weight_ih", "weight_hh")}
+        kinds["bias_ih"], kinds["bias_hh"] = np.hsplit(stored[f"lstm.bias_l{layer}"], 2)
+        for kind, both in kinds.items():
+            reordered = both.reshape(2, 4, -1)[:, np.argsort(ONNX_GATES)].reshape(both.shape)
+            weights |= {f"lstm.{kind}_l{layer}{way}": reordered[i] for i, way in enumerate(DIRECTIONS)}
+    network.load_state_dict({name: torch.tensor(values) for name, values in weights.items()}, strict=False)
+    _unfold_norms(network.to(sample.device), sample)
+    return network
+
+
+def _dequantised(stored: dict[str, np.ndarray], name: str) -> np.ndarray:
+    if name in stored:
+        return stored[name]
+    scale = stored.get(f"{name}_scale", stored.get(f"{name}_quantized_scale"))
+    values: np.ndarray = (stored[f"{name}_quantized"].T * scale).T
+    return values
+
+
+@torch.no_grad()
+def _unfold_norms(network: Network, sample: Tensor) -> None:
+    """The file folds each norm into its convolution. Give it statistics, and a scale that undoes them."""
+
+    def settle(norm: nn.Module, inputs: tuple[Tensor]) -> None:
+        assert isinstance(norm, nn.BatchNorm2d)
+        variance, mean = torch.var_mean(inputs[0].float(), dim=(0, 2, 3))
+        norm.running_mean, norm.running_var = mean, variance.clamp(min=LEAST_VARIANCE)
+        norm.weight.copy_((norm.running_var + norm.eps).sqrt())
+        norm.bias.add_(mean)
+
+    hooks = [part.norm.register_forward_pre_hook(settle) for part in network.convolutions().values()]
+    network.eval()(sample)
+    for hook in hooks:
+        hook.remove()

@@ -1,0 +1,115 @@
+"""Labelled lines from the files that operators have: Parquet, labelled crops, and PAGE XML with its scans."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pyarrow.parquet
+
+from extraction.formats.errors import InputError, Refusal
+from extraction.reading.readers.sessions import usable_cores
+from extraction.training.reader.alphabet import in_alphabet
+from extraction.training.reader.lines import LabelledLine, line_ink
+from records import scans
+
+LABEL_SUFFIX = ".gt.txt"
+
+
+@dataclass
+class Collection:
+    lines: list[LabelledLine] = field(default_factory=list)
+    refused: list[Refusal] = field(default_factory=list)
+    foreign: list[str] = field(default_factory=list)  # texts with characters outside the alphabet
+
+    def add(self, ink: np.ndarray, text: str, source: Path, group: str, page: str) -> None:
+        if (label := in_alphabet(text)) is None:
+            self.foreign.append(text)
+        else:
+            self.lines.append(LabelledLine(ink, label, str(source), group, page))
+
+
+def collect(paths: Sequence[Path]) -> Collection:
+    found = Collection()
+    for path in dict.fromkeys(paths):
+        before = len(found.lines) + len(found.refused) + len(found.foreign)
+        files = list(_files(path))
+        for file in files:
+            if file.suffix.lower() == ".parquet":
+                _add_parquet(file, found)
+        _add_crops(path, files, found)
+        if any(file.suffix.lower() == ".xml" for file in files):
+            # Only this needs the libraries for every format of book.
+            from extraction.training.reader.page_lines import page_lines
+
+            for grey, text, book, page in page_lines(path, found.refused):
+                found.add(line_ink(grey), text, path, book, page)
+        if before == len(found.lines) + len(found.refused) + len(found.foreign):
+            wanted = (
+                f"Parquet lines, images with {LABEL_SUFFIX} files, or transcribed PAGE XML with its scans"
+            )
+            found.refused.append(
+                Refusal(str(path), f"it holds no {wanted}" if path.exists() else "not found")
+            )
+    return found
+
+
+def _files(path: Path) -> Iterator[Path]:
+    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if file.is_file() and not file.name.startswith("."):
+            yield file
+
+
+def _add_parquet(file: Path, found: Collection) -> None:
+    try:
+        table = pyarrow.parquet.read_table(file)
+        if missing := {"jpeg", "text"} - set(table.column_names):
+            raise InputError(f"it has no column {' or '.join(sorted(missing))}")
+        rows = table.to_pylist()
+        with ThreadPoolExecutor(usable_cores()) as pool:
+            inks = list(pool.map(_decoded, (row["jpeg"] for row in rows)))
+        for number, (row, ink) in enumerate(zip(rows, inks, strict=True), start=1):
+            if ink is None or row["text"] is None:
+                found.refused.append(Refusal(str(file), f"row {number} lacks a readable image or a text"))
+            else:
+                group, page = row.get("group") or file.stem, row.get("page") or number
+                found.add(ink, str(row["text"]), file, str(group), str(page))
+    except (OSError, TypeError, ValueError) as error:
+        found.refused.append(Refusal(str(file), str(error)))
+
+
+def _decoded(image: bytes | None) -> np.ndarray | None:
+    grey = cv2.imdecode(np.frombuffer(image, np.uint8), cv2.IMREAD_GRAYSCALE) if image else None
+    return None if grey is None else line_ink(grey)
+
+
+def _add_crops(source: Path, files: list[Path], found: Collection) -> None:
+    images = {file.with_suffix(""): file for file in files if file.suffix.lower() in scans.SUFFIXES}
+    for label in files:
+        if not label.name.lower().endswith(LABEL_SUFFIX):
+            continue
+        stem = label.with_name(label.name[: -len(LABEL_SUFFIX)])
+        try:
+            if stem not in images:
+                raise InputError("no image has the same name")
+            text = read_text(label).strip()
+            if len(text.splitlines()) > 1:
+                raise InputError("it has several lines, and a crop must show one")
+            with images[stem].open("rb") as file:
+                grey = scans.decode(file, grey=True)
+        except (OSError, InputError) as error:
+            found.refused.append(Refusal(str(label), str(error)))
+        except scans.ScanError as error:
+            found.refused.append(Refusal(str(images[stem]), str(error)))
+        else:
+            found.add(line_ink(grey), text, source, label.parent.name, stem.name)
+
+
+def read_text(path: Path) -> str:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("it is not UTF-8 text: save it as UTF-8") from None
+    return text
