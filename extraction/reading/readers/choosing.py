@@ -17,6 +17,7 @@ SECOND_READING = "+"  # FIRST+SECOND: the second reads again what the first doub
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 HUB_PATIENCE_SECONDS = 5.0
 TROCR_SETTINGS_FILE = "config.json"
+TROCR_ORIGINAL = "microsoft/trocr-base-handwritten"
 CTC_FILES = (builtin.MODEL_FILE, ppocr.MODEL_FILE, ppocr.SETTINGS_FILE)
 TROCR_FILES = ("*.json", "*.txt", "*.model", "*.safetensors")  # never a pickle
 
@@ -58,6 +59,17 @@ def model_folder(name: str) -> Path:
     if not HUB_NAME.fullmatch(name):
         raise ReaderError(f"the reader {name!r} is not {BUILTIN!r}, a folder, or a hub name like owner/model")
     return _downloaded(name) or _download(name)
+
+
+def processor_folder(model: Path) -> Path:
+    """Where a TrOCR model's tokenizer and image settings are. One without its own uses the original's."""
+    for folder in (model, model / "processor"):
+        if (folder / "tokenizer_config.json").is_file():
+            return folder
+    cached = huggingface_hub.try_to_load_from_cache(TROCR_ORIGINAL, "merges.txt")
+    if isinstance(cached, str):
+        return Path(cached).parent
+    return Path(huggingface_hub.snapshot_download(TROCR_ORIGINAL, allow_patterns=["*.json", "*.txt"]))
 
 
 def _settle_named(name: str) -> str:

@@ -2,10 +2,12 @@
 
 import os
 from pathlib import Path
-
-import onnxruntime
+from typing import TYPE_CHECKING
 
 from extraction.reading.readers.protocol import ReaderError
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 CUDA_PROVIDER = "CUDAExecutionProvider"
 ERRORS_ONLY = 3
@@ -15,8 +17,10 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def open_session(path: Path, device: str, threads: int = 1) -> onnxruntime.InferenceSession:
+def open_session(path: Path, device: str, threads: int = 1) -> "InferenceSession":
     """One thread a call suits readers: batches side by side scale better than one batch split."""
+    import onnxruntime  # not above: the web process settles readers, but must not load one
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
