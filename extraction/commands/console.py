@@ -10,22 +10,29 @@ from tqdm import tqdm
 from extraction.formats.errors import InputError
 
 LOG_INTERVAL_SECONDS = 10
-LOG_LINE = "{desc} {n_fmt}/{total_fmt}{unit}, {remaining} left\n"
+LOG_LINE = "{desc} {n_fmt}/{total_fmt}{unit}, {remaining} left"
+
+
+class _LoggedProgress(tqdm):
+    def display(self, msg: str | None = None, pos: int | None = None) -> bool:  # type: ignore[override]
+        if msg is None:
+            say(str(self).strip())
+        return False
 
 
 def say(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
+    if sys.stderr.isatty():
+        tqdm.write(message, file=sys.stderr)
+    else:
+        print(message, file=sys.stderr, flush=True)
 
 
 def progress(total: int | None, unit: str, **options: Any) -> tqdm:
     """A bar on a terminal; in a log, a line now and then."""
-    if not sys.stderr.isatty():
-        options |= {
-            "delay": LOG_INTERVAL_SECONDS,
-            "mininterval": LOG_INTERVAL_SECONDS,
-            "bar_format": LOG_LINE,
-        }
-    return tqdm(total=total, unit=unit, leave=False, file=sys.stderr, **options)
+    if sys.stderr.isatty():
+        return tqdm(total=total, unit=unit, leave=False, **options)
+    options |= {"delay": LOG_INTERVAL_SECONDS, "mininterval": LOG_INTERVAL_SECONDS, "bar_format": LOG_LINE}
+    return _LoggedProgress(total=total, unit=unit, leave=False, **options)
 
 
 def run(

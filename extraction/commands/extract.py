@@ -1,11 +1,13 @@
 """`muutto extract`: from files to a CSV file of records, with no database."""
 
 import argparse
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from extraction.commands.console import progress, run, say
+from extraction.commands.scan_reader import ScanReader, marked_template
 from extraction.formats import listing
 from extraction.formats.books import BookFiles, OpeningFiles
 from extraction.formats.errors import InputError
@@ -16,9 +18,8 @@ from extraction.formats.pagexml.folder import PageFolder
 from extraction.formats.pagexml.writing import Dialect
 from extraction.formats.record_csv import RecordWriter, open_records
 from extraction.interpreting.book import interpret
-from extraction.reading.geometries import GeometryError, load_geometry
-from extraction.reading.opening import read_opening
-from extraction.reading.readers import Reader, ReaderError, load_reader, settle_reader
+from extraction.reading.geometries import GeometryError
+from extraction.reading.readers import ReaderError
 from records.cells import OpeningCells
 from records.reasons import SENTENCES
 
@@ -39,6 +40,13 @@ def main(arguments: list[str]) -> int:
         help="how --page-xml writes tables (default: %(default)s)",
     )
     parser.add_argument("--geometry", metavar="NAME", help="how tables are found (MUUTTO_GEOMETRY)")
+    parser.add_argument(
+        "--template",
+        metavar="FILE.xml",
+        type=Path,
+        help="a page whose marked columns carry to all on its form",
+    )
+    parser.add_argument("--device", default="cpu", help="for the reader: cpu, cuda or cuda:N")
 
     def checked(options: argparse.Namespace) -> int:
         if not (options.out or options.dry_run):
@@ -62,8 +70,10 @@ def _extract(options: argparse.Namespace) -> int:
         if Path(options.out).resolve() in inputs:
             raise InputError(f"--out {options.out} would overwrite an input")
         pages = options.page_xml and PageFolder(options.page_xml, Dialect(options.page_dialect), inputs)
+        template = options.template and marked_template(options.template)
+        scans = ScanReader(options.reader, options.geometry, options.device, template)
         with open_records(options.out) as records:
-            extraction = _Extraction(records, pages, options.reader, options.geometry)
+            extraction = _Extraction(records, pages, scans)
             extraction.run(found.books)
         refused = len(found.refused) + extraction.failures
         say(
@@ -82,54 +92,48 @@ def _locations(found: Gathered) -> set[Path]:
 class _Extraction:
     records: RecordWriter
     pages: PageFolder | None
-    reader_name: str | None
-    geometry_name: str | None
+    scans: ScanReader
     openings: int = 0
     failures: int = 0
-    _reader: Reader | None = field(default=None, init=False)
 
     def run(self, books: list[BookFiles]) -> None:
         with progress(sum(len(book.openings) for book in books), " openings") as bar:
             for book in books:
                 bar.set_description(book.title, refresh=False)
-                read = []
-                for opening in book.openings:
-                    read += self._take(opening)
-                    bar.update()
-                if read:
-                    self._interpret(book, read)
+                if cells := self._cells(book, bar.update):
+                    self._write_pages(cells)
+                    self._write_records(book, cells)
         if not self.openings:
             raise InputError("no file could be read")
 
-    def _take(self, opening: OpeningFiles) -> Iterator[tuple[OpeningFiles, OpeningCells]]:
+    def _cells(self, book: BookFiles, advance: Callable[[], object]) -> dict[OpeningFiles, OpeningCells]:
+        cells, read = {}, {}
+        for opening in book.openings:
+            with self._going_on():
+                if brought := opening.cells():
+                    cells[opening] = brought
+                else:
+                    cells[opening] = read[opening] = self.scans.read(opening)
+            advance()
+        return cells | self.scans.mend(read)
+
+    def _write_pages(self, cells: dict[OpeningFiles, OpeningCells]) -> None:
+        for opening, own in cells.items():
+            if self.pages and own.tables:
+                with self._going_on():
+                    self.pages.write(opening, own)
+
+    def _write_records(self, book: BookFiles, cells: dict[OpeningFiles, OpeningCells]) -> None:
+        openings, interpretation = list(cells), interpret(list(cells.values()), book.facts)
+        self.openings += len(openings)
+        self.records.write(book.title, [opening.number for opening in openings], interpretation)
+        for position, remark in sorted(interpretation.remarks.items()):
+            say(f"{openings[position].stem}: no records. {SENTENCES.get(remark, remark)}")
+
+    @contextmanager
+    def _going_on(self) -> Iterator[None]:
         try:
-            cells = opening.cells() or self._read(opening)
-            yield opening, cells
-            if self.pages and cells.tables:
-                self.pages.write(opening, cells)
+            yield
         except FileError as error:
             self.failures += 1
             say(f"Refused {error}")
-
-    def _read(self, opening: OpeningFiles) -> OpeningCells:
-        scan = opening.decode()
-        if self._reader is None:  # only now, since PAGE XML and CSV files need none
-            name, notice = settle_reader(self.reader_name)
-            if notice:
-                say(notice)
-            self._reader = load_reader(name)
-        geometry = load_geometry(self.geometry_name)
-        try:
-            return opening.with_years(read_opening(scan, opening.image, self._reader, geometry))
-        except (ReaderError, GeometryError):
-            raise
-        except Exception as error:  # one odd page must not cost the hours spent on the others
-            raise FileError(opening.files[0].path, f"reading it failed ({error!r})") from error
-
-    def _interpret(self, book: BookFiles, read: list[tuple[OpeningFiles, OpeningCells]]) -> None:
-        interpretation = interpret([cells for _, cells in read], book.facts)
-        self.openings += len(read)
-        for entry in interpretation.entries:
-            self.records.write(book, read[entry.opening][0], entry)
-        for position, remark in sorted(interpretation.remarks.items()):
-            say(f"{read[position][0].stem}: no records. {SENTENCES.get(remark, remark)}")

@@ -4,13 +4,12 @@ import csv
 import io
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from extraction.formats.books import BookFiles, OpeningFiles
-from extraction.interpreting.entry import Entry
+from extraction.interpreting.entry import Interpretation
 from records.spreadsheet import escape_cell
 
 # With a byte order mark, or Excel shows ä as Ã¤.
@@ -22,10 +21,10 @@ ENTRY_COLUMNS = (
     "title", "given_names", "patronymic", "surname", "name_plain", "sex",
     "birth_year", "birth_month", "birth_day", "birth_place_text", "birth_place_id",
     "village", "marital_status", "communion_page", "notes",
-    "household", "unused_certificate", "inferred", "doubtful",
+    "unused_certificate", "inferred", "doubtful",
 )
 # fmt: on
-COLUMNS = ("book", "parish", "opening", *ENTRY_COLUMNS)
+COLUMNS = ("record", "book", "parish", "opening", *ENTRY_COLUMNS, "household")
 
 
 class RecordWriter:
@@ -34,10 +33,15 @@ class RecordWriter:
         self._rows = csv.writer(file)
         self._rows.writerow(COLUMNS)
 
-    def write(self, book: BookFiles, opening: OpeningFiles, entry: Entry) -> None:
-        values = (book.title, book.facts.parish, opening.number, *(getattr(entry, c) for c in ENTRY_COLUMNS))
-        self._rows.writerow(map(_cell, values))
-        self.count += 1
+    def write(self, title: str, opening_numbers: Sequence[int], book: Interpretation) -> None:
+        first = self.count + 1
+        for record, entry in enumerate(book.entries, first):
+            household = None if entry.household is None else first + entry.household
+            own = (getattr(entry, column) for column in ENTRY_COLUMNS)
+            self._rows.writerow(
+                map(_cell, (record, title, book.parish, opening_numbers[entry.opening], *own, household))
+            )
+        self.count += len(book.entries)
 
 
 @contextmanager

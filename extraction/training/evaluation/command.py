@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from extraction.commands.console import progress, run, say
+from extraction.commands.scan_reader import chosen_reader
 from extraction.formats import names
 from extraction.formats.errors import InputError, Refusal
 from extraction.formats.files import FileError
@@ -13,7 +14,7 @@ from extraction.formats.listing import count
 from extraction.formats.pagexml import read_page
 from extraction.reading.geometries import GeometryError, geometry_name, load_geometry
 from extraction.reading.opening import read_opening
-from extraction.reading.readers import ReaderError, load_reader, settle_reader
+from extraction.reading.readers import ReaderError
 from extraction.reading.yolo.geometry import YoloGeometry
 from extraction.training.evaluation import summary
 from extraction.training.evaluation.pages import (
@@ -55,6 +56,7 @@ def main(arguments: list[str]) -> int:
     add("--fonts", type=Path, metavar="DIR", help="script/ and print/ fonts for synthetic openings")
     add("--rulings", type=Path, metavar="DIR", help="PAGE XML whose table geometry they are drawn over")
     add("--reader", metavar="NAME", help="builtin, a model hub name or a folder (MUUTTO_READER)")
+    add("--device", default="cpu", help="for the reader: cpu, cuda or cuda:N")
     add("--geometry", metavar="NAME", help="how tables are found (MUUTTO_GEOMETRY)")
     add(
         "--predictions",
@@ -113,16 +115,16 @@ def _pages(corpus: Corpus, options: argparse.Namespace) -> Iterator[AnnotatedPag
 
 class _Pipeline:
     def __init__(self, options: argparse.Namespace) -> None:
-        name, notice = settle_reader(options.reader)
-        if notice:
-            say(notice)
-        self.reader, self.geometry = load_reader(name), load_geometry(options.geometry)
-        self.note = f"Reader: {name} ({self.reader.version}). Geometry: {geometry_name(options.geometry)}."
+        self.reader, self.geometry = (
+            chosen_reader(options.reader, options.device),
+            load_geometry(options.geometry),
+        )
+        geometry = geometry_name(options.geometry)
+        self.note = f"Reader: {self.reader.name} ({self.reader.version}). Geometry: {geometry}."
 
     def score(self, page: AnnotatedPage) -> PageScore:
         found = read_opening(page.grey, page.name, self.reader, self.geometry)
-        two_staged = page.key_points and isinstance(self.geometry, YoloGeometry)
-        rough = self.geometry.rough_key_points(page.grey) if two_staged else ()  # type: ignore[attr-defined]
+        rough = self.geometry.rough_key_points(page.grey) if isinstance(self.geometry, YoloGeometry) else ()
         return score_page(page, found, self.reader, rough)
 
 
