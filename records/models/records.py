@@ -1,5 +1,6 @@
 """The moves of every book's published run."""
 
+from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
@@ -10,6 +11,14 @@ from records.models.places import Parish
 
 # Sorts records of unknown year last, without nulls in a cursor.
 YEAR_ORDER = Coalesce("year", 9999, output_field=models.IntegerField())
+
+# The search index also holds each id's stretch, so that a common name can be looked up a stretch at a time.
+STRETCH_BITS = 18
+STRETCH = models.Func(
+    "id",
+    template=f"(ARRAY[%(expressions)s >> {STRETCH_BITS}])",
+    output_field=ArrayField(models.BigIntegerField()),
+)
 
 
 class Record(models.Model):
@@ -86,6 +95,7 @@ class Record(models.Model):
             models.Index(fields=["place", "id"], name="record_place"),
             models.Index(fields=["year", "id"], name="record_year"),
             models.Index(YEAR_ORDER, "id", name="record_year_order"),
+            models.Index("parish", YEAR_ORDER, "id", name="record_parish_year_order"),
             models.Index(
                 fields=["birth_year", "birth_month", "birth_day"],
                 name="record_birth",
@@ -100,7 +110,7 @@ class Record(models.Model):
                 fields=["household"], name="record_household", condition=models.Q(household__isnull=False)
             ),
             # A pending list would be read in full by every search.
-            GinIndex(fields=["words"], name="record_words", fastupdate=False),
+            GinIndex(STRETCH, "words", name="record_words", fastupdate=False),
         ]
 
     def __str__(self) -> str:

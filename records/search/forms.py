@@ -68,17 +68,23 @@ def joined_patronymic(father: str, ending: str) -> str | None:
     )
 
 
+def listed_names() -> dict[str, list[list[str]]]:
+    """The forms of each name, for `men`, `women` and `titles`."""
+    lists = tomllib.loads((resources.files(__package__) / "name_forms.toml").read_text(encoding="utf-8"))
+    return {kind: [name.split() for name in names] for kind, names in lists.items()}
+
+
 @cache
 def _table() -> _Table:
-    lists = tomllib.loads((resources.files(__package__) / "name_forms.toml").read_text(encoding="utf-8"))
+    lists = listed_names()
     groups: dict[str, set[str]] = defaultdict(set)
     for kind, names in lists.items():
-        for forms in map(str.split, names):
+        for forms in names:
             for form in forms:
                 groups[fold(form)].add((TITLE if kind == "titles" else "") + forms[0])
     written_out = set(groups)
     plain_names = frozenset(groups)
-    for forms in map(str.split, lists["men"]):
+    for forms in lists["men"]:
         for patronymic, child, in_full in _patronymics(forms):
             if patronymic not in plain_names:
                 groups[patronymic].add(f"{forms[0]}/{child}")
