@@ -42,6 +42,7 @@ def publish(job: Job, book: Book) -> None:
         return
     found = interpret(cells, facts_of(book), current_gazetteer())
     entries = link_spellings(found.entries)
+    book.parish_id = book.parish_id or found.parish  # the pages' titles may name it
 
     old = list(
         book.records.only("opening", "table", "row", "boxes", "persons", *COMPARED).order_by("position")
@@ -70,6 +71,7 @@ def publish(job: Job, book: Book) -> None:
             run.changes = describe_changes(old, records) | {"replaced_run": book.published_run_id}
             run.facts = snapshot_facts(book)
             run.save()
+        Book.objects.filter(pk=book.pk, parish=None).update(parish=book.parish_id)
         book.published_run = run
         book.save(update_fields=["published_run"])
         announce([book, *duplicates.mark(paired)])

@@ -1,9 +1,10 @@
 import sys
 from argparse import ArgumentParser
 from collections.abc import Collection
+from contextlib import nullcontext
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand, CommandError, OutputWrapper
 from django.db import Error as DatabaseError
 from django.db.models import Count, Max
 from tqdm import tqdm
@@ -110,8 +111,7 @@ class Command(BaseCommand):
                     self._warn(line)
                 if added.book:
                     books.add(added.book.pk)
-                    with tqdm.external_write_mode():
-                        self.stdout.write(str(added))
+                    _say(self.stdout, str(added))
         return books
 
     def _wait(self, books: Collection[int], processes: int, device: str) -> None:
@@ -140,13 +140,25 @@ class Command(BaseCommand):
         return len(failures) + cancelled
 
     def _warn(self, line: str) -> None:
-        with tqdm.external_write_mode():
-            self.stderr.write(line)
+        _say(self.stderr, line)
+
+
+def _say(stream: OutputWrapper, line: str) -> None:
+    """On a terminal, above the progress bar."""
+    with tqdm.external_write_mode() if sys.stderr.isatty() else nullcontext():
+        stream.write(line)
+
+
+class _LoggedProgress(tqdm):
+    """Whole lines, for a file or a pipe."""
+
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        if msg is None:
+            print(self, file=sys.stderr, flush=True)
 
 
 def _progress(what: str, unit: str, total: int) -> tqdm:
-    live = sys.stderr.isatty()
-    interval = 0.2 if live else LOG_SECONDS
-    return tqdm(
+    kind, interval = (tqdm, 0.2) if sys.stderr.isatty() else (_LoggedProgress, LOG_SECONDS)
+    return kind(
         desc=what, unit=unit, total=total, delay=interval, mininterval=interval, leave=False, smoothing=0
     )

@@ -1,0 +1,15 @@
+"""The operator's pages. See docs/operating.md."""
+
+from django.contrib import admin
+from django_q import admin as django_q_admin
+
+from extraction.admin import books, corrections, duplicates, jobs, openings, places, runs, spellings
+
+__all__ = ["books", "corrections", "duplicates", "jobs", "openings", "places", "runs", "spellings"]
+
+admin.site.site_header = admin.site.site_title = "Muutto"
+admin.site.index_title = "Operating the archive"
+admin.site.index_template = "admin/operating/index.html"
+
+# The job table is django-q2's broker, so its own tables stay empty.
+admin.site.unregister([django_q_admin.Schedule, django_q_admin.Success, django_q_admin.Failure])

@@ -1,0 +1,207 @@
+"""Books: upload, watch, set their facts, reprocess, remove."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html_join
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from extraction.admin import columns
+from extraction.admin.base import OperatorAdmin, admin_url, link, operator
+from extraction.admin.forms import BookForm
+from extraction.admin.reprocessing import reprocess_view
+from extraction.admin.status import status_context
+from extraction.admin.uploading import upload_view
+from extraction.formats.listing import count
+from extraction.jobs import states
+from extraction.models import Job
+from extraction.publishing.removing import remove_book
+from extraction.runs import facts_changed, retry
+from records.models import Book, Correction, Opening, Record, Run
+
+FACTS = {"parish", "first_year", "last_year", "direction"}
+
+
+class StateFilter(admin.SimpleListFilter):
+    title = "state"
+    parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [
+            ("working", "being processed"),
+            ("troubled", "with failures"),
+            ("unpublished", "not published"),
+        ]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        conditions = {"working": {"working": True}, "troubled": {"troubled": True}}
+        if self.value() == "unpublished":
+            return queryset.filter(published_run=None)
+        return queryset.filter(**conditions.get(self.value() or "", {}))
+
+
+@admin.register(Book)
+class BookAdmin(OperatorAdmin[Book]):
+    form = BookForm
+    list_display = ["title", "parish", "years", "opening_count", "state", "scans_public"]
+    list_filter = [StateFilter, "scans_public", "made_up"]
+    list_select_related = ["parish"]
+    search_fields = ["title", "slug", "parish__name_fi", "parish__name_sv"]
+    autocomplete_fields = ["parish"]
+    fields = ["title", "parish", "first_year", "last_year", "direction", "scans_public", "contents"]
+    readonly_fields = ["contents"]
+    actions = ["reprocess", "retry_failures", "cancel_runs", "show_scans", "hide_scans"]
+    change_form_template = "admin/operating/book.html"
+    change_list_template = "admin/operating/books.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Book]:
+        openings = Opening.objects.filter(book=OuterRef("pk")).order_by().values("book")
+        return Book.objects.annotate(
+            opening_count=Subquery(openings.annotate(number=Count("pk")).values("number")),
+            working=Exists(Run.objects.filter(book=OuterRef("pk"), state=Run.State.WORKING)),
+            troubled=Exists(Job.objects.filter(book=OuterRef("pk"), state=Job.State.FAILED)),
+        )
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("add/", view(csrf_exempt(self.upload)), name="records_book_add"),
+            path("status/", view(self.status), name="records_book_status"),
+            path("<int:pk>/status/", view(self.status), name="records_book_status"),
+            path("<int:pk>/upload/", view(csrf_exempt(self.upload)), name="records_book_upload"),
+            path("<int:pk>/reprocess/", view(self.reprocess_one), name="records_book_reprocess"),
+            path("<int:pk>/columns/", view(self.set_columns), name="records_book_columns"),
+            path("<int:pk>/retry/", view(require_POST(self.retry_one)), name="records_book_retry"),
+            path("<int:pk>/cancel/", view(require_POST(self.cancel_one)), name="records_book_cancel"),
+            *super().get_urls(),
+        ]
+
+    def view_on_site(self, obj: Book) -> str:  # type: ignore[override]
+        return reverse("book", args=[obj.slug])
+
+    @admin.display(ordering="first_year")
+    def years(self, book: Book) -> str:
+        return f"{book.first_year or '?'}–{book.last_year or '?'}"
+
+    @admin.display(description="openings", ordering="opening_count")
+    def opening_count(self, book: Any) -> int:
+        return book.opening_count or 0
+
+    def state(self, book: Any) -> str:
+        state = (
+            "being processed" if book.working else "published" if book.published_run_id else "not published"
+        )
+        return f"{state}, with failures" if book.troubled else state
+
+    def contents(self, book: Book) -> str:
+        lists = [
+            ("Openings", "records_opening", "book"),
+            ("Runs, and the way back", "records_run", "book"),
+            ("Corrections", "records_correction", "opening__book"),
+            ("Unlinked spellings", "extraction_unlinkedspelling", "book"),
+            ("Duplicates", "records_duplicate", "book"),
+        ]
+        links = (
+            link(f"{reverse(f'admin:{model}_changelist')}?{key}={book.pk}", text)
+            for text, model, key in lists
+        )
+        return format_html_join(" · ", "{}", ((item,) for item in links))
+
+    def save_model(self, request: HttpRequest, obj: Book, form: Any, change: bool) -> None:
+        # Only what was changed: a worker may have published a run since the book was fetched.
+        obj.save(update_fields=form.changed_data)
+        if FACTS.intersection(form.changed_data):
+            self._interpret_again(request, obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, Any, Any, Any]:
+        """Counts, since Django would fetch and list every record."""
+        counts = {
+            "books": len(objs),
+            "openings, with their scans": Opening.objects.filter(book__in=objs).count(),
+            "records": Record.objects.filter(book__in=objs).count(),
+            "corrections": Correction.objects.filter(opening__book__in=objs).count(),
+        }
+        return [str(book) for book in objs], counts, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Book) -> None:
+        remove_book(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Book]) -> None:
+        for book in queryset:
+            remove_book(book)
+
+    @admin.action(description="Reprocess…", permissions=["operate"])
+    def reprocess(self, request: HttpRequest, queryset: QuerySet[Book]) -> HttpResponse | None:
+        return reprocess_view(self, request, queryset)
+
+    @admin.action(description="Retry what failed", permissions=["operate"])
+    def retry_failures(self, request: HttpRequest, queryset: QuerySet[Book]) -> None:
+        retried = retry(Job.objects.filter(book__in=queryset), operator(request))
+        messages.success(request, f"Queued {count(retried, 'job')} again.")
+
+    @admin.action(description="Cancel processing", permissions=["operate"])
+    def cancel_runs(self, request: HttpRequest, queryset: QuerySet[Book]) -> None:
+        cancelled = sum(map(states.cancel, Run.objects.filter(book__in=queryset, state=Run.State.WORKING)))
+        messages.success(request, f"Cancelled {count(cancelled, 'run')}. What was published stays as it is.")
+
+    @admin.action(description="Make the scans public", permissions=["operate"])
+    def show_scans(self, request: HttpRequest, queryset: QuerySet[Book]) -> None:
+        messages.success(
+            request, f"The scans of {count(queryset.update(scans_public=True), 'book')} are public."
+        )
+
+    @admin.action(description="Make the scans private", permissions=["operate"])
+    def hide_scans(self, request: HttpRequest, queryset: QuerySet[Book]) -> None:
+        messages.success(
+            request, f"The scans of {count(queryset.update(scans_public=False), 'book')} are private."
+        )
+
+    def upload(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
+        self.require(self.has_add_permission(request) and self.has_operate_permission(request))
+        return upload_view(self, request, None if pk is None else get_object_or_404(Book, pk=pk))
+
+    def status(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
+        self.require(self.has_view_permission(request))
+        book = None if pk is None else get_object_or_404(Book, pk=pk)
+        return render(request, "admin/operating/status.html", status_context(book))
+
+    def reprocess_one(self, request: HttpRequest, pk: int) -> HttpResponse:
+        book = self._to_operate(request, pk)
+        return reprocess_view(self, request, Book.objects.filter(pk=pk)) or redirect(admin_url(book))
+
+    def retry_one(self, request: HttpRequest, pk: int) -> HttpResponse:
+        book = self._to_operate(request, pk)
+        self.retry_failures(request, Book.objects.filter(pk=pk))
+        return redirect(admin_url(book))
+
+    def cancel_one(self, request: HttpRequest, pk: int) -> HttpResponse:
+        book = self._to_operate(request, pk)
+        self.cancel_runs(request, Book.objects.filter(pk=pk))
+        return redirect(admin_url(book))
+
+    def set_columns(self, request: HttpRequest, pk: int) -> HttpResponse:
+        book = self._to_operate(request, pk)
+        opening = columns.sample_opening(book, request.GET.get("opening", ""))
+        form = columns.ColumnsForm(columns.samples(opening) if opening else [], request.POST or None)
+        if "automatic" in request.POST or form.is_valid():
+            book.column_roles = {} if "automatic" in request.POST else form.column_roles()
+            with transaction.atomic():
+                book.save(update_fields=["column_roles"])
+                self._interpret_again(request, book)
+            self.log_change(request, book, "Changed the column roles.")
+            return redirect(admin_url(book))
+        return self.page(request, "columns", f"Columns of {book}", form=form, book=book, opening=opening)
+
+    def _to_operate(self, request: HttpRequest, pk: int) -> Book:
+        self.require(self.has_operate_permission(request))
+        return get_object_or_404(Book, pk=pk)
+
+    def _interpret_again(self, request: HttpRequest, book: Book) -> None:
+        facts_changed(book, operator(request))
+        messages.info(request, "The book is queued to be interpreted again.")

@@ -1,0 +1,94 @@
+"""Places and the names that they go by."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.gis.geos import Point
+from django.http import HttpRequest
+
+from extraction import linking
+from extraction.admin.base import OperatorAdmin
+from extraction.formats.listing import count
+from records import gazetteer
+from records.models import Parish, PlaceName
+from records.models.places import OPERATOR
+
+POSITION = {"latitude", "longitude", "symbolic"}
+
+
+class PlaceForm(forms.ModelForm[Parish]):
+    """Two numbers, since the admin's map would be fetched from another host."""
+
+    latitude = forms.FloatField(min_value=-90, max_value=90, help_text="Degrees north (WGS 84), like 63.23.")
+    longitude = forms.FloatField(min_value=-180, max_value=180, help_text="Degrees east, like 26.75.")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.point:
+            self.initial |= {"latitude": self.instance.point.y, "longitude": self.instance.point.x}
+
+    def save(self, commit: bool = True) -> Parish:
+        self.instance.point = Point(self.cleaned_data["longitude"], self.cleaned_data["latitude"], srid=4326)
+        self.instance.edited |= self.has_changed()
+        return super().save(commit)
+
+
+class NameForm(forms.ModelForm[PlaceName]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["name"].disabled = self.instance.source != OPERATOR
+
+
+class NameInline(admin.TabularInline[PlaceName, Parish]):
+    model = PlaceName
+    form = NameForm
+    fields = ["name", "in_use", "source"]
+    readonly_fields = ["source"]
+    ordering = ["name"]
+    can_delete = False
+    extra = 1
+    verbose_name = "name"
+
+
+@admin.register(Parish)
+class PlaceAdmin(OperatorAdmin[Parish]):
+    form = PlaceForm
+    list_display = ["name_fi", "name_sv", "id", "kind", "region", "edited"]
+    list_filter = ["kind", "edited"]
+    search_fields = ["name_fi", "name_sv", "id", "names__name"]
+    autocomplete_fields = ["rural_parish_of"]
+    fields = [
+        "id",
+        "name_fi",
+        "name_sv",
+        "kind",
+        "region",
+        "latitude",
+        "longitude",
+        "symbolic",
+        "rural_parish_of",
+    ]
+    inlines = [NameInline]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Parish | None = None) -> list[str]:
+        return ["id"] if obj else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: Parish | None = None) -> bool:
+        """The interpreter can link to any shipped place, so those stay."""
+        return (
+            obj is not None and obj.pk not in gazetteer.load() and super().has_delete_permission(request, obj)
+        )
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        edits = [(form, field) for field in ("name_fi", "name_sv") if field in form.changed_data]
+        edits += [(row, "name") for formset in formsets for row in formset.forms if row.has_changed()]
+        names = {
+            name for row, field in edits for name in (row.initial.get(field), row.cleaned_data[field]) if name
+        }
+        books = linking.names_changed(form.instance, names)
+        if change and POSITION.intersection(form.changed_data):
+            books = max(books, linking.place_moved(form.instance))
+        if books:
+            messages.info(request, f"Queued {count(books, 'book')} to be interpreted again.")

@@ -1,0 +1,53 @@
+"""Runs: what each changed, and the way back to it."""
+
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
+
+from extraction.admin.base import ReadOnlyAdmin, admin_url
+from extraction.runs import RunError, go_back
+from records.models import Run
+
+
+@admin.register(Run)
+class RunAdmin(ReadOnlyAdmin[Run]):
+    list_display = ["__str__", "state", "published", "read_with", "changed", "author", "created"]
+    list_filter = ["state"]
+    list_select_related = ["book", "author"]
+    search_fields = ["book__title", "reader"]
+    fields = ["book", "state", "published", "read_with", "notice", "author", "created", "finished"]
+    change_form_template = "admin/operating/run.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self.go_back))
+        return [path("<int:pk>/go-back/", view, name="records_run_go_back"), *super().get_urls()]
+
+    @admin.display(boolean=True)
+    def published(self, run: Run) -> bool:
+        return run.book.published_run_id == run.pk
+
+    @admin.display(description="reader")
+    def read_with(self, run: Run) -> str:
+        return run.reader or "none: interpreting only"
+
+    @admin.display(description="records")
+    def changed(self, run: Run) -> str:
+        return (
+            "{added:,} new, {removed:,} gone, {changed:,} changed".format(**run.changes)
+            if run.changes
+            else ""
+        )
+
+    def go_back(self, request: HttpRequest, pk: int) -> HttpResponse:
+        self.require(self.has_operate_permission(request))
+        run = get_object_or_404(Run, pk=pk)
+        try:
+            go_back(run)
+        except RunError as error:
+            messages.error(request, str(error))
+        else:
+            self.log_change(request, run.book, f"Went back to run {run.pk}.")
+            messages.success(request, f"Run {run.pk} is queued to be published again.")
+        return redirect(admin_url(run.book))

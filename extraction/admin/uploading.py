@@ -1,0 +1,79 @@
+"""The page on which a book is uploaded."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.csrf import csrf_protect
+
+from extraction.adding.books import Request
+from extraction.adding.readers import reader_when_needed
+from extraction.adding.uploads import add_uploads
+from extraction.admin.base import OperatorAdmin, admin_url, operator
+from extraction.admin.forms import UploadForm
+from extraction.admin.reprocessing import warn_of
+from extraction.causes import describe, is_full_disk
+from extraction.formats.errors import InputError
+from extraction.reading.readers.protocol import ReaderError
+from records.models import Book
+from records.scans import MAX_PIXELS
+
+INSUFFICIENT_STORAGE = 507
+MOST_REFUSALS_SHOWN = 50
+
+
+def upload_view(model_admin: OperatorAdmin[Any], request: HttpRequest, into: Book | None) -> HttpResponse:
+    """The CSRF check reads the whole upload, so it is made here, where a full disk can be told."""
+
+    def page(form: UploadForm) -> HttpResponse:
+        title = f"Add files to {into}" if into else "Upload a book"
+        return model_admin.page(request, "upload", title, form=form, megapixels=MAX_PIXELS // 10**6)
+
+    @csrf_protect
+    def handle(request: HttpRequest) -> HttpResponse:
+        if request.method != "POST":
+            return page(UploadForm(into=into))
+        form = UploadForm(request.POST, request.FILES, into=into)
+        return (form.is_valid() and _take(request, form)) or page(form)
+
+    try:
+        request.FILES  # noqa: B018
+        return handle(request)
+    except (OSError, DatabaseError) as error:
+        if not is_full_disk(error):
+            raise
+        messages.error(
+            request, f"The book was not stored: {describe(error)}. Make room, and upload it again."
+        )
+        response = page(UploadForm(into=into))
+        response.status_code = INSUFFICIENT_STORAGE
+        return response
+
+
+def _take(request: HttpRequest, form: UploadForm) -> HttpResponse | None:
+    data = form.cleaned_data
+    adding = Request(
+        reader_when_needed(data["reader"], lambda notice: messages.warning(request, notice)),
+        form.book_options(),
+        public_scans=data.get("public_scans", False),
+        author=operator(request),
+        into=form.into,
+    )
+    try:
+        uploaded = add_uploads(data["files"], adding)
+    except (InputError, ReaderError) as error:
+        form.add_error("reader" if isinstance(error, ReaderError) else None, f"Not added: {error}.")
+        return None
+    warn_of(request, [f"Refused {line}" for line in uploaded.refused], messages.ERROR, MOST_REFUSALS_SHOWN)
+    warn_of(request, uploaded.notices)
+    warn_of(request, [f"{added}." for added in uploaded.books], messages.SUCCESS)
+    books = [added.book for added in uploaded.books if added.book]
+    if not books:
+        form.add_error("files", "Nothing was added.")
+        return None
+    warn_of(
+        request, [f"{book} has no parish yet, so it is not on the map." for book in books if not book.parish]
+    )
+    return redirect(admin_url(books[0]) if len(books) == 1 else "admin:records_book_changelist")
