@@ -5,15 +5,10 @@ x-muutto: &muutto
   init: true
   restart: unless-stopped
   stop_grace_period: 40s
+  env_file: [{ path: .env, required: false }] # any other setting goes there too
   environment:
     DATABASE_URL: postgres://muutto:${POSTGRES_PASSWORD:?set it in docker/.env}@database/muutto
     MUUTTO_URL: ${MUUTTO_URL:-http://localhost:8000}
-    # Passed on only if set.
-    MUUTTO_READER:
-    MUUTTO_STORAGE:
-    MUUTTO_S3_ENDPOINT:
-    AWS_ACCESS_KEY_ID:
-    AWS_SECRET_ACCESS_KEY:
   volumes:
     - data:/data
   depends_on:

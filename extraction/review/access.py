@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from django.apps import AppConfig
+from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission, User
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import Model, QuerySet
@@ -52,7 +54,9 @@ def within_sight(
     return rows.filter((f"{opening}__in", visible.values("pk")))
 
 
-def create_reviewers_group(**_: Any) -> None:
+def create_reviewers_group(app_config: AppConfig, **options: Any) -> None:
+    """Receives `post_migrate`, maybe before Django has made the permission."""
+    create_permissions(app_config, **options)
     permission = Permission.objects.filter(content_type__app_label="review", codename="review_cells").first()
     if permission and not permission.group_set.exists():
         Group.objects.get_or_create(name=GROUP)[0].permissions.add(permission)
