@@ -15,8 +15,9 @@ from typing import NoReturn
 import platformdirs
 from django.apps import apps
 from django.contrib.auth import get_user_model
-from extraction.training.openings.samples import write_sample_books
 
+from extraction.training.openings.samples import write_sample_books
+from extraction.training.openings.transcripts import write_transcribed_books
 from portal.datafolder import create_data_folder, data_folder
 from portal.errors import SetupError
 from portal.running import database
@@ -107,6 +108,7 @@ def _sample_books() -> Path:
         print("Drawing the made-up books.", file=sys.stderr)
         draft = Path(tempfile.mkdtemp(dir=data_folder()))
         write_sample_books(draft)
+        write_transcribed_books(draft)
         draft.rename(folder)
     return folder
 
