@@ -14,7 +14,7 @@ from extraction.interpreting.entry_dates import date_entries
 from extraction.interpreting.facts import BookFacts
 from extraction.interpreting.finishing import finish
 from extraction.interpreting.gathering import gather
-from extraction.interpreting.grouping import group_rows
+from extraction.interpreting.grouping import group_book
 from extraction.interpreting.places.linking import Linker
 from extraction.interpreting.sheets import Sheet
 from extraction.interpreting.text import UNREAD
@@ -35,7 +35,7 @@ def interpret(
     parish = facts.parish or _parish_titled(sheets, gazetteer)
     linker = Linker(gazetteer, parish, facts.last_year)
     assign_roles(sheets, facts, linker)
-    pages = [page for page in map(group_rows, sheets) if page.drafts]
+    pages = group_book(sheets)
     drafts = [draft for page in pages for draft in page.drafts]
     _read_names(drafts)
 

@@ -11,7 +11,7 @@ from records.roles import Role
 UNUSED = Phrases(WORDS["certificates"])
 LEAST_STRENGTH = 6.0
 # Only text with one of these is searched, since searching every entry would cost more than all the rest.
-_HINT = re.compile(r"[åäa]te|begag|takai|uttag|äyttäm|palaut|peruut|ei muu", re.IGNORECASE)
+_HINT = re.compile(r"[åäa]te|begag|takai|uttag|äyttäm|otetun|palaut|peruut|ei muu", re.IGNORECASE)
 _SHORTENED = re.compile(r"\b[åä]te\w{0,4}\W{1,3}(?:[a-z]{1,3}\W{1,3})?b(?:et|\W)", re.IGNORECASE)
 _SEARCHED = (
     Role.NAME,

@@ -29,6 +29,7 @@ _SEXES = {
     Direction.OUT: (Role.MALES_OUT, Role.FEMALES_OUT),
 }
 _FIELDS = ("males", "females")
+_BOTH = re.compile(r"([1-9l/])[. ]*([1-9l/])\.?")  # the rule between males and females was missed
 _TWICE = re.compile(r"(\S+) \1")
 
 
@@ -93,7 +94,11 @@ def _count(draft: Draft, placeholders: bool) -> None:
     sexes = (MALE, FEMALE)
     if Role.PERSONS in draft.sheet.roles:
         persons = _read(draft, Role.PERSONS, "persons")
-        if persons == 1 and name.sex:
+        if draft.sheet.scanned and (both := _BOTH.fullmatch(draft.texts.get(Role.PERSONS, ""))):
+            draft.males, draft.females = map(misread_integer, both.groups())
+            persons = (draft.males or 0) + (draft.females or 0)
+            draft.doubtful.pop("persons", None)
+        elif persons == 1 and name.sex:
             draft.males, draft.females = (int(name.sex == sex) for sex in sexes)
             draft.inferred |= dict.fromkeys(_FIELDS, Reason.NAME)
     else:

@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from extraction.interpreting.dates import parse_date
-from extraction.interpreting.drafts import Draft, Page
+from extraction.interpreting.drafts import Draft, Page, Total
 from extraction.interpreting.facts import BookFacts
-from extraction.interpreting.grouping import SILENT
 from extraction.interpreting.lexicon import month_named
+from extraction.interpreting.marks import integer
 from extraction.interpreting.places.linking import Linker
 from extraction.interpreting.places.spellings import FROM, TO
 from extraction.interpreting.sheets import Sheet
+from extraction.interpreting.signs import SILENT
 from extraction.interpreting.titles import direction_named
 from records.cells import DITTO, Side
 from records.directions import Direction
@@ -99,13 +100,29 @@ def _continues(left: Page, right: Page) -> bool | None:
     before, after = ([draft.number for draft in page.drafts if draft.number] for page in (left, right))
     if before and after and 0 <= after[0] - before[-1] <= 3:
         return True
+    if (
+        left.totals
+        and right.totals
+        and right.totals[0].position == 0
+        and _figures(left.totals[-1]) & _figures(right.totals[0])
+    ):
+        return True
     months, later = _months(left), _months(right)
     new_year = bool(months and later and months[-1] - later[0] >= 8 and months[0] > later[0] + 2)
-    if len(before) > 1 and len(after) > 1:
+    if _plainly_numbered(left) and _plainly_numbered(right):
         return None if after[0] == 1 and before[0] != 1 and (new_year or not months) else False
     if not (months and later) or new_year:
         return None
     return False if later[0] < months[-1] - 1 else True if months[0] < months[-1] <= later[0] else None
+
+
+def _figures(total: Total) -> set[int]:
+    return {number for text in total.row.texts if (number := integer(text)) and number > 9}
+
+
+def _plainly_numbered(page: Page) -> bool:
+    read = sum(bool(draft.number) and "number" not in draft.inferred for draft in page.drafts)
+    return read > max(1, sum(bool(draft.number) for draft in page.drafts) / 2)
 
 
 def _months(page: Page) -> list[int]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from extraction.interpreting.drafts import NOTHING, Draft
-from extraction.interpreting.grouping import DATES, PLACES, SILENT
 from extraction.interpreting.lexicon import CHILDREN, Kind, classify
 from extraction.interpreting.names import Name, parse_name
 from extraction.interpreting.places.linking import Written
+from extraction.interpreting.signs import DATES, PLACES, SILENT
 from extraction.interpreting.text import UNREAD, fold, words
 from records.cells import DITTO
 from records.reasons import Reason
@@ -45,7 +45,7 @@ def resolve_dittos(run: Sequence[Draft]) -> None:
         for role, text in draft.texts.items():
             if role not in REPEATED:
                 continue
-            if text == DITTO or (len(text) <= 3 and role in _WORDED and _is_misread_ditto(text)):
+            if text == DITTO or (role in _WORDED and _is_like_ditto(text, draft)):
                 draft.texts[role] = DITTO
                 if meant := above.get(role):
                     draft.meant[role] = meant
@@ -57,9 +57,13 @@ def resolve_dittos(run: Sequence[Draft]) -> None:
                 above[role] = draft.meant[role] = text, draft.frames.get(role, ())
 
 
-def _is_misread_ditto(text: str) -> bool:
-    """Two strokes read as `11`, `u` or `4`. Ii is a parish."""
-    return UNREAD not in text and len(fold(text)) <= 2 and not text.startswith("Ii")
+def _is_like_ditto(text: str, draft: Draft) -> bool:
+    """Two strokes read as `11`, `u` or `4`; or the end of the place above, run over to the wife's row."""
+    if len(text) <= 3:
+        return UNREAD not in text and len(fold(text)) <= 2 and not text.startswith("Ii")
+    return (
+        len(text) <= 6 and text.islower() and not draft.number and parse_name(draft.name_text).relation != ""
+    )
 
 
 def resolve_names(run: Sequence[Draft]) -> None:
@@ -67,8 +71,10 @@ def resolve_names(run: Sequence[Draft]) -> None:
     above: Draft | None = None
     for draft in run:
         name = parse_name(draft.name_text)
+        if draft.sheet.surname_first not in (None, name.surname_first):
+            name = parse_name(draft.name_text, draft.sheet.surname_first)
         if above is not None:
-            name = _repeated(draft, name, above.name)
+            name = _repeated(draft, name, above.name) if name.given else name
             if _is_member(draft, name, above):
                 draft.head = above.head or above
                 name = _of_household(draft, name, draft.head)
@@ -82,10 +88,13 @@ def _repeated(draft: Draft, name: Name, above: Name) -> Name:
     if (name.ditto_after or leads_with_surname) and above.surname:
         name = name._replace(surname=above.surname, surname_first=above.surname_first)
         draft.inferred["surname"] = Reason.DITTO
-    if name.dittos_before and above.title and not leads_with_surname:
+    if name.dittos_before and above.title and above.relation != "wife" and not leads_with_surname:
         repeated = above.title.split()[: name.dittos_before] if name.title else [above.title]
         # `" Anna` under `Poika Juho` is the next child, but no son.
-        if not (name.sex and any(classify(word).sex not in ("", name.sex) for word in repeated)):
+        if not (
+            name.sex
+            and any(classify(word).sex not in ("", name.sex) for word in words(" ".join(repeated))[-1:])
+        ):
             name = name._replace(title=" ".join([*repeated, name.title]).strip())
             draft.inferred["title"] = Reason.DITTO
         name = name._replace(relation=name.relation or above.relation)
@@ -107,9 +116,8 @@ def _is_member(draft: Draft, name: Name, above: Draft) -> bool:
             above.head is not None and not name.surname and not name.patronymic
         )
     numbered = (above.head or above).number is not None
-    return bool(
-        related or numbered or not (own_surname or name.patronymic or (name.title and not name.dittos_before))
-    )
+    nameless = not (own_surname or name.patronymic or (name.title and not name.dittos_before))
+    return bool(related or numbered or (nameless and UNREAD not in draft.name_text))
 
 
 def _of_household(draft: Draft, name: Name, head: Draft) -> Name:

@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.interpreting.dates import DAYS_IN_MONTH, Date, parse_date
-from extraction.interpreting.decoding.slots import slots_of, values
-from extraction.interpreting.decoding.speller import Speller, Writing
+from extraction.interpreting.decoding.months import month_odds
+from extraction.interpreting.decoding.slots import cut_line, values
 from extraction.interpreting.drafts import Draft
-from extraction.interpreting.grouping import DATES, SILENT
-from extraction.interpreting.lexicon import MONTHS, month_named
+from extraction.interpreting.lexicon import month_named
 from extraction.interpreting.marks import integer, misread_integer
-from extraction.interpreting.text import UNREAD, fold
-from extraction.interpreting.titles import month_titled
+from extraction.interpreting.signs import DATES, SILENT
+from extraction.interpreting.text import UNREAD, fold, words
+from extraction.interpreting.titles import month_titled, years_titled
 from records.cells import DITTO, Line
 from records.reasons import Reason
 from records.roles import Role
@@ -31,7 +31,7 @@ MISSED_MONTH = 2.5  # a new month was not written, or not seen
 MISREAD_DITTO = 2.0  # two strokes read as 11 or 4
 STEP_BACK = 4.0
 NEW_MONTH_DROP = 12  # days
-MONTH_ERROR_RATE = 0.25
+NO_MONTH = 0.03  # the odds that a word among the dates is not a month
 _ROMAN = {
     numeral: month
     for month, numeral in enumerate(
@@ -58,7 +58,7 @@ def date_entries(run: Sequence[Draft]) -> None:
     month_reason: Reason | None = None
     for draft, choice, offered in zip(run, chosen, choices, strict=True):
         for title in draft.titles:
-            if titled := month_titled(title.text):
+            if titled := month_titled(title.text) or _misread_month(title):
                 day = day if titled == month else None
                 month, month_reason = titled, Reason.HEADING
         dated = any(role in draft.sheet.roles for role in DATES)
@@ -86,6 +86,15 @@ def date_entries(run: Sequence[Draft]) -> None:
             day, draft.doubtful["day"] = None, Reason.IMPLAUSIBLE
         draft.date = Date(day, month, _written_year(draft))
     _month_before_first(run)
+
+
+def _misread_month(title: Line) -> int | None:
+    """Of a title that is one word and a year."""
+    if len(words(title.text)) != 1 or not years_titled(title):
+        return None
+    word, _ = cut_line(title, next(index for index, char in enumerate(title.text) if char.isdigit()))
+    odds = month_odds(word.text, (word,) if word.frames else ())
+    return int(odds.argmax()) or None if odds.max() > 0.7 * odds.sum() else None
 
 
 def _written_year(draft: Draft) -> int | None:
@@ -165,20 +174,10 @@ def _months(text: str, lines: tuple[Line, ...], own_column: bool) -> list[tuple[
         return [(month if month <= 12 else None, 0.0)]
     if len(fold(text)) < 3:
         return [(None, 0.0)]
-    speller = _month_speller()
-    every = np.arange(len(speller.words))
-    writing = Writing.of_slots(slots_of(lines)) if lines else Writing.of_text(text)
-    odds = np.exp(np.minimum(speller.odds([writing], every * 0, every, MONTH_ERROR_RATE), 30))
-    chances = np.bincount(list(MONTHS.exact.values()), odds / len(every))
-    chances[0] = 0.01  # not a month at all
+    chances = month_odds(text, lines) * np.array([NO_MONTH if own_column else 5 * NO_MONTH] + [1] * 12)
     chances /= chances.sum()
     likeliest = np.argsort(-chances)[:3].tolist()
     return [(month or None, -math.log(chances[month])) for month in likeliest if chances[month] > 0.005]
-
-
-@lru_cache(1)
-def _month_speller() -> Speller:
-    return Speller(list(MONTHS.exact))
 
 
 def _decode(choices: list[list[Choice]]) -> list[Choice]:

@@ -4,8 +4,8 @@ from extraction.interpreting.dates import LAST_YEAR, parse_date, year_not_after
 from extraction.interpreting.drafts import NO_DATE, Draft
 from extraction.interpreting.entry import CellAddress, Entry
 from extraction.interpreting.facts import BookFacts
-from extraction.interpreting.grouping import SILENT
 from extraction.interpreting.lexicon import FEMALE, MALE
+from extraction.interpreting.signs import SILENT
 from extraction.interpreting.text import join_lines
 from records.cells import Box, Point, bounds
 from records.reasons import Reason

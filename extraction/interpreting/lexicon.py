@@ -30,28 +30,24 @@ class Vocabulary(Generic[T]):
         self.exact: dict[str, T] = {}
         for word, meaning in meanings:
             self.exact.setdefault(fold(word), meaning)
-        self._shortened: dict[str, T] = {}
+        self._misspelled: dict[str, T] = {}  # with a letter lost, or with a dot in its place
         for word, meaning in self.exact.items():
-            if len(word) >= SHORTEST_MISSPELLED:
-                for shorter in _without_one_letter(word):
-                    self._shortened.setdefault(shorter, meaning)
+            for at in range(len(word)) if len(word) >= SHORTEST_MISSPELLED else ():
+                self._misspelled.setdefault(f"{word[:at]}.{word[at + 1 :]}", meaning)
+                if len(word) > SHORTEST_MISSPELLED:
+                    self._misspelled.setdefault(word[:at] + word[at + 1 :], meaning)
+        self._longest = max(map(len, self.exact))
 
     def near(self, folded: str) -> T | None:
-        if folded in self.exact:
-            return self.exact[folded]
-        if len(folded) >= SHORTEST_MISSPELLED:
-            if folded in self._shortened:
-                return self._shortened[folded]
-            for shorter in _without_one_letter(folded):
-                if shorter in self._shortened:
-                    return self._shortened[shorter]
-                if len(shorter) >= SHORTEST_MISSPELLED and shorter in self.exact:
-                    return self.exact[shorter]
-        return None
-
-
-def _without_one_letter(word: str) -> list[str]:
-    return [word[:index] + word[index + 1 :] for index in range(len(word))]
+        found = self.exact.get(folded) or self._misspelled.get(folded)
+        if found is None and SHORTEST_MISSPELLED <= len(folded) <= self._longest + 1:
+            for at in range(len(folded)):
+                start, end = folded[:at], folded[at + 1 :]
+                if found := self._misspelled.get(f"{start}.{end}"):
+                    break
+                if len(folded) > SHORTEST_MISSPELLED and (found := self.exact.get(start + end)):
+                    break
+        return found
 
 
 def _listed(lists: Mapping[str, str]) -> list[tuple[str, str]]:
@@ -139,7 +135,11 @@ def classify(word: str) -> Word:
 def month_named(text: str) -> int | None:
     """The month of `Marrask. 1`, `den 5 Maj` or `tammikuun 3 p.`."""
     for word in words(text):
-        folded = fold(word)
-        if month := MONTHS.near(folded) or MONTHS.near(folded.partition("kuu")[0]):
+        if month := month_of(fold(word)):
             return month
     return None
+
+
+def month_of(folded: str) -> int | None:
+    stem = folded.partition("kuu")[0]
+    return MONTHS.exact.get(folded) or MONTHS.exact.get(stem) or MONTHS.near(folded) or MONTHS.near(stem)

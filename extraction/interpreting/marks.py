@@ -6,7 +6,7 @@ from functools import lru_cache
 from extraction.interpreting.lexicon import DITTOS
 from extraction.interpreting.text import CACHED_TEXTS, fold
 
-_STROKES = "\"'`´’‘”“„‚〃«»,"
+_STROKES = "\"'`´’‘”“„‚〃«»″′,"
 _DITTO_MARK = re.compile(rf"[-–—_.~ ]*[{_STROKES}][-–—_.~ {_STROKES}]*")
 _DITTO_WORDS = frozenset(DITTOS.exact) | {"d", "s", "dodo"}
 _LIKE_DIGITS = str.maketrans("lI/|!ijJ\\()tOoSsZzbGgqB", "111111111111005522669 8".replace(" ", "9"))

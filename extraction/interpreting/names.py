@@ -11,6 +11,17 @@ from extraction.interpreting.text import CACHED_TEXTS, fold
 MOST_WORDS = 16
 _TOKEN = re.compile(r"""["”“„〃]|''|,,|,|[^\W\d_]+(?:[-:?'][^\W\d_]+|\?)*[.:]?""")
 _PARTICLES = frozenset(("von", "af", "van", "de"))
+_JOINING = frozenset(map(fold, ("ja", "och", "med", "samt", "ynnä", "sekä", "hänen", "heidän")))
+_SURNAME_ENDS = (
+    "nen",
+    "la",
+    "lä",
+    "berg",
+    "ström",
+    "lund",
+    "man",
+    "qvist",
+)  # tell one whose capital was misread
 _BORN = frozenset(("f", "fodd", "os", "synt"))
 _DITTO, _COMMA = Word(Kind.OTHER, relation="ditto"), Word(Kind.OTHER, relation="comma")
 
@@ -29,35 +40,40 @@ class Name(NamedTuple):
 
 
 @lru_cache(CACHED_TEXTS)
-def parse_name(text: str) -> Name:
+def parse_name(text: str, surname_first: bool | None = None) -> Name:
+    """`surname_first` is the page's habit, where it has a plain one."""
     tokens = _TOKEN.findall(text)[:MOST_WORDS]
     kinds = [_kind(token) for token in tokens]
     start = _first_name(tokens, kinds)
-    end = start
-    while end < len(tokens) and kinds[end] is not _COMMA and not _is_company(tokens, end):
-        end += 1
-    rest = tokens[end:]
+    if (
+        surname_first
+        and start == 0
+        and len(tokens) > 1
+        and not (kinds[0].kind == Kind.GIVEN and kinds[0].exact)
+    ):
+        start = 1 + (kinds[1] is _COMMA)
+    end = _end_of_name(tokens, kinds, start)
     before = [(token, kind) for token, kind in zip(tokens[:start], kinds, strict=False) if kind is not _DITTO]
     given, patronymic, after, trailing = _own_names(tokens[start:end], kinds[start:end])
+    relation = next((kind.relation for _, kind in before[:3] if kind.kind == Kind.RELATION), "")
 
-    # Surname first: `Laine, Anna` or `Laine Anna Juhont.`
-    comma = next((index for index, (_, kind) in enumerate(before) if kind is _COMMA), None)
-    unknown = [index for index, (token, kind) in enumerate(before) if _may_be_surname(token, kind)]
-    opens_with_relation = next((kind.relation for _, kind in before[:3] if kind.kind == Kind.RELATION), "")
-    surname_first = bool(unknown) and (
-        (comma is not None and unknown[0] < comma and (unknown[0] == 0 or not after))
-        or (not after and not opens_with_relation and unknown[0] == 0 and bool(given))
-    )
-    if surname_first:
-        surname, trailing = before[unknown[0]][0], trailing + after
-        before = [
-            both for index, both in enumerate(before) if index != unknown[0] and both[1].kind != Kind.OTHER
-        ]
+    leads = bool(before) and _may_be_surname(*before[0]) and not relation
+    if not (len(before) > 1 and before[1][1] is _COMMA):
+        leads &= not after if surname_first is None else surname_first
+    if leads:
+        surname = before[0][0]
+        given, trailing = (
+            (given, trailing + after) if patronymic else (given + after[:1], trailing + after[1:])
+        )
+        before = [(token, kind) for token, kind in before[1:] if kind.kind == Kind.TITLE]
+    elif not after and not patronymic and tokens[end : end + 1] == [","] and end + 2 == len(tokens):
+        surname = tokens[-1] if _may_be_surname(tokens[-1], kinds[-1]) else ""  # Anna, Laine
     else:
         surname = " ".join(after)
     titles = [token for token, kind in before if kind is not _COMMA] + trailing
-    titles += [token for token in rest[1:3] if rest[0] == "," and classify(token).kind == Kind.TITLE]
-    while titles and fold(titles[0]) in ("ja", "okh", "med", "samt", "ynna"):
+    if tokens[end : end + 1] == [","]:
+        titles += [token for token in tokens[end + 1 : end + 3] if classify(token).kind == Kind.TITLE]
+    while titles and fold(titles[0]) in _JOINING:
         titles.pop(0)
     return Name(
         title=" ".join(titles),
@@ -65,12 +81,24 @@ def parse_name(text: str) -> Name:
         patronymic=patronymic,
         surname=surname.rstrip(".:"),
         sex=_sex(kinds[start:end], [kind for _, kind in before]),
-        relation=opens_with_relation if before and not _is_titled(before) else "",
-        company=any(_is_company(tokens, index) for index in range(end, len(tokens))),
-        surname_first=surname_first,
+        relation=relation if before and not _is_titled(before) else "",
+        company=any(_is_company(token) for token in tokens[end:]),
+        surname_first=leads,
         dittos_before=kinds[:start].count(_DITTO),
         ditto_after=not surname and _DITTO in kinds[start:end],
     )
+
+
+def _end_of_name(tokens: list[str], kinds: list[Word], start: int) -> int:
+    """A comma, "with family" or the next member of the household ends it."""
+    for end in range(start + 1, len(tokens)):
+        kind, follows = kinds[end], kinds[end + 1 : end + 2]
+        if kind is _COMMA or _is_company(tokens[end]):
+            return end
+        opens = kind.kind in (Kind.RELATION, Kind.TITLE) or tokens[end].rstrip(".:") in ("v", "w")
+        if opens and kind.exact and end > start + 1 and follows and follows[0].kind == Kind.GIVEN:
+            return end
+    return len(tokens)
 
 
 @lru_cache(CACHED_TEXTS)
@@ -80,10 +108,10 @@ def _kind(token: str) -> Word:
     return _DITTO if is_ditto(token) and len(fold(token)) != 1 else classify(token)
 
 
-def _is_company(tokens: list[str], index: int) -> bool:
-    token = tokens[index]
+@lru_cache(CACHED_TEXTS)
+def _is_company(token: str) -> bool:
     folded = fold(token)
-    return folded in COMPANY.exact if len(folded) < 8 else COMPANY.near(folded) is not None
+    return folded in COMPANY.exact and token != "M." if len(folded) < 8 else COMPANY.near(folded) is not None
 
 
 def _is_titled(before: list[tuple[str, Word]]) -> bool:
@@ -144,7 +172,7 @@ def _own_names(tokens: list[str], kinds: list[Word]) -> tuple[list[str], str, li
         if fold(token) in _BORN and surname:
             break
         if (
-            kind.kind == Kind.RELATION
+            kind.relation in ("son", "daughter")
             and token.islower()
             and len(given) + len(surname) > 1
             and not patronymic
@@ -158,7 +186,7 @@ def _own_names(tokens: list[str], kinds: list[Word]) -> tuple[list[str], str, li
             if kind.kind in (Kind.TITLE, Kind.RELATION):
                 titles.append(token)
             elif not named or index > named[-1]:
-                if not surname and len(token) > 4:
+                if not surname and token.endswith(_SURNAME_ENDS):
                     surname.append(token)
                 break
         elif not given or not (

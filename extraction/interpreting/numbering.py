@@ -21,6 +21,9 @@ MISREAD, EACH_DIGIT, UNRELATED = 1.0, 2.2, 6.5
 TRANSCRIBED = 2.0  # people misread less than models do
 UNWRITTEN = 3.5  # an entry's number left out, or not seen
 STRAY = 4.5  # figures on a row that starts no entry
+FRESH = 3.0  # a page whose numbers go on from no page before it
+CUT_OFF = 2.4  # the first digit is beyond the rule or in the gutter; shared by the digits that were read
+ADDED = 1.5  # more than the cost of a wrong digit, since digits are more often lost
 LOOK_AHEAD = 3
 BEAM = 8
 LARGEST = 99_999
@@ -38,13 +41,19 @@ class NumberCell:
         return self.text in ("", DITTO)
 
 
-def decode_numbers(cells: Sequence[NumberCell], scanned: bool) -> list[int | None]:
-    """The running number of each row, or None where the row has none."""
+def decode_numbers(
+    cells: Sequence[NumberCell], scanned: bool, before: frozenset[int] = frozenset()
+) -> list[int | None]:
+    """The running number of each row, or None. The first may follow one of `before`."""
     plain = [None if cell.blank else misread_integer(cell.text) for cell in cells]
     written = [number for number, cell in zip(plain, cells, strict=True) if not cell.blank]
     if not any(written):
         return [None] * len(cells)
-    if written[0] and written == list(range(written[0], written[0] + len(written))):
+    if (
+        written[0]
+        and not (scanned and before)
+        and written == list(range(written[0], written[0] + len(written)))
+    ):
         return plain
 
     Path = tuple[float, tuple[int | None, ...]]
@@ -52,12 +61,18 @@ def decode_numbers(cells: Sequence[NumberCell], scanned: bool) -> list[int | Non
     for index, cell in enumerate(cells):
         readings = values(cell.lines, misread_integer) if cell.lines and not cell.blank else {}
         targets = set() if cell.blank else _targets(plain, cells, index) | set(readings)
+        targets |= {number + 1 for number in before} if index < LOOK_AHEAD else set()
         costs = {n: _cost(n, cell, plain[index], readings, scanned) for n in targets | {n + 1 for n in paths}}
         unnumbered = max(cell.starts, 0) / 2 + (0 if cell.blank else STRAY if plain[index] else 1.5)
         longer = {last: (cost + unnumbered, (*path, None)) for last, (cost, path) in paths.items()}
         for last, (cost, path) in paths.items():
             for number in (*targets, last + 1) if last else targets:
-                total = cost + _step(last, number) + costs[number] + max(-cell.starts, 0) / 2
+                total = (
+                    cost
+                    + (_step(last, number) if last else FRESH * (bool(before) and number - 1 not in before))
+                    + costs[number]
+                    + max(-cell.starts, 0) / 2
+                )
                 if 0 < number <= LARGEST and (number not in longer or total < longer[number][0]):
                     longer[number] = total, (*path, number)
         unstarted = {0: longer[0]} if 0 in longer else {}
@@ -74,7 +89,7 @@ def _targets(plain: list[int | None], cells: Sequence[NumberCell], index: int) -
 
 
 def _step(last: int, number: int) -> float:
-    if not last or number == last + 1:
+    if number == last + 1:
         return 0.0
     if number == 1:
         return RESTART
@@ -91,6 +106,12 @@ def _cost(
     digits = _NOT_DIGITS.sub("", cell.text) if plain is None else str(plain)
     errors = Levenshtein.distance(digits, str(number))
     cost = min(MISREAD + EACH_DIGIT * errors, UNRELATED) if errors else 0.0
+    if scanned and errors == 1 and len(digits) != len(str(number)):
+        cost = (
+            CUT_OFF / len(digits)
+            if digits and str(number).endswith(digits)
+            else cost + ADDED * (len(digits) > len(str(number)))
+        )
     if plain is None:
         cost = min(cost, 3.0)
     elif errors and not scanned:

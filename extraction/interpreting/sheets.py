@@ -41,6 +41,7 @@ class Sheet:
 
     roles: list[Role] = field(default_factory=list)
     layout: int = 0  # sheets of a book with like columns share it
+    surname_first: bool | None = None  # where its names plainly keep to one order
     form_direction: Direction | None = None
     form_named: bool = False  # by the catalogue, and not merely recognised
     direction: Direction | None = None
@@ -52,6 +53,9 @@ class Sheet:
 
     def column(self, role: Role) -> int | None:
         return self.roles.index(role) if role in self.roles else None
+
+    def columns(self, roles: tuple[Role, ...]) -> list[int]:
+        return [column for column, role in enumerate(self.roles) if role in roles]
 
     def follows(self, other: "Sheet") -> bool:
         """Whether no opening is missing between `other` and this one."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from extraction.interpreting.dates import FIRST_YEAR, LAST_YEAR
 from extraction.interpreting.decoding.slots import cut_line, values
-from extraction.interpreting.lexicon import MONTHS, WORDS
+from extraction.interpreting.lexicon import WORDS, month_of
 from extraction.interpreting.phrases import Phrases
 from extraction.interpreting.places.spellings import spellings_of
 from extraction.interpreting.text import fold, words
@@ -40,7 +40,7 @@ def direction_named(texts: Iterable[str]) -> Direction | None:
 
 def month_titled(text: str) -> int | None:
     found = [fold(word) for word in words(text)]
-    months = {MONTHS.near(word) or MONTHS.near(word.partition("kuu")[0]) for word in found} - {None}
+    months = set(map(month_of, found)) - {None}
     return months.pop() if len(months) == 1 and len(found) <= 4 else None
 
 
@@ -82,7 +82,7 @@ def _readings(digits: str, announced: bool) -> list[tuple[int, float]]:
     if len(digits) == 4:
         valid = FIRST_YEAR <= int(digits) <= LAST_YEAR
         off = [int(f"{digits[:at]}{digit}{digits[at + 1 :]}") for at in range(4) for digit in range(10)]
-        overwritten = [(1900 + last, 0.1 if announced else 0.03)] if digits[:2] == "18" and last < 35 else []
+        overwritten = [(1900 + last, 0.4 if announced else 0.03)] if digits[:2] == "18" and last < 35 else []
         return [*((year, ONE_DIGIT_OFF if valid else 0.05) for year in off), *overwritten, (int(digits), 1.0)]
     if len(digits) in (5, 6) and digits[0] == "1":
         return [

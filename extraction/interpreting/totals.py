@@ -16,9 +16,9 @@ def names_total(row: Row) -> bool:
     """The word may be cut between cells, as `Trans|port`."""
     shapes = [shape_of(text) for text in row.texts]
     letters = "".join(map(fold, row.texts)) if Shape.NAME not in shapes else ""
-    if not 3 <= len(letters) <= MOST_LETTERS:
+    if not 2 <= len(letters) <= MOST_LETTERS:
         return False
     first_words = [fold(word) for text in row.texts for word in words(text)][:2]
-    return any(word in TOTALS.exact for word in first_words) or bool(
+    return any(word in TOTALS.exact and len(word) > 2 for word in first_words) or bool(
         process.extractOne(letters, _WORDS, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS)
     )

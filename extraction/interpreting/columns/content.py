@@ -1,10 +1,12 @@
 """Column roles from content and headings, the surest first: each one found narrows the rest."""
 
 from collections.abc import Callable, Iterable, Sequence
+from statistics import median
 
 from extraction.interpreting.columns.headings import HEADINGS, SURE
 from extraction.interpreting.columns.profiles import Profile, names_in, profile
 from extraction.interpreting.columns.shapes import Shape, shape_of
+from extraction.interpreting.decoding.months import month_odds
 from extraction.interpreting.facts import BookFacts
 from extraction.interpreting.lexicon import FEMALE, MALE
 from extraction.interpreting.names import parse_name
@@ -12,7 +14,9 @@ from extraction.interpreting.places.linking import Linker
 from extraction.interpreting.sheets import Row, framed
 from records.roles import Role
 
+BOTH_WAYS = 11  # columns, at the least, of a table for arrivals and departures together
 PLACE_SAMPLE = 24
+LONGEST_PLACE = 26  # characters; a column of longer texts holds notes
 LEAST_PLACES = 0.3  # of a column's words must be parishes, unless its heading says that they are
 _SMALL = (Shape.ONE, Shape.TALLY, Shape.DAY)
 _WHOLE = (*_SMALL, Shape.NUMBER, Shape.YEAR)
@@ -71,7 +75,7 @@ class Columns:
         """The next column that way with anything in it."""
         further = range(column + step, len(self.roles) if step > 0 else -1, step)
         return next(
-            (c for c in further if self.profiles[c].filled + self.profiles[c].dittos > 0.08 * self.entries),
+            (c for c in further if self.profiles[c].used > 0.08 * self.entries),
             None,
         )
 
@@ -91,21 +95,30 @@ class Columns:
             )
 
         self._take(Role.NUMBER, score, least=0.2)
-        if len(self.roles) > 12:  # a form for both directions numbers each by itself
-            self._take(Role.NUMBER, score, least=0.35)
+        if len(self.roles) >= BOTH_WAYS:  # a form for both directions numbers each by itself
+            self._take(Role.NUMBER, score, least=0.3)
 
     def _months(self) -> None:
         def score(column: int) -> float:
             found = self.profiles[column]
             if found.share(Shape.DATE) > 0.3 or found.old_years > 2:
                 return 0.0
-            named = found.count(Shape.MONTH) / (found.count(*_WORDS, Shape.MONTH) + 0.5)
+            named = float(found.count(Shape.MONTH))
             few_words = found.count(*_WORDS) <= 0.25 * self.entries + 1
-            return named + (0.5 * self._headed(column, Role.MONTH) if few_words else 0) - 0.02 * column
+            if few_words and column < self.name:
+                for row in self.rows:
+                    if shape_of(row.texts[column]) in _WORDS:
+                        named += 1 - 1 / month_odds(row.texts[column], framed(row.cells[column])).sum()
+            heading = (
+                self._headed(column, Role.MONTH)
+                if few_words and not found.share(*_SMALL) > 0.7 > found.dittos / (found.filled + 1)
+                else 0
+            )
+            return named / (found.count(*_WORDS, Shape.MONTH) + 0.5) + 0.5 * heading - 0.02 * column
 
         month = self._take(Role.MONTH, score, least=0.25)
         if month is not None:
-            with_days = sum(any(map(str.isdigit, row.texts[month])) for row in self.rows)
+            with_days = sum(any(digit in row.texts[month] for digit in "023456789") for row in self.rows)
             after = self._beside(month, 1)
             if (
                 after is not None
@@ -123,24 +136,22 @@ class Columns:
         tallied = {
             c
             for c in shapes
-            if self.profiles[c].share(Shape.ONE, Shape.TALLY) >= 0.5 or self.profiles[c].filled <= 1
+            if self.profiles[c].share(Shape.ONE, Shape.TALLY) >= 0.5
+            or self.profiles[c].filled <= 1 + self.profiles[c].shapes[Shape.MARK] / 2
         }
 
         def pair(male: int, female: int) -> float:
             score = 2 * (self._headed(male, Role.MALES) + self._headed(female, Role.FEMALES))
             for sex, one, other in zip(sexes, shapes[male], shapes[female], strict=True):
-                if {one, other} == {Shape.ONE, Shape.NONE}:
-                    score += (
-                        0.7 if not sex else 1.2 if sex == (MALE if one == Shape.ONE else FEMALE) else -0.8
-                    )
+                if (one in _STROKES) != (other in _STROKES) and Shape.NONE in (one, other):
+                    fits = 0.7 if not sex else 1.2 if sex == (MALE if one in _STROKES else FEMALE) else -0.8
+                    score += fits * (0.7 if Shape.MARK in (one, other) else 1)
                 else:
                     score += sum(_TALLIED.get(shape, -0.5) for shape in (one, other))
-            return score
+            return score * (1 if male > self.name else 0.5)
 
         def single(column: int) -> float:
-            tallies = sum(
-                1.0 if shape == Shape.ONE else _TALLIED.get(shape, -0.8) for shape in shapes[column]
-            )
+            tallies = sum(_ALONE.get(shape, -0.8) for shape in shapes[column])
             return tallies + 2 * self._headed(column, Role.PERSONS)
 
         # A stray rule can put a blank column between the two.
@@ -161,7 +172,11 @@ class Columns:
         for score, male, female in pairs:
             least = max(1.5, 0.06 * self.entries) if taken else max(0.5, 0.12 * self.entries)
             if score >= least and all(abs(male - other) > 1 and female != other for other in taken):
-                if taken and not self._exclusive(shapes, taken, [male, female]):
+                if taken and not (
+                    len(self.roles) >= BOTH_WAYS
+                    and male > self.name
+                    and self._exclusive(shapes, taken, [male, female])
+                ):
                     continue
                 self.roles[male], self.roles[female] = Role.MALES, Role.FEMALES
                 taken += [male, female]
@@ -205,7 +220,12 @@ class Columns:
             if found.share(*_SMALL) < 0.75:
                 return 0.0
             order = (found.days_in_order + 0.7) / (found.steps + 1) * (1 - found.share(Shape.ONE) / 2)
-            return order + 0.3 * self._headed(column, Role.DAY, Role.DATE) - 0.02 * column
+            return (
+                order
+                + 0.3 * self._headed(column, Role.DAY, Role.DATE)
+                - 0.02 * abs(self.name - column)
+                - 0.2 * (found.filled < 2)
+            )
 
         self._take(Role.BIRTH_DATE, birth, least=0.4)
         if Role.DAY not in self.roles and Role.DATE not in self.roles:
@@ -215,7 +235,7 @@ class Columns:
                 or first_day > 0.85
                 or self._take(Role.DATE, entered, least=0.72) is None
             ):
-                self._day(self._take(Role.DAY, day, least=0.6, among=range(self.name)))
+                self._day(self._take(Role.DAY, day, least=0.5, among=range(self.name)))
         self._take(
             Role.YEAR, lambda c: self.profiles[c].share(Shape.YEAR), least=0.8, among=range(min(self.name, 2))
         )
@@ -227,12 +247,14 @@ class Columns:
         """Where one month fills the page, its column has little but dittos."""
         if day and Role.MONTH not in self.roles and self.roles[day - 1] is None:
             before = self.profiles[day - 1]
-            if before.dittos + before.shapes[Shape.NONE] > before.filled:
+            if before.dittos > before.filled:
                 self.roles[day - 1] = Role.MONTH
 
     def _places(self) -> None:
         worded = [
-            c for c in self._free() if self.profiles[c].share(Shape.WORD, Shape.PHRASE, Shape.NAME) >= 0.4
+            c
+            for c in self._free()
+            if self.profiles[c].share(Shape.WORD, Shape.PHRASE, Shape.NAME) >= 0.4 and self._is_brief(c)
         ]
         parishes = {column: self._parishes(column) for column in worded}
 
@@ -242,16 +264,16 @@ class Columns:
 
         def score(column: int) -> float:
             elsewhere, home = parishes[column]
-            used = min(
-                1.0, 0.5 + (self.profiles[column].filled + self.profiles[column].dittos) / self.entries
-            )
+            used = min(1.0, 0.1 + 3 * self.profiles[column].used / self.entries)
             heading = self._headed(column, *_PLACES) - self._headed(
                 column, Role.VILLAGE, Role.BIRTH_PLACE, Role.NOTES
             )
             return (elsewhere + 0.15 * home) * used + 0.2 * heading
 
         for column in filter(after_birth, worded):
-            rivals = any(score(other) >= LEAST_PLACES / 2 for other in worded if other != column)
+            rivals = any(
+                score(other) >= min(LEAST_PLACES, score(column) / 2) for other in worded if other != column
+            )
             elsewhere, home = parishes[column]
             if (
                 rivals or home > elsewhere or self._headed(column, Role.BIRTH_PLACE) >= 1
@@ -267,6 +289,10 @@ class Columns:
                 if column in worded and self._other_end(first, column, parishes):
                     self.roles[column] = Role.PLACE
                     break
+
+    def _is_brief(self, column: int) -> bool:
+        lengths = [len(text) for row in self.rows if len(text := row.texts[column]) > 2]
+        return bool(lengths) and median(lengths) <= LONGEST_PLACE
 
     def _other_end(self, first: int, column: int, parishes: dict[int, tuple[float, float]]) -> bool:
         """Whether the two are "from" and "to" of a table that lists both directions."""
@@ -316,4 +342,6 @@ class Columns:
         return large + self._headed(column, Role.COMMUNION_PAGE)
 
 
-_TALLIED = {Shape.NONE: 0.0, Shape.ONE: 0.3, Shape.TALLY: 0.15}
+_STROKES = (Shape.ONE, Shape.MARK)
+_TALLIED = {Shape.NONE: 0.0, Shape.ONE: 0.3, Shape.TALLY: 0.15, Shape.MARK: 0.15}
+_ALONE = {Shape.NONE: 0.0, Shape.ONE: 1.0, Shape.TALLY: 0.15, Shape.MARK: 0.7}

@@ -10,7 +10,7 @@ from records.directions import Direction
 from records.roles import Role
 
 COMMON = 9  # books: a rarer form is believed only where the catalogue names it
-SAME, AKIN, AT_ODDS = 1.0, 0.3, -1.2
+SAME, AKIN, AT_ODDS = 1.0, 0.45, -1.2
 LOST_COLUMN, EXTRA_COLUMN, EXTRA_BLANK = -0.6, -0.9, -0.05
 LEAST_NAMED, LEAST_RECOGNISED = 1.0, 4.5  # fit, with and without the catalogue's word
 RECOGNISED_SHARE = 0.72  # of the columns that have a role
@@ -25,7 +25,7 @@ _FAMILIES = (
 _KIN = (
     {Role.DATE, Role.CERTIFICATE_DATE, Role.BIRTH_DATE},
     {Role.DATE, Role.DAY, Role.CERTIFICATE_DATE},
-    {Role.DATE, Role.MONTH},
+    {Role.DATE, Role.MONTH, Role.DAY},
     {Role.YEAR, Role.CERTIFICATE_DATE},
     {Role.MONTH, Role.CERTIFICATE_DATE},
     {Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT, Role.BIRTH_PLACE, Role.VILLAGE},

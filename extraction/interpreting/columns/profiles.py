@@ -31,6 +31,10 @@ class Profile:
     years: int = 0  # dates that have one
     old_years: float = 0  # of which too early for a move of this book
 
+    @property
+    def used(self) -> int:
+        return self.filled + self.dittos + self.shapes[Shape.MARK]
+
     def share(self, *shapes: Shape) -> float:
         return sum(self.shapes[shape] for shape in shapes) / self.filled if self.filled else 0.0
 
@@ -47,6 +51,8 @@ def profile(sheets: Sequence[Sequence[Row]], column: int, facts: BookFacts) -> P
         found.shapes.update(shapes)
         found.dittos += len(texts) - len(written)
         numbers = [number for text in written if (number := misread_integer(text)) is not None]
+        if numbers.count(11) > 2 and len(texts) > len(written):  # dittos, misread
+            numbers = [number for number in numbers if number != 11]
         for one, other in pairwise(numbers):
             found.steps += 1
             found.rises += other - one == 1
@@ -55,7 +61,7 @@ def profile(sheets: Sequence[Sequence[Row]], column: int, facts: BookFacts) -> P
             text for text, shape in zip(written, shapes, strict=True) if shape in (Shape.DATE, Shape.YEAR)
         ]
         _add_dates(found, [date for text in dated if (date := parse_date(text))], facts)
-    found.filled = found.shapes.total() - found.shapes[Shape.NONE]
+    found.filled = found.shapes.total() - found.count(Shape.NONE, Shape.MARK)
     return found
 
 

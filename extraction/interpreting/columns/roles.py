@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from extraction.interpreting.columns.content import Columns
 from extraction.interpreting.columns.forms import best_form, overrule
 from extraction.interpreting.columns.shapes import Shape, shape_of
 from extraction.interpreting.facts import BookFacts
+from extraction.interpreting.marks import integer
 from extraction.interpreting.places.linking import Linker
 from extraction.interpreting.sheets import Row, Sheet
 from extraction.interpreting.totals import names_total
@@ -88,7 +90,20 @@ def _layouts(sheets: Sequence[Sheet], facts: BookFacts) -> list[_Layout]:
 
 def _kind(rows: list[Row], column: int) -> str:
     shapes = Counter(shape_of(row.texts[column]) for row in rows)
-    filled = len(rows) - shapes[Shape.NONE]
+    filled = len(rows) - shapes[Shape.NONE] - shapes[Shape.MARK]
+    if shapes[Shape.DAY] + shapes[Shape.NUMBER] > filled / 2:
+        numbers = [number for row in rows if (number := integer(row.texts[column]))]
+        rises = sum(later - earlier == 1 for earlier, later in pairwise(numbers)) / max(len(numbers), 1)
+        large = shapes[Shape.NUMBER] > filled / 3
+        return (
+            ""
+            if len(numbers) < 8
+            else "running"
+            if rises > 0.6
+            else "number"
+            if rises < 0.1 and large
+            else ""
+        )
     kinds: Counter[str] = Counter()
     for shape, count in shapes.items():
         if shape in _BROADLY:

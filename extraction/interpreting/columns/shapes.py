@@ -7,7 +7,7 @@ from functools import lru_cache
 from extraction.interpreting.dates import FIRST_YEAR, LAST_YEAR, parse_date
 from extraction.interpreting.lexicon import MARITAL, MONTHS, Kind, classify, month_named
 from extraction.interpreting.marks import integer
-from extraction.interpreting.text import CACHED_TEXTS, fold, words
+from extraction.interpreting.text import CACHED_TEXTS, UNREAD, fold, words
 from records.cells import DITTO
 
 LARGEST_TALLY = 9
@@ -19,6 +19,7 @@ _LONG_NUMBER = re.compile(r"(?<![0-9])[0-9]{3}(?![0-9])")
 
 class Shape(Enum):
     NONE = auto()  # blank, a ditto, or too little to tell
+    MARK = auto()  # a character or two that are no number: most often a misread stroke
     ONE = auto()
     TALLY = auto()  # 2 to 9
     DAY = auto()  # 10 to 31
@@ -60,7 +61,9 @@ def shape_of(text: str) -> Shape:
         if text.startswith(DITTO) and date and date.day and digits <= 2:
             return Shape.DAY
         return Shape.REFERENCE
-    return _shape_of_words(found) if letters > 2 else Shape.NONE
+    if letters > 2:
+        return _shape_of_words(found)
+    return Shape.MARK if 0 < len(text) <= 3 and text != DITTO and UNREAD not in text else Shape.NONE
 
 
 def _names_month(word: str, text: str) -> bool:
@@ -75,7 +78,8 @@ def _shape_of_words(found: list[str]) -> Shape:
     kinds = [classify(word) for word in found[:8]]
     if any(word.kind in (Kind.GIVEN, Kind.PATRONYMIC) and (word.exact or len(found) > 1) for word in kinds):
         return Shape.NAME
-    if len(found) <= 2 and MARITAL.near(fold(found[0])):
+    longer = [word for word in found if len(word) > 2]
+    if 0 < len(longer) <= 2 and MARITAL.near(fold(longer[0])):
         return Shape.MARITAL
     if any(
         word.kind in (Kind.TITLE, Kind.RELATION) and (word.exact or len(found) == 1) for word in kinds[:2]

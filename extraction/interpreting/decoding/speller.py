@@ -28,7 +28,7 @@ DOUBLING = 0.06  # the chance that spelling alone doubles or halves a letter, or
 CUT_SHORT = 3.2  # cost of abbreviating a word, and of each letter left off
 CUT_LETTER = 0.25
 SHORTEST_CUT = 4
-BIGRAM_SHARE = 0.75  # the rest of the model of unlisted words is single letters
+CONTEXT_SHARE = 0.65  # in the trigram model of unlisted words; the rest goes to the shorter context
 END_OF_WORD = 2.0
 _BATCH = 4096
 
@@ -85,17 +85,17 @@ def _codes(words: Sequence[str]) -> np.ndarray:
 
 
 class Speller:
-    def __init__(self, folded_words: Sequence[str]) -> None:
+    def __init__(self, folded_words: Sequence[str], context_share: float = CONTEXT_SHARE) -> None:
         self.words = list(folded_words)
         self._codes = _codes(self.words)
         self._lengths = (self._codes != NOTHING).sum(axis=1)
         before = np.roll(self._codes, 1, axis=1)
         self._optional = (self._codes == before) | (self._codes == _H)
-        pairs = np.full((LETTERS + 1, LETTERS + 1), 0.5, np.float32)
-        np.add.at(pairs, (before, self._codes), 1)
-        pairs = pairs[:, :LETTERS]
-        singles = pairs.sum(axis=0) / pairs.sum()
-        self._next = BIGRAM_SHARE * pairs / pairs.sum(axis=1, keepdims=True) + (1 - BIGRAM_SHARE) * singles
+        triples = np.zeros((LETTERS + 1,) * 3, np.float32)
+        np.add.at(triples, (np.roll(before, 1, axis=1), before, self._codes), 1)
+        triples = triples[..., :LETTERS]
+        singles = _blend(triples.sum(axis=(0, 1)), 1 / LETTERS, 0.8)
+        self._next = _blend(triples, _blend(triples.sum(axis=0), singles, context_share), context_share)
 
     def odds(
         self, writings: Sequence[Writing], which: np.ndarray, word: np.ndarray, error_rate: float
@@ -113,9 +113,11 @@ class Speller:
         chances = _stacked(writings)
         letters, nothing = chances[..., :LETTERS], chances[..., NOTHING]
         best = chances.argmax(axis=2)
-        before = np.roll(best, 1, axis=1)
-        before[:, 0] = NOTHING
-        unlisted = -np.log((letters * self._next[before]).sum(axis=2) + nothing).sum(axis=1) + END_OF_WORD
+        before = _last_letter(best)
+        earlier = _last_letter(np.where(best == NOTHING, NOTHING, before))
+        unlisted = (
+            -np.log((letters * self._next[earlier, before]).sum(axis=2) + nothing).sum(axis=1) + END_OF_WORD
+        )
 
         read_as = (1 - rate) * letters + rate * WRONG * letters @ _CONFUSIONS.T
         match = -np.log(np.pad(read_as, ((0, 0), (0, 0), (0, 1))) + 1e-9)
@@ -142,6 +144,19 @@ class Speller:
         ending = np.where(left_off > 0, CUT_SHORT + CUT_LETTER * left_off, 0.0)
         ending[(left_off < 0) | ((left_off > 0) & (np.arange(width + 1)[:, None] < SHORTEST_CUT))] = np.inf
         return unlisted[which] - (costs + ending).min(axis=0)
+
+
+def _blend(counts: np.ndarray, fallback: np.ndarray | float, share: float) -> np.ndarray:
+    seen = counts.sum(axis=-1, keepdims=True)
+    trust = share * seen / (seen + LETTERS)
+    return trust * counts / np.maximum(seen, 1) + (1 - trust) * fallback
+
+
+def _last_letter(letters: np.ndarray) -> np.ndarray:
+    """For each slot, the letter of the nearest slot before it that has one."""
+    padded = np.pad(letters, ((0, 0), (1, 0)), constant_values=NOTHING)[:, :-1]
+    nearest = np.maximum.accumulate(np.where(padded == NOTHING, 0, np.arange(padded.shape[1])), axis=1)
+    return np.take_along_axis(padded, nearest, axis=1)
 
 
 def _stacked(writings: list[Writing]) -> np.ndarray:
