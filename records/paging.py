@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from records.models import Record
 
 FIRST, LAST = "", "last"
-_CURSOR = re.compile(r"([ab])([0-3])_(-1|[0-9]{1,4})_([0-9]{1,18})")
+_CURSOR = re.compile(r"([ab])([0-4])_([0-9]{1,5})_([0-9]{1,18})")
 
 
 class Position(NamedTuple):

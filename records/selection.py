@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from records.filters import RecordFilters, conditions
+from records.listing import ids_in_order
 from records.models import Book, Record
 from records.models.records import YEAR_ORDER
 from records.paging import Cursor, Page, Position
@@ -80,14 +81,33 @@ class Selection:
         return Page(
             ids=[position.id for position in positions],
             visible=visible_records(self.visitor, duplicates=True),
-            matches={p.id: Match(p.match).name.lower() for p in positions if ranked},
+            matches={p.id: Match(p.match).label for p in positions if ranked},
             next=str(Cursor(positions[-1], False)) if positions and has_next else None,
             previous=str(Cursor(positions[0], True)) if positions and has_previous else None,
         )
 
     @cached_property
     def _filtered(self) -> QuerySet[Record]:
-        return visible_records(self.visitor, duplicates=True).filter(*conditions(self.values))
+        return visible_records(self.visitor, duplicates=True).filter(*self._conditions)
+
+    @cached_property
+    def _conditions(self) -> list[Q]:
+        return list(conditions(self.values))
+
+    @property
+    def _parishes(self) -> list[str] | None:
+        """Those whose books the filters keep to, by name, province or area; None if any will do."""
+        tests = (
+            test
+            for condition in self._conditions
+            for test in condition.children[:1]
+            if len(condition) == 1 and not condition.negated
+        )
+        return min(
+            (test[1] for test in tests if isinstance(test, tuple) and test[0] == "parish__in"),
+            key=len,
+            default=None,
+        )
 
     def _parishes_of_books(self) -> list[str]:
         parishes = set(
@@ -105,10 +125,8 @@ class Selection:
             return [Position(0, year, pk) for year, pk in records.values_list("key", "id")[:size]]
         if self.search:
             return self.search.positions(self._filtered, after, size, back)
-        records = self._filtered.filter((f"id__{past}", after.id)) if after else self._filtered
-        return [
-            Position(0, 0, pk) for pk in records.order_by(f"{sign}id").values_list("id", flat=True)[:size]
-        ]
+        ids = ids_in_order(self._filtered, self._parishes, after and after.id, size, back)
+        return [Position(0, 0, pk) for pk in ids]
 
 
 def _as_text(value: Any) -> str:

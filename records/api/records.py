@@ -23,7 +23,9 @@ from records.visibility import visible_records
 LISTED = record_serializer(
     "Record",
     match=serializers.ChoiceField(
-        [match.name.lower() for match in Match], required=False, help_text="How the name matches `q`."
+        list(dict.fromkeys(match.label for match in Match)),
+        required=False,
+        help_text="How the name matches `q`.",
     ),
 )
 IN_FULL = record_serializer(

@@ -8,9 +8,13 @@ from rest_framework.response import Response
 from records.api.base import PublicView
 
 LISTS = ("records", "books", "openings", "parishes", "releases", "schema", "docs")
+FLOWS = ("annual-flows", "routes")  # served by the analysis app
 
 
 @extend_schema(exclude=True)
 class Root(PublicView):
     def get(self, request: Request) -> Response:
-        return Response({name: request.build_absolute_uri(reverse(f"api:{name}")) for name in LISTS})
+        names = [*(f"api:{name}" for name in LISTS), *FLOWS]
+        return Response(
+            {name.removeprefix("api:"): request.build_absolute_uri(reverse(name)) for name in names}
+        )

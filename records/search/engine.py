@@ -4,24 +4,22 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from django.db.models import F, Max, Min, Q, QuerySet
-from django.db.models.functions import Lower
 
 from records.models import Record
+from records.models.records import STRETCH_BITS
 from records.paging import Position, beyond
 from records.search import terms, tokens
-from records.search.likeness import likeness, shortlist
-from records.search.lookups import Checked, LookedUp
+from records.search.guesses import guess
+from records.search.likeness import Wanted
+from records.search.lookups import any_of, checked, in_stretch, looked_up
 from records.search.spelling import written_words
-from records.search.terms import Match, all_of, any_of
+from records.search.terms import Match
 
-FEW = 2000  # so many matches are quicker fetched and sorted than found by reading on in id order
-GLANCE = 8000  # ids read first for a common name, whose index entry alone takes longer
-LONG_WALK = 150_000  # ids read for a name with many matches, before giving up and sorting them all
-RANKED = 500  # similar matches are ordered by likeness up to this many, and by id beyond
-MOST_GUESSES = 150
-GUESS_LIKENESS = 0.62
-MOST_GUESSED_PARISHES = 3
-BY_ID = -1  # in place of a likeness in a position
+GLANCE = (
+    4000  # records read in id order for a common name, which is quicker than even one stretch of the index
+)
+MOST_STRETCHES = 8  # if a page would take more, the matches are few enough to sort them all
+RANKED = 200  # misread matches are ordered by likeness up to this many; more go by slips, then id
 
 
 class Search:
@@ -40,144 +38,142 @@ class Search:
         self.visible = visible
         self.terms = terms.parse(name)
         self.widest = Match.EXACT if exact or not self.terms else Match.SIMILAR
-        self.hopeless = any(text and not written_words(text) for text in (name, occupation, village))
         self.parishes = parishes
-        self.in_parishes = [any_of(tokens.quote(tokens.PARISH + p) for p in parishes)] if parishes else []
-        self.other_fields = terms.occupation_query(occupation, exact) + terms.village_query(village, exact)
+        self.scope = [any_of([tokens.quote(tokens.PARISH + p) for p in parishes])] if parishes else []
+        self.other_fields = terms.occupation_queries(occupation, exact) + terms.village_queries(
+            village, exact
+        )
+        wordless = any(text and not written_words(text) for text in (occupation, village))
+        self.hopeless = wordless or (bool(name) and not self.terms)
 
     def condition(self) -> Q:
         """Every match, in no order."""
-        return Q(pk__in=[]) if self.hopeless else self._with_guesses(self._looked_up(self.widest))
+        return Q(pk__in=[]) if self.hopeless else self._up_to(self.widest)
 
     def marks(self, word: str) -> bool:
         """Whether a word of a result is one that the query asked for."""
         return any(term.matches(w, self.widest) for w in written_words(word) for term in self.terms)
 
     def count(self, records: QuerySet[Record], most: int) -> int:
-        if self._is_common and not self.hopeless:
-            first = self._window(records, None, False, 3 * GLANCE).filter(Checked(self._query(self.widest)))
-            if first.values("id")[:most].count() == most:
-                return most
-        return records.filter(self.condition()).values("id")[:most].count()
+        """Up to `most`, which a common name reaches in its first few stretches."""
+        matching = records.filter(self.condition()).values("id")
+        stretches, number, done = self._stretches(None, False), 0, 0
+        while done < len(stretches) and number < most and _worth_going_on(number, done, most):
+            number += matching.filter(in_stretch(stretches[done]))[: most - number].count()
+            done += 1
+        return number if number == most or 0 < done == len(stretches) else matching[:most].count()
 
     def positions(
         self, records: QuerySet[Record], after: Position | None, size: int, back: bool
     ) -> list[Position]:
         """The next matches among `records`. Wider readings are not tried once the page is full."""
-        found: list[Position] = []
-        for match in sorted(self._matches, reverse=back):
-            if after and (match > after.match if back else match < after.match):
-                continue
-            start = after if after and after.match == match else None
-            if match is Match.SIMILAR:
-                found += self._similar(records, start, size - len(found), back)
-            else:
-                ids = self._ids(records, match, start, size - len(found), back)
-                found += [Position(match, 0, pk) for pk in ids]
-            if len(found) == size:
-                break
-        return found
-
-    @property
-    def _matches(self) -> list[Match]:
+        if self.hopeless:
+            return []
         has_prefix = any(term.is_prefix for term in self.terms)
-        wanted = [m for m in Match if m <= self.widest and (has_prefix or m is not Match.PREFIX)]
-        return [] if self.hopeless else wanted
+        clean = [m for m in Match if m <= min(self.widest, Match.PREFIX if has_prefix else Match.FORM)]
 
-    @property
-    def _is_common(self) -> bool:
-        short = terms.SHORTEST_PREFIX
-        return not self.parishes and all(term.groups or len(term.folded) <= short for term in self.terms)
+        def by_id(matches: list[Match], wanted: int) -> list[Position]:
+            found: list[Position] = []
+            for match in sorted(matches, reverse=back):
+                if len(found) < wanted and not (
+                    after and (match > after.match if back else match < after.match)
+                ):
+                    start = after.id if after and after.match == match else None
+                    ids = self._ids(records, match, start, wanted - len(found), back)
+                    found += [Position(match, 0, pk) for pk in ids]
+            return found
 
-    def _query(self, match: Match, *, initials: bool = True) -> str:
-        asked = [t.query(match) for t in self.terms if initials or not t.is_initial or match < Match.PREFIX]
-        return all_of([*asked, *self.other_fields, *self.in_parishes])
+        def misread(wanted: int) -> list[Position]:
+            if not wanted or self.widest is Match.EXACT or (back and after and after.match < Match.CLOSE):
+                return []
+            ranked = self._ranked(records, after)
+            return (
+                by_id([Match.CLOSE, Match.SIMILAR], wanted)
+                if ranked is None
+                else beyond(ranked, after, back)[:wanted]
+            )
 
-    def _looked_up(self, match: Match) -> Q:
-        indexed, whole = self._query(match, initials=False), self._query(match)
-        return Q(LookedUp(indexed)) if indexed == whole else Q(LookedUp(indexed), Checked(whole))
+        first = misread(size) if back else by_id(clean, size)
+        return first + (by_id(clean, size - len(first)) if back else misread(size - len(first)))
 
-    def _no_better(self, match: Match) -> Q:
-        return ~Q(Checked(self._query(Match(match - 1)))) if match else Q()
+    def _checked(self, match: Match) -> Q:
+        return checked([*(term.query(match) for term in self.terms), *self.other_fields])
 
-    def _ids(
-        self, records: QuerySet[Record], match: Match, after: Position | None, size: int, back: bool
-    ) -> list[int]:
-        """In id order, by the first of several plans that fills the page. The cost of each is bounded."""
-        records = records.filter(self._no_better(match))
-        if after:
-            records = records.filter(id__lt=after.id) if back else records.filter(id__gt=after.id)
-        condition = self._looked_up(match)
-        matching = records.filter(self._with_guesses(condition) if match is Match.SIMILAR else condition)
+    def _up_to(self, match: Match) -> Q:
+        """An initial begins too many words for the index, so it is checked on what the other words find."""
+        initials = [term for term in self.terms if term.is_initial and match >= Match.PREFIX]
+        indexed = [term.query(match) for term in self.terms if term not in initials]
+        condition = looked_up([*self.scope, *indexed, *self.other_fields])
+        if initials:
+            condition &= checked(term.query(match) for term in initials)
+        if match is Match.SIMILAR and self._guesses:
+            condition |= Q(*[checked(self.other_fields)] if self.other_fields else [], id__in=self._guesses)
+        return condition
 
-        def walk(length: int) -> list[int]:
-            near = self._window(records, after, back, length).filter(Checked(self._query(match)))
-            return list(near.order_by("-id" if back else "id").values_list("id", flat=True)[:size])
-
-        if self._is_common and len(ids := walk(max(GLANCE, 20 * size))) == size:
-            return ids
-        if not self.parishes:
-            if len(ids := list(matching.values_list("id", flat=True)[:FEW])) < FEW:
-                return sorted(ids, reverse=back)[:size]
-            if len(ids := walk(LONG_WALK)) == size:
-                return ids
-        unindexed_id = F("id") + 0
-        in_order = matching.order_by(unindexed_id.desc() if back else unindexed_id.asc())
-        return list(in_order.values_list("id", flat=True)[:size])
-
-    def _window(
-        self, records: QuerySet[Record], after: Position | None, back: bool, length: int
-    ) -> QuerySet[Record]:
-        start = after.id if after else self._id_range["last" if back else "first"] or 0
-        return records.filter(id__range=(start - length, start) if back else (start, start + length))
-
-    @cached_property
-    def _id_range(self) -> dict[str, int | None]:
-        return Record.objects.aggregate(first=Min("id"), last=Max("id"))
-
-    def _similar(
-        self, records: QuerySet[Record], after: Position | None, size: int, back: bool
-    ) -> list[Position]:
-        """A cursor keeps to the order in which it began, though the number of matches may change."""
-        if not after or after.key != BY_ID:
-            similar = records.filter(self.condition(), self._no_better(Match.SIMILAR))
-            rows = similar.values_list("id", "name_text", "name_plain", "surname")
-            rows = rows[: 20 * RANKED if after else RANKED + 1]
-            if after or len(rows) <= RANKED:
-                ranked = [
-                    Position(Match.SIMILAR, round(1000 * (1 - self._likeness(*texts))), pk)
-                    for pk, *texts in rows
-                ]
-                return beyond(ranked, after, back)[:size]
-        return [
-            Position(Match.SIMILAR, BY_ID, pk) for pk in self._ids(records, Match.SIMILAR, after, size, back)
-        ]
-
-    def _likeness(self, text: str, plain: str, surname: str) -> float:
-        words = [term.folded for term in self.terms]
-        family = "" if surname in text else f" {surname}"  # a child's surname is on its parent's row
-        return max(likeness(words, text + family), likeness(words, plain + family) if plain else 0)
-
-    def _with_guesses(self, condition: Q) -> Q:
-        if not self._guesses:
-            return condition
-        return condition | Q(*map(Checked, self.other_fields), id__in=self._guesses)
+    def _no_better_than(self, match: Match) -> Q:
+        return ~self._checked(Match(match - 1)) if match else Q()
 
     @cached_property
     def _guesses(self) -> list[int]:
-        """Within a parish, names that are like the query as a whole though a word is read past recognition.
+        return guess(self.visible, self.terms, self.parishes, self.scope[0]) if self.scope else []
 
-        They depend on no other filter, so that the parts of a selection add up to the whole.
-        """
-        if (
-            self.widest is Match.EXACT
-            or len(self.terms) < 2
-            or not 0 < len(self.parishes) <= MOST_GUESSED_PARISHES
-        ):
-            return []
-        telling = [term for term in self.terms if not term.is_title and not term.is_initial] or self.terms
-        any_word = any_of(term.query(Match.FORM if term.is_initial else Match.SIMILAR) for term in telling)
-        candidates = self.visible.filter(LookedUp(all_of([any_word, *self.in_parishes])))
-        rows = sorted(candidates.values_list("id", Lower("name_text"), "name_plain", Lower("surname")))
-        best = shortlist([term.written for term in self.terms], [row[1] for row in rows], MOST_GUESSES)
-        return [rows[i][0] for i in best if self._likeness(*rows[i][1:]) >= GUESS_LIKENESS]
+    def _ids(
+        self, records: QuerySet[Record], match: Match, after: int | None, size: int, back: bool
+    ) -> list[int]:
+        """In id order, reading about as much as the page needs however common the name is."""
+        records = records.filter(self._no_better_than(match))
+        if after is not None:
+            records = records.filter(id__lt=after) if back else records.filter(id__gt=after)
+        stretches = self._stretches(after, back)
+        if stretches and match <= Match.FORM and all(term.groups for term in self.terms):
+            start = self._id_range[back] if after is None else after
+            near = records.filter(id__range=(start - GLANCE, start) if back else (start, start + GLANCE))
+            near = near.filter(self._checked(match)).order_by("-id" if back else "id")
+            if len(glanced := list(near.values_list("id", flat=True)[:size])) == size:
+                return glanced
+        unindexed_id = F("id") + 0
+        matching = records.filter(self._up_to(match)).values_list("id", flat=True)
+        matching = matching.order_by(unindexed_id.desc() if back else unindexed_id.asc())
+        if match <= Match.PREFIX and len(self.terms) > 1 and not all(term.groups for term in self.terms):
+            return list(matching[:size])  # a surname with any other word is rare enough
+        ids: list[int] = []
+        done = 0
+        while done < len(stretches) and len(ids) < size and _worth_going_on(len(ids), done, size):
+            ids += matching.filter(in_stretch(stretches[done]))[: size - len(ids)]
+            done += 1
+        return ids if len(ids) == size or 0 < done == len(stretches) else list(matching[:size])
+
+    def _stretches(self, after: int | None, back: bool) -> range:
+        """Those still to come. None for a parish or a small collection, which are looked up whole."""
+        if self.parishes or len(set(ends := [pk >> STRETCH_BITS for pk in self._id_range])) == 1:
+            return range(0)
+        start = ends[back] if after is None else min(max(after >> STRETCH_BITS, ends[0]), ends[1])
+        return range(start, ends[0] - 1, -1) if back else range(start, ends[1] + 1)
+
+    @cached_property
+    def _id_range(self) -> tuple[int, int]:
+        ends = Record.objects.aggregate(first=Min("id", default=0), last=Max("id", default=0))
+        return ends["first"], ends["last"]
+
+    def _ranked(self, records: QuerySet[Record], after: Position | None) -> list[Position] | None:
+        """The misread matches by likeness; None if they are too many. A cursor keeps to its own order."""
+        misread = records.filter(self._up_to(Match.SIMILAR), self._no_better_than(Match.CLOSE))
+        rows = misread.values_list("id", "name_text", "name_plain", "surname")
+        if after and after.match >= Match.CLOSE:
+            if not after.key:
+                return None
+            rows = rows[: 50 * RANKED]  # only a cursor made by hand comes near this
+        else:
+            stretches = self._stretches(None, False)
+            if stretches and misread.filter(in_stretch(stretches[0])).count() * len(stretches) > 2 * RANKED:
+                return None
+            if len(rows := rows[: RANKED + 1]) > RANKED:
+                return None
+        wanted = Wanted([term.folded for term in self.terms])
+        return [
+            Position(Match.CLOSE, 1001 - round(1000 * wanted.likeness(*texts)), pk) for pk, *texts in rows
+        ]
+
+
+def _worth_going_on(found: int, stretches_done: int, wanted: int) -> bool:
+    return found * MOST_STRETCHES >= wanted * stretches_done

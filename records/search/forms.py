@@ -33,14 +33,14 @@ def groups_of(folded: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=100_000)
-def groups_near(folded: str) -> frozenset[str]:
+def groups_near(folded: str, most_slips: int | None = None) -> frozenset[str]:
     """The groups of the nearest listed forms, for a word that may be a misreading of one."""
     table = _table()
     found = process.extract(
         folded,
         table.by_length.get(len(folded), []),
         scorer=OSA.distance,
-        score_cutoff=slips_allowed(folded),
+        score_cutoff=min(slips_allowed(folded), most_slips or len(folded)),
         limit=None,
     )
     return frozenset(

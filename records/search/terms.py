@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
+from rapidfuzz.distance import OSA
+
 from records.search import tokens
 from records.search.forms import TITLE, groups_near, groups_of, joined_patronymic, surname_forms
 from records.search.index import misreadings
+from records.search.lookups import any_of
 from records.search.spelling import fold, written_words
 from records.search.tokens import quote
 
@@ -20,7 +23,12 @@ class Match(IntEnum):
     EXACT = 0
     FORM = 1
     PREFIX = 2
-    SIMILAR = 3
+    CLOSE = 3  # one letter is misread
+    SIMILAR = 4
+
+    @property
+    def label(self) -> str:
+        return "similar" if self is Match.CLOSE else self.name.lower()
 
 
 @dataclass(frozen=True)
@@ -42,31 +50,35 @@ class Term:
 
     @property
     def is_initial(self) -> bool:
-        return self.is_prefix and len(self.folded) < SHORTEST_PREFIX
+        return self.is_prefix and len(self.written) < SHORTEST_PREFIX
 
     @cached_property
-    def _forms(self) -> set[str]:
-        return {tokens.LISTED + group for group in self.groups} or surname_forms(self.folded)
+    def _misreadings(self) -> list[str]:
+        return [] if self.groups else [word for word in misreadings(self.folded) if not groups_of(word)]
 
-    @cached_property
-    def _similar(self) -> set[str]:
-        if self.groups:
-            return {tokens.MISREAD + group for group in self.groups}
-        return {*misreadings(self.folded), *(tokens.LISTED + group for group in groups_near(self.folded))}
-
-    def tokens_at(self, match: Match) -> set[str]:
+    def tokens_at(self, match: Match) -> list[str]:
+        """The commonest first."""
         if match is Match.EXACT:
-            return {tokens.WRITTEN + self.written}
-        return self._forms | self._similar if match is Match.SIMILAR else self._forms
+            return [tokens.WRITTEN + self.written]
+        if self.groups:
+            marks = (tokens.LISTED, tokens.MISREAD) if match >= Match.CLOSE else (tokens.LISTED,)
+            return [mark + group for mark in marks for group in sorted(self.groups)]
+        forms = sorted(surname_forms(self.folded))
+        if match < Match.CLOSE:
+            return forms
+        close = match is Match.CLOSE
+        meant = sorted(groups_near(self.folded, 1 if close else None))
+        slips = [word for word in self._misreadings if not close or OSA.distance(word, self.folded) == 1]
+        return [*(tokens.LISTED + group for group in meant), *forms, *slips]
 
     def query(self, match: Match) -> str:
         prefix = [quote(self.folded) + ":*"] if self.is_prefix and match >= Match.PREFIX else []
-        return any_of([*map(quote, sorted(self.tokens_at(match))), *prefix])
+        return any_of([*map(quote, self.tokens_at(match)), *prefix])
 
     def matches(self, word: str, match: Match) -> bool:
         if self.is_prefix and match >= Match.PREFIX and fold(word).startswith(self.folded):
             return True
-        return not self.tokens_at(match).isdisjoint(tokens.name_tokens(word))
+        return not tokens.name_tokens(word).isdisjoint(self.tokens_at(match))
 
 
 def parse(text: str) -> list[Term]:
@@ -79,40 +91,31 @@ def parse(text: str) -> list[Term]:
             words.append(word)
     starred = {word for part in text.split("*")[:-1] for word in written_words(part)[-1:]}
     words = [word for word in dict.fromkeys(words) if fold(word)]
-    has_long_word = any(len(fold(word)) >= SHORTEST_PREFIX for word in words)
-    return [
-        Term(word, has_long_word and (word in starred or len(words) == 1 or not groups_of(fold(word))))
-        for word in words
-    ]
+    has_long_word = any(len(word) >= SHORTEST_PREFIX for word in words)
+
+    def is_prefix(word: str) -> bool:
+        can_be = has_long_word if len(word) < SHORTEST_PREFIX else len(fold(word)) >= SHORTEST_PREFIX
+        return can_be and (word in starred or len(words) == 1 or not groups_of(fold(word)))
+
+    return [Term(word, is_prefix(word)) for word in words]
 
 
-def occupation_query(text: str, exact: bool) -> list[str]:
+def occupation_queries(text: str, exact: bool) -> list[str]:
     return [
-        _word_or_prefix(tokens.OCCUPATION, word, [] if exact else tokens.occupation_tokens(word), exact)
+        _in_field(tokens.OCCUPATION, word, sorted(tokens.occupation_tokens(word)), exact)
         for word in written_words(text)
     ]
 
 
-def village_query(text: str, exact: bool) -> list[str]:
+def village_queries(text: str, exact: bool) -> list[str]:
     return [
-        _word_or_prefix(
-            tokens.VILLAGE,
-            word,
-            [] if exact else [tokens.VILLAGE + m for m in misreadings(fold(word))],
-            exact,
-        )
+        _in_field(tokens.VILLAGE, word, (tokens.VILLAGE + m for m in misreadings(fold(word))), exact)
         for word in written_words(text)
     ]
 
 
-def _word_or_prefix(field: str, word: str, others: Iterable[str], exact: bool) -> str:
-    star = "" if exact or len(fold(word)) < SHORTEST_PREFIX else ":*"
-    return any_of([quote(field + fold(word)) + star, *map(quote, sorted(others))])
-
-
-def any_of(queries: Iterable[str]) -> str:
-    return "(" + " | ".join(queries) + ")"
-
-
-def all_of(queries: Iterable[str]) -> str:
-    return "(" + " & ".join(queries) + ")"
+def _in_field(field: str, word: str, others: Iterable[str], exact: bool) -> str:
+    token = quote(field + fold(word))
+    if exact:
+        return token
+    return any_of([token + (":*" if len(fold(word)) >= SHORTEST_PREFIX else ""), *map(quote, others)])
