@@ -64,7 +64,7 @@ class ClaimingBroker(JobBroker):
             "id": uuid.uuid4().hex,
             "name": f"job-{job.pk}",
             "func": "extraction.jobs.cluster.task",
-            "args": (job, self.orders.device, self.orders.threads),
+            "args": (job, self.orders),
             "kwargs": {},
             "started": timezone.now(),
         }
@@ -88,9 +88,9 @@ class ClaimingBroker(JobBroker):
         os.killpg(0, signal.SIGKILL)
 
 
-def task(job: Job, device: str, threads: int | None) -> None:
+def task(job: Job, orders: Orders) -> None:
     try:
-        perform(job, device, threads)
+        perform(job, orders)
     except DatabaseError as error:
         logger.warning("Job %d lost the database: %s", job.pk, " ".join(str(error).split()))
 

@@ -13,6 +13,7 @@ from django_q.exceptions import TimeoutException
 
 from extraction.causes import describe, is_full_disk
 from extraction.jobs import states
+from extraction.jobs.orders import Orders
 from extraction.models import Job
 from extraction.publishing.book import publish
 from extraction.reading.geometries import GeometryError, geometry_name, load_geometry
@@ -26,11 +27,11 @@ from records.scans import ScanError, decode
 logger = logging.getLogger(__name__)
 
 
-def perform(job: Job, device: str = "cpu", threads: int | None = None) -> None:
+def perform(job: Job, orders: Orders) -> None:
     began = time.monotonic()
     try:
         if job.opening:
-            _read(job, job.opening, device, threads)
+            _read(job, job.opening, orders)
         elif job.book:
             publish(job, job.book)
         else:
@@ -47,12 +48,13 @@ def perform(job: Job, device: str = "cpu", threads: int | None = None) -> None:
             logger.exception("Job %d met an error", job.pk)
         states.fail(job, describe(error))
     else:
-        logger.info("Finished %s in %.1f s", job, time.monotonic() - began)
+        level = logging.INFO if orders.books is None else logging.DEBUG  # `add --wait` shows progress
+        logger.log(level, "Finished %s in %.1f s", job, time.monotonic() - began)
 
 
-def _read(job: Job, opening: Opening, device: str, threads: int | None) -> None:
+def _read(job: Job, opening: Opening, orders: Orders) -> None:
     assert job.run is not None
-    reader = _loaded(job.run.reader, device, threads)
+    reader = _loaded(job.run.reader, orders.device, orders.threads)
     template = job.template and Template(to_grey(_scan(job.template.opening)), job.template.cells())
     cells = read_opening(_scan(opening), opening.image, reader, load_geometry(template=template))
     with states.finishing(job):

@@ -82,7 +82,7 @@ def _own_worker(orders: Orders) -> Iterator[Callable[[], None]]:
 
     def step() -> None:
         if job := states.claim(worker, orders.books):
-            perform(job, orders.device)
+            perform(job, orders)
         else:
             _pause()
 

@@ -22,10 +22,12 @@ from extraction.jobs.waiting import wait_for
 from extraction.management.options import add_device_option, positive
 from extraction.models import Job, Queue, Worker
 from extraction.reading.readers import ReaderError
-from records.models import Book, Opening
+from records.models import Book
 from records.places import current_gazetteer
+from records.visibility import past_embargo
 
 MOST_PROCESSES_BY_DEFAULT = 4  # each holds a reader in memory
+SHOWN_REMARKS = 5
 LOG_SECONDS = 15  # between progress lines, where they go to a file
 
 
@@ -126,10 +128,15 @@ class Command(BaseCommand):
             wait_for(books, processes, device, lambda: bar.update(max(0, total - left() - bar.n)))
 
     def _report(self, books: Collection[int], earlier_job: int) -> int:
-        for book in Book.objects.filter(pk__in=books).annotate(found=Count("records")).order_by("title"):
+        public = Count("records", filter=past_embargo(prefix="records__"))
+        counted = Book.objects.filter(pk__in=books).annotate(found=Count("records"), public=public)
+        for book in counted.order_by("title"):
             self.stdout.write(f"{book}: {count(book.found, 'record')}")
-        for opening in Opening.objects.filter(book__in=books, book__records=None).exclude(remark="")[:10]:
-            self._warn(f"No records in {opening}: {opening.remark}")
+            if closed := book.found - book.public:
+                hint = "" if book.last_year else " If the book is old enough, give it --years."
+                self._warn(f"{closed:,} of them are, or may be, too young for the public to see.{hint}")
+            for opening in () if book.found else book.openings.exclude(remark="")[:SHOWN_REMARKS]:
+                self._warn(f"No records in {opening}: {opening.remark}")
         ended = Job.objects.filter(book__in=books, pk__gt=earlier_job).select_related("book", "opening")
         failures = ended.filter(state=Job.State.FAILED).order_by("pk")
         for job in failures:
