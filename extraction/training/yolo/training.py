@@ -29,7 +29,7 @@ EVERY_STAGE = {
     "cache": "ram",
     "plots": False,
     "val": False,  # only after the last epoch
-    "save": False,
+    "patience": 0,
 }
 OF_STAGE: dict[Stage, dict[str, Any]] = {
     OPENING: {"batch": 16, "degrees": 3, "translate": 0.04, "scale": 0.12},
