@@ -1,19 +1,19 @@
 """The last year that each entry can belong to, which is what the embargo goes by.
 
-A year that is too early would publish a young record, so an entry's own year counts only if it
-is written on its opening, undoubted, and no step back from the entries before it. Any other
-entry is as late as the next one that counts, or else as the book's last year.
+A year that is too early would publish a young record, so an entry's own year is trusted only if
+it is written on its opening, undoubted, and no step back from the entries before it. Any other
+entry is as late as the trusted years around it and the book's last year allow.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from extraction.interpreting.entry import Entry
 from records.directions import Direction
 from records.reasons import Reason
 
-# Where a book's years are not known, how far too early a year that was worked out may be.
-UNBOUNDED_MARGIN_YEARS = 20
+OPENING_SPAN_YEARS = 10  # a small parish takes years to fill a page, and two facing pages drift apart
+UNBOUNDED_MARGIN_YEARS = 20  # how far too early an inferred year may be, where the book's are not known
 
 
 def latest_years(entries: Sequence[Entry], last_year: int | None) -> list[int | None]:
@@ -21,34 +21,37 @@ def latest_years(entries: Sequence[Entry], last_year: int | None) -> list[int | 
     lists: dict[Direction | None, list[int]] = defaultdict(list)
     for position, entry in enumerate(entries):
         lists[entry.direction].append(position)
+    floors: dict[int, int] = {}
+    trusted: dict[int, int] = {}
+    for positions in lists.values():
+        reached = 0
+        for position in positions:
+            entry = entries[position]
+            floors[position] = max(reached, entry.year or 0, entry.birth_year or 0)
+            if entry.year == floors[position] and _is_written(entry):
+                reached = trusted[position] = floors[position]
+    on_opening: dict[int, int] = defaultdict(int)
+    for position, year in trusted.items():
+        on_opening[entries[position].opening] = max(on_opening[entries[position].opening], year)
+    newest = max((entry.year or 0 for entry in entries), default=0)
+
+    def ceilings(position: int, following: int | None) -> Iterator[int]:
+        entry = entries[position]
+        if bound := following or last_year:
+            yield bound
+        elif entry.year:
+            yield newest + UNBOUNDED_MARGIN_YEARS
+        if beside := on_opening.get(entry.opening):
+            yield max(beside, floors[position]) + OPENING_SPAN_YEARS
+
     latest: list[int | None] = [None] * len(entries)
     for positions in lists.values():
-        bounds = _bounds([entries[position] for position in positions], last_year)
-        for position, bound in zip(positions, bounds, strict=True):
-            entry = entries[position]
-            latest[position] = bound and max(bound, entry.year or 0, entry.birth_year or 0)
+        following = None
+        for position in reversed(positions):
+            following = trusted.get(position, following)
+            if ceiling := min(ceilings(position, following), default=None):
+                latest[position] = max(ceiling, floors[position])
     return latest
-
-
-def _bounds(entries: Sequence[Entry], last_year: int | None) -> list[int | None]:
-    trusted: list[int | None] = []
-    reached = 0
-    for entry in entries:
-        in_order = entry.year is not None and entry.year >= max(reached, entry.birth_year or 0)
-        trusted.append(entry.year if in_order and _is_written(entry) else None)
-        reached = trusted[-1] or reached
-    newest = max((entry.year or 0 for entry in entries), default=0)
-    bounds: list[int | None] = []
-    following = None
-    for entry, year in zip(reversed(entries), reversed(trusted), strict=True):
-        following = year or following
-        if following:
-            bounds.append(following)
-        elif last_year:
-            bounds.append(max(last_year, reached))
-        else:
-            bounds.append(newest + UNBOUNDED_MARGIN_YEARS if entry.year else None)
-    return bounds[::-1]
 
 
 def _is_written(entry: Entry) -> bool:
