@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from extraction.interpreting.certificates import is_unused
 from extraction.interpreting.columns.roles import assign_roles
 from extraction.interpreting.counts import check_pages, count_persons
+from extraction.interpreting.decoding.name_cells import decode_names
 from extraction.interpreting.direction import MOTIONS, direct_entries, direct_pages
 from extraction.interpreting.dittos import resolve_dittos, resolve_names, runs
 from extraction.interpreting.drafts import Draft
@@ -71,8 +72,16 @@ def _read_names(drafts: Sequence[Draft]) -> None:
     for draft in drafts:
         text = draft.texts.get(Role.NAME, "")
         draft.name_text = "" if text == UNREAD else text
-        if not any(map(str.isalpha, draft.name_text)):
+        if not any(map(str.isalpha, text)):
             draft.doubtful["name_text"] = Reason.UNREADABLE
+    if framed := [
+        draft for draft in drafts if draft.frames.get(Role.NAME) and "name_text" not in draft.doubtful
+    ]:
+        for draft, text in zip(
+            framed, decode_names([draft.frames[Role.NAME] for draft in framed]), strict=True
+        ):
+            if text and text != draft.name_text:
+                draft.name_text, draft.inferred["name_text"] = text, Reason.DECODED
 
 
 def _link_places(drafts: Sequence[Draft], linker: Linker) -> None:

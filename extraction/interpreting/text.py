@@ -17,8 +17,10 @@ _WORDS = re.compile(r"[^\W\d_]+(?:[:?]+[^\W\d_]+)*")
 
 @lru_cache(CACHED_TEXTS)
 def fold(text: str) -> str:
-    """Letters only, without case or accents, and with V for W and K for C."""
-    return _NOT_LETTERS.sub("", unicodedata.normalize("NFKD", text.lower())).translate(_SAME_LETTERS)
+    """Letters only, without case or accents, and with V for W and K for C. Cursive ii reads as ü."""
+    return _NOT_LETTERS.sub("", unicodedata.normalize("NFKD", text.lower().replace("ü", "ii"))).translate(
+        _SAME_LETTERS
+    )
 
 
 def words(text: str) -> list[str]:

@@ -17,7 +17,7 @@ from records.roles import Role
 BOTH_WAYS = 11  # columns, at the least, of a table for arrivals and departures together
 PLACE_SAMPLE = 24
 LONGEST_PLACE = 26  # characters; a column of longer texts holds notes
-LEAST_PLACES = 0.3  # of a column's words must be parishes, unless its heading says that they are
+LEAST_PLACES = 0.22  # of a column's words must be parishes, unless its heading says that they are
 _SMALL = (Shape.ONE, Shape.TALLY, Shape.DAY)
 _WHOLE = (*_SMALL, Shape.NUMBER, Shape.YEAR)
 _WORDS = (Shape.WORD, Shape.PHRASE, Shape.TITLE, Shape.NAME, Shape.MARITAL)
@@ -264,7 +264,7 @@ class Columns:
 
         def score(column: int) -> float:
             elsewhere, home = parishes[column]
-            used = min(1.0, 0.1 + 3 * self.profiles[column].used / self.entries)
+            used = min(1.0, 0.3 + 1.5 * self.profiles[column].used / self.entries)
             heading = self._headed(column, *_PLACES) - self._headed(
                 column, Role.VILLAGE, Role.BIRTH_PLACE, Role.NOTES
             )
@@ -281,6 +281,14 @@ class Columns:
                 self.roles[column] = Role.BIRTH_PLACE
         # The only column of words beside the names is the place, however badly it was read.
         lone = [c for c in worded if self.roles[c] is None and self.profiles[c].filled > 0.3 * self.entries]
+        worded = [
+            c
+            for c in worded
+            if self.profiles[c].used > 0.1 * self.entries + 1
+            or self.entries < 6
+            or self._headed(c, *_PLACES)
+            or self.roles.count(Role.MALES) == 2
+        ]
         first = self._take(
             Role.PLACE, score, least=LEAST_PLACES / (3 if len(lone) == 1 else 1.5), among=worded
         )
@@ -309,13 +317,10 @@ class Columns:
         """The shares of the column's words that name another parish, and the book's own."""
         rows = [row for row in self.rows if shape_of(row.texts[column]) in _WORDS]
         rows = rows[:: max(1, len(rows) // PLACE_SAMPLE)]
-        links = self.linker.link(
-            [(row.texts[column], framed(row.cells[column])) for row in rows], births=True
+        elsewhere, home = self.linker.parishes_among(
+            [(row.texts[column], framed(row.cells[column])) for row in rows]
         )
-        home = self.linker.home_id
-        at_home = sum(link.place_id is not None and link.place_id == home for link in links)
-        linked = sum(link.confidence or sum(share for _, share in link.candidates) for link in links)
-        return max(linked - at_home, 0) / (len(rows) + 0.5), at_home / (len(rows) + 0.5)
+        return elsewhere / (len(rows) + 0.5), home / (len(rows) + 0.5)
 
     def _leftover(self, column: int, found: Profile) -> Role | None:
         if found.filled <= 0.04 * self.entries:

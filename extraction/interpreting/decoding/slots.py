@@ -16,6 +16,7 @@ Slot = Frame  # characters with their probabilities, likeliest first; "" is no c
 SOFTENING = 0.6
 LEAST_CHARACTER = 0.01  # a blank frame with less chance of a character than this gives no slot
 READINGS = 16
+_TWO_I: Frame = (("i", 0.9), ("", 0.06), ("u", 0.04))
 _SPACE: Slot = ((" ", 1.0),)
 
 
@@ -45,6 +46,8 @@ def _line_slots(frames: Sequence[Frame]) -> list[Slot]:
             if others and others[0][1] >= LEAST_CHARACTER:
                 peaks.append((frame[0], *others))
         before = best
+    # Cursive ii reads as ü, which neither language has.
+    peaks = [twice for peak in peaks for twice in ([_TWO_I] * 2 if peak[0][0] == "ü" else [peak])]
     return [_softened(peak) for peak in peaks]
 
 

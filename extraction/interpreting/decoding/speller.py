@@ -19,7 +19,7 @@ LONGEST = 32  # slots of a writing, or letters of a word
 
 # Letters that cursive makes alike, folded. Capitals and small letters are pooled.
 LOOK_ALIKES = (
-    "ao au ae oe ou nu nm nr rv vu vn ie ir ij jy yg gj lt lk lh lb kh kt hb "
+    "ao au ae oe ou nu nm nr rv vu vn ie iu ir ij jy yg gj lt lk lh lb kh kt hb "
     "ft fs sr sl kr pb pf pt ti tj mv mh dt dl kg ks xs xk"
 )
 LOOK_ALIKE_SHARE = 0.6  # of all wrong letters
@@ -85,8 +85,11 @@ def _codes(words: Sequence[str]) -> np.ndarray:
 
 
 class Speller:
-    def __init__(self, folded_words: Sequence[str], context_share: float = CONTEXT_SHARE) -> None:
+    def __init__(
+        self, folded_words: Sequence[str], context_share: float = CONTEXT_SHARE, cut_short: float = CUT_SHORT
+    ) -> None:
         self.words = list(folded_words)
+        self._cut_short = cut_short
         self._codes = _codes(self.words)
         self._lengths = (self._codes != NOTHING).sum(axis=1)
         before = np.roll(self._codes, 1, axis=1)
@@ -141,7 +144,7 @@ class Speller:
             costs += lost
 
         left_off = lengths - np.arange(width + 1)[:, None]
-        ending = np.where(left_off > 0, CUT_SHORT + CUT_LETTER * left_off, 0.0)
+        ending = np.where(left_off > 0, self._cut_short + CUT_LETTER * left_off, 0.0)
         ending[(left_off < 0) | ((left_off > 0) & (np.arange(width + 1)[:, None] < SHORTEST_CUT))] = np.inf
         return unlisted[which] - (costs + ending).min(axis=0)
 

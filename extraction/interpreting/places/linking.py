@@ -19,6 +19,7 @@ from records.reasons import Reason
 
 LEAST_CONFIDENCE = 0.75  # a wrong link is worse than none
 UNLISTED = 0.06  # the share of cells that name a village, or nothing
+USUAL_CELLS = 6  # how many cells it takes to outweigh that share
 HABIT = 20.0  # the book's own counts weigh as much as geography once it has this many
 ROUNDS = 3
 FIRST_ERROR_RATE, LEAST_ERROR_RATE, MOST_ERROR_RATE = 0.1, 0.04, 0.35
@@ -60,7 +61,6 @@ class Linker:
         self.spellings = spellings_of(gazetteer)
         self.geography = geography_of(gazetteer)
         self.home = self.spellings.ids.index(home) if home in gazetteer else None
-        self.home_id = home
         self.year = year
         # A town and its rural parish are one place until a link is settled.
         self.group = np.arange(len(gazetteer))
@@ -101,6 +101,24 @@ class Linker:
             prior = self._prior(mentions, births)
         links = dict(zip(counts, self._settle(phrases, pairs, shares, times, births), strict=True))
         return [links[cell] for cell in cells]
+
+    def parishes_among(self, cells: Sequence[Written]) -> tuple[float, float]:
+        """How many of the cells name another parish, and how many the book's own, with no presumption."""
+        counts = Counter(cells)
+        phrases = [parse_phrase(text) for text, _ in counts]
+        names, prior = _names(list(counts), phrases), self._prior(np.zeros(len(self.group)), births=False)
+        pairs = self._score(names, phrases, self._shortlist(names, prior), FIRST_ERROR_RATE)
+        place = self.spellings.place[pairs.spelling]
+        weight = np.exp(np.minimum(pairs.odds, 60), dtype=np.float64) * prior[self.group[place]]
+        times = np.array(list(counts.values()))
+        shares = weight * (times / (np.bincount(pairs.cell, weight, len(phrases)) + 1))[pairs.cell]
+        at_home = float(shares[place == self.home].sum())
+        here = sum(
+            count
+            for phrase, count in zip(phrases, counts.values(), strict=True)
+            if phrase.qualifier == "here"
+        )
+        return float(shares.sum()) - at_home, at_home + here
 
     def motion(self, text: str) -> int:
         """FROM or TO, where a preposition or the ending of a rightly spelled name says."""
@@ -161,8 +179,13 @@ class Linker:
         return _Pairs(cell, spelling, odds, likeness)
 
     def _posterior(self, pairs: _Pairs, group: np.ndarray, prior: np.ndarray, cells: int) -> np.ndarray:
-        weight = np.exp(np.minimum(pairs.odds, 60), dtype=np.float64) * prior * (1 - UNLISTED)
-        return weight / (np.bincount(pairs.cell, weight, cells) + UNLISTED)[pairs.cell]
+        weight = np.exp(np.minimum(pairs.odds, 60), dtype=np.float64) * prior
+        listed = np.bincount(pairs.cell, weight, cells)
+        unlisted = UNLISTED
+        for _ in range(4):  # a column of villages must not be forced onto parishes
+            odds = unlisted / (1 - unlisted)
+            unlisted = ((odds / (listed + odds)).sum() + UNLISTED * USUAL_CELLS) / (cells + USUAL_CELLS)
+        return weight / (listed + unlisted / (1 - unlisted))[pairs.cell]
 
     def _settle(
         self, phrases: list[Phrase], pairs: _Pairs, shares: np.ndarray, times: np.ndarray, births: bool

@@ -138,7 +138,7 @@ def _written(name: str, place: Place, has_twin: bool) -> Iterator[tuple[str, flo
         if has_twin:
             yield name + ("landsförsamling" if rural else "stad"), QUALIFIED, 0
         return
-    stems, illative = _declined(name)
+    stems, illative = declined(name)
     yield illative, INFLECTED, TO
     for stem in stems:
         inner = stem.replace("§", "i")
@@ -149,7 +149,7 @@ def _written(name: str, place: Place, has_twin: bool) -> Iterator[tuple[str, flo
             yield inner + ("nmaaseurakunta" if rural else "nkaupunki"), QUALIFIED, 0
 
 
-def _declined(name: str) -> tuple[list[str], str]:
+def declined(name: str) -> tuple[list[str], str]:
     if name in _IRREGULAR:
         stems, illative = _IRREGULAR[name]
         return stems.split(), illative

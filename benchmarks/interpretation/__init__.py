@@ -1,0 +1,1 @@
+"""How right `interpret` is, on the TurkuNLP annotations. See docs/records.md."""
