@@ -3,16 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from django import forms
-from django.db.models import Exists, OuterRef, Q, Value
-from django.db.models.functions import Lower
-from django.db.models.lookups import Exact
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from records.filter_fields import PlacesField, choice, several
 from records.models import Link, Parish
 from records.parameters import StrictForm
 from records.provinces import AREAS, FINLAND, PROVINCES, in_area
+from records.standings import STANDINGS, with_standing
 
 # A record is at the first stage whose condition it meets.
 STAGES = {
@@ -35,8 +33,6 @@ REPEATS = {"exclude": _("Counted once"), "only": _("Only the second sighting")}
 MOVERS = {"male": _("Males"), "female": _("Females"), "unknown": _("Sex not given")}
 
 # A departure is never later than its arrival, so this tells nothing of a record under embargo.
-LONGEST_TITLE = 200
-
 IS_REPEAT = Exists(Link.objects.filter(arrival=OuterRef("pk")))
 
 
@@ -76,9 +72,7 @@ class MoveFilters(StrictForm):
         REPEATS,
     )
     movers = choice(_("Movers"), "The entry counts males, females, or neither.", MOVERS)
-    title = forms.CharField(
-        label=_("Title or occupation"), max_length=LONGEST_TITLE, help_text="The whole title, in any case."
-    )
+    standing = choice(_("Standing"), "The group that the title or occupation belongs to.", STANDINGS)
 
 
 def _either_end(places: list[str]) -> Q:
@@ -127,7 +121,7 @@ _RULES: dict[str, Callable[[Any], Q]] = {
     "stage": _at_stage,
     "repeats": lambda repeats: Q(IS_REPEAT if repeats == "only" else ~IS_REPEAT),
     "movers": _movers,
-    "title": lambda title: Q(Exact(Lower("title"), Lower(Value(title)))),
+    "standing": with_standing,
 }
 
 

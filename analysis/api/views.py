@@ -18,6 +18,7 @@ from analysis.places import Places, Shown
 from analysis.study.subject import TOWNS
 from analysis.summaries.topics import MEASURES
 from records.api.base import DEFAULT_LIMIT, MOST_RESULTS, PublicView
+from records.api.limits import download_slot
 from records.api.schema import PROBLEMS, page_of, parameters_of
 from records.filter_fields import choice, number
 from records.filters import RecordFilters
@@ -75,7 +76,9 @@ _ROUTE = inline_serializer(
 
 
 class AnnualFlows(PublicView):
-    @extend_schema(parameters=parameters_of(RecordFilters), responses={200: _ANNUAL, **PROBLEMS})
+    @extend_schema(
+        tags=["flows"], parameters=parameters_of(RecordFilters), responses={200: _ANNUAL, **PROBLEMS}
+    )
     def get(self, request: Request) -> Response:
         """Records and persons by year and direction: exactly the records that `records/` lists."""
         selection = Selection(request.query_params, request.user)
@@ -92,6 +95,7 @@ class AnnualFlows(PublicView):
 
 class AnnualFile(PublicView):
     @extend_schema(
+        tags=["flows"],
         parameters=parameters_of(RecordFilters),
         responses={(200, "text/csv"): OpenApiTypes.BINARY, **PROBLEMS},
     )
@@ -103,6 +107,7 @@ class AnnualFile(PublicView):
 
 class RouteList(PublicView):
     @extend_schema(
+        tags=["flows"],
         operation_id="flows_routes_list",
         parameters=parameters_of(RecordFilters, RoutePaging),
         responses={200: page_of("Routes", _ROUTE), **PROBLEMS},
@@ -126,21 +131,27 @@ class RouteList(PublicView):
 
 class RouteFile(PublicView):
     @extend_schema(
+        tags=["flows"],
         parameters=parameters_of(RecordFilters, Joining),
         responses={(200, "*/*"): OpenApiTypes.BINARY, **PROBLEMS},
     )
     def get(self, request: Request, kind: str) -> HttpResponse:
         """Every route of the selection. The GeoPackage also has layers of places and parish areas."""
         routes, _given = _routes(request, Joining)
-        rows = tables.route_rows(routes.largest(), routes.shown)
-        if kind == "csv":
-            return _attachment(tables.as_csv(tables.ROUTES, rows), "routes", kind)
-        lines = tables.route_features(rows, routes.shown)
-        if kind == "geojson":
-            return _attachment(tables.as_geojson(lines), "routes", kind)
-        places = tables.place_features(rows, routes.shown)
-        package = import_module("analysis.api.geopackage").as_geopackage
-        return _attachment(package(lines, places, tables.area_features(places, routes.shown)), "routes", kind)
+        with download_slot(request):  # the whole country's takes seconds
+            return _attachment(_route_file(routes, kind), "routes", kind)
+
+
+def _route_file(routes: Routes, kind: str) -> bytes:
+    rows = tables.route_rows(routes.largest(), routes.shown)
+    if kind == "csv":
+        return tables.as_csv(tables.ROUTES, rows)
+    lines = tables.route_features(rows, routes.shown)
+    if kind == "geojson":
+        return tables.as_geojson(lines)
+    places = tables.place_features(rows, routes.shown)
+    areas = tables.area_features(places, routes.shown)
+    return import_module("analysis.api.geopackage").as_geopackage(lines, places, areas)
 
 
 def _routes(request: Request, form: type[StrictForm]) -> tuple[Routes, dict]:

@@ -15,9 +15,10 @@ from analysis.study.wording import figure, percent
 from analysis.summaries.moves import AGE_BAND, OLDEST_BAND
 from analysis.summaries.topics import Count, Topic, added
 from records.move_filters import MOVERS, PLACE_KINDS
+from records.standings import OTHER, STANDINGS
 
 TOP_PLACES = 12
-TOP_TITLES = 12
+UNEVEN_SHARE = 0.05  # a greater difference in what is known would distort a comparison of series
 
 
 class Category(NamedTuple):
@@ -57,13 +58,19 @@ def chart(
 
 
 def coverage(study: Study, counts: Mapping[tuple[str, str], Count], series: list[str]) -> str:
-    part = sum(count[0] for (name, _key), count in counts.items() if name in series)
-    whole = sum(count[0] for (name, _year), count in study.by_year.items() if name in series)
-    return "{} {}".format(
+    part = {name: sum(count[0] for (one, _key), count in counts.items() if one == name) for name in series}
+    whole = {
+        name: sum(count[0] for (one, _year), count in study.by_year.items() if one == name) for name in series
+    }
+    known, total = sum(part.values()), sum(whole.values())
+    said = [
         _("Known for %(part)s of %(whole)s records (%(percent)s%%).")
-        % {"part": figure(part), "whole": figure(whole), "percent": percent(part, whole)},
-        years_read(study, series),
-    )
+        % {"part": figure(known), "whole": figure(total), "percent": percent(known, total)}
+    ]
+    shares = {name: part[name] / whole[name] for name in series if whole[name]}
+    if shares and max(shares.values()) - min(shares.values()) > UNEVEN_SHARE:
+        said += [f"{study.series[name]}: {percent(share, 1)}%." for name, share in shares.items()]
+    return " ".join([*said, years_read(study, series)])
 
 
 def years_read(study: Study, series: list[str]) -> str:
@@ -129,25 +136,22 @@ def ages(study: Study) -> Chart:
         Category(f"{age}–{age + AGE_BAND - 1}", [str(age)], {"age_min": age, "age_max": age + AGE_BAND - 1})
         for age in range(0, OLDEST_BAND, AGE_BAND)
     ] + [Category(f"{OLDEST_BAND}+", [str(OLDEST_BAND)], {"age_min": OLDEST_BAND})]
-    return _of_named_persons(
-        chart(_in_records(study), Topic.AGE, "columns", _("Age at moving"), _("Age"), categories)
-    )
+    made = chart(_in_records(study), Topic.AGE, "columns", _("Age at moving"), _("Age"), categories)
+    made.summary = _("Of the person that each record names, not of those who moved with them.")
+    return made
 
 
-def titles(study: Study) -> Chart:
+def standings(study: Study) -> Chart:
     sizes: Counter[str] = Counter()
-    for (_series, title), count in study.total(Topic.TITLE).items():
-        sizes[title] += count[0]
-    categories = [Category(title, [title], {"title": title}) for title in _largest(sizes, TOP_TITLES)]
-    made = chart(
-        _in_records(study),
-        Topic.TITLE,
-        "rows",
-        _("Commonest titles and occupations"),
-        _("Title or occupation"),
-        categories,
-    )
-    return _of_named_persons(made)
+    for (_series, standing), count in study.total(Topic.STANDING).items():
+        sizes[standing] += count[0]
+    order = sorted(sizes, key=lambda standing: (standing == OTHER, -sizes[standing], standing))
+    categories = [
+        Category(str(STANDINGS[standing]), [standing], {"standing": standing}) for standing in order
+    ]
+    made = chart(_in_records(study), Topic.STANDING, "rows", _("Occupation"), _("Standing"), categories)
+    made.summary = _("Grouped from the titles as written. A farmer’s son counts as a farmer.")
+    return made
 
 
 def sexes(study: Study) -> Chart:
@@ -181,8 +185,3 @@ def _largest(sizes: Counter[str], most: int) -> list[str]:
 def _in_records(study: Study) -> Study:
     """A row gives the age and title of the person it names, not of a whole household."""
     return study.counting("records")
-
-
-def _of_named_persons(made: Chart) -> Chart:
-    made.summary = _("Of the person that each record names, not of those who moved with them.")
-    return made

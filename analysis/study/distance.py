@@ -44,7 +44,7 @@ def distances(study: Study) -> Chart:
         _("%(moves)s: median %(km)s km.") % {"moves": one.name, "km": median_km(study, one.role)}
         for one in made.series
     ]
-    made.summary = " ".join([_("In a straight line between parish centres."), *medians])
+    made.summary = " ".join([*medians, _("In a straight line between parish centres.")])
     return made
 
 

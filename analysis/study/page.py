@@ -117,16 +117,20 @@ def _area_map(study: AreaStudy, context: dict[str, Any]) -> dict[str, Any]:
 
 def _breakdowns(study: Study) -> dict[str, Chart]:
     bands = distance.distances(study)
+    origins, destinations = breakdowns.top_places(study, "in"), breakdowns.top_places(study, "out")
+    origins.top = destinations.top = max(
+        (series.marks[0].value or 0 for series in origins.series + destinations.series), default=0
+    )
     return {
-        "origins": breakdowns.top_places(study, "in"),
-        "destinations": breakdowns.top_places(study, "out"),
+        "origins": origins,
+        "destinations": destinations,
         "distance": bands,
         "decay": distance.decay(bands),
         "kinds": breakdowns.kinds_of_place(study),
         "months": breakdowns.months(study),
         "sexes": breakdowns.sexes(study),
         "ages": breakdowns.ages(study),
-        "titles": breakdowns.titles(study),
+        "standings": breakdowns.standings(study),
     }
 
 

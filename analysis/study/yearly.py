@@ -1,6 +1,7 @@
 """Moves by year (the paper's Figure 10) and net migration."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from statistics import fmean, stdev
 
 from django.utils.translation import gettext as _
@@ -9,7 +10,8 @@ from analysis.coverage.books import State
 from analysis.coverage.years import GAPS, LABELS, WORST_FIRST, Year
 from analysis.study.charts import Chart, Mark, Series
 from analysis.study.subject import AreaStudy, Study
-from analysis.study.wording import figure, spans
+from analysis.study.wording import figure, percent, spans
+from analysis.summaries.topics import Topic
 
 MOST_SPANS_NAMED = 6
 
@@ -52,7 +54,7 @@ def yearly_charts(study: Study) -> dict[str, Chart]:
             [str(year) for year in study.years],
             [series],
             summary=_mean_in_words(series),
-            coverage=years_in_words(study, series),
+            coverage=" ".join([years_in_words(study, series), *_dating(study, name)]),
             top=top if name in ("in", "out") else None,
         )
         for name, series in all_series.items()
@@ -74,6 +76,18 @@ def years_in_words(study: Study, series: Series) -> str:
                 listed = _("%(number)s years") % {"number": len(years)}
             said.append(f"{labels[state]}: {listed}.")
     return " ".join(said)
+
+
+def _dating(study: Study, series: str) -> Iterator[str]:
+    """How sure the years themselves are."""
+    if isinstance(study, AreaStudy) or series == "net":
+        return
+    if worked_out := study.total(Topic.WORKED_OUT).get((series, "")):
+        records = sum(count[0] for (name, _year), count in study.by_year.items() if name == series)
+        said = _("For %(percent)s%% of the records, the year is worked out rather than read.")
+        yield said % {"percent": percent(worked_out[0], records)}
+    if undated := study.total(Topic.STAGE).get((series, "no_year")):
+        yield _("Left out for want of a year: %(number)s.") % {"number": figure(undated[0])}
 
 
 def _mark(study: Study, filters: dict, year: int, covered: Year, value: int, has_records: bool) -> Mark:

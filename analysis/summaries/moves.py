@@ -3,18 +3,20 @@
 from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Case, QuerySet, Value, When
-from django.db.models.functions import Lower
+from django.db.models import Case, Q, QuerySet, Value, When
 
 from analysis.places import Places
 from records.models import Record
-from records.move_filters import IS_REPEAT, LONGEST_TITLE, STAGES
+from records.move_filters import IS_REPEAT, STAGES
+from records.reasons import Reason
+from records.standings import standing_of
 
 NO_YEAR = 0
 UNBOUNDED = 9999  # a latest year that no embargo lets through
 REPEAT = "repeat"  # a usable arrival whose departure is in another book
 AGE_BAND = 5
 OLDEST_BAND = 70
+YEARS_WORKED_OUT = [Reason.SEQUENCE, Reason.CERTIFICATE, Reason.BOOK_RANGE, Reason.NEIGHBOURS]
 
 
 class End(NamedTuple):
@@ -29,6 +31,7 @@ class End(NamedTuple):
 class Move(NamedTuple):
     year: int
     latest_year: int
+    year_worked_out: bool
     direction: str
     stage: str
     parish: End | None
@@ -37,7 +40,7 @@ class Move(NamedTuple):
     # Keys of the topics of the same names. Empty is unknown.
     month: str
     age: str
-    title: str
+    standing: str
     distance: str
     persons: int
     males: int
@@ -52,15 +55,19 @@ def read_moves(records: QuerySet[Record], places: Places) -> Counter[Move]:
         default=Value(usable),
     )
     ends = {place.id: End(place.id, place.kind, place.province, place.town) for place in places}
-    rows = records.annotate(stage=stage, lower_title=Lower("title")).values_list(
-        *("year", "latest_year", "direction", "stage", "parish", "place", "place_undecided"),
-        *("month", "age", "lower_title", "distance_km", "persons", "males", "females"),
+    worked_out = Q(inferred__year__in=YEARS_WORKED_OUT) | Q(doubtful__has_key="year")
+    rows = records.annotate(
+        stage=stage, worked_out=Case(When(worked_out, then=True), default=False)
+    ).values_list(
+        *("year", "latest_year", "worked_out", "direction", "stage", "parish", "place", "place_undecided"),
+        *("month", "age", "title", "distance_km", "persons", "males", "females"),
         named=True,
     )
     return Counter(
         Move(
             row.year or NO_YEAR,
             row.latest_year or UNBOUNDED,
+            row.worked_out,
             row.direction,
             row.stage,
             ends.get(row.parish),
@@ -68,7 +75,7 @@ def read_moves(records: QuerySet[Record], places: Places) -> Counter[Move]:
             row.place_undecided,
             str(row.month or ""),
             "" if row.age is None else str(min(row.age - row.age % AGE_BAND, OLDEST_BAND)),
-            row.lower_title if _can_be_asked_for(row.lower_title) else "",
+            standing_of(row.title),
             "" if row.distance_km is None else str(two_figures(row.distance_km)),
             row.persons,
             row.males or 0,
@@ -76,11 +83,6 @@ def read_moves(records: QuerySet[Record], places: Places) -> Counter[Move]:
         )
         for row in rows.order_by()
     )
-
-
-def _can_be_asked_for(title: str) -> bool:
-    """Whether the `title` filter could lead to its records."""
-    return len(title) <= LONGEST_TITLE and title == title.strip()
 
 
 def two_figures(km: float) -> int:

@@ -1,5 +1,6 @@
 """Keeps the summaries in step with the records, inside the transaction that changes them."""
 
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
@@ -46,9 +47,10 @@ def rebuild(progress: Callable[[list[Book]], Iterable[Book]] = iter) -> None:
         cursor.execute("CREATE TEMPORARY TABLE parts (LIKE analysis_tally)")
 
         def set_aside(moves: Counter[Move]) -> None:
-            with cursor.copy(f"COPY parts ({KEY}, {', '.join(MEASURES)}) FROM STDIN") as copy:
+            with cursor.copy(f"COPY parts ({KEY}, {', '.join(MEASURES)}) FROM STDIN (FORMAT binary)") as copy:
+                copy.set_types(["text"] * 4 + ["int2"] * 2 + ["int4"] * 4)
                 for key, count in count_for_areas(moves).items():
-                    copy.write_row([*map(str, key), *count])
+                    copy.write_row((*key, *count))
             moves.clear()
 
         batch: Counter[Move] = Counter()
@@ -76,7 +78,7 @@ def _lock() -> None:
 
 def _counted(book: Book) -> dict[Move, int]:
     stored = BookSummary.objects.filter(book=book).values_list("moves", flat=True).first()
-    return dict(_stored_moves.decode(stored)) if stored else {}
+    return dict(_stored_moves.decode(zlib.decompress(stored))) if stored else {}
 
 
 def _summarise(book: Book, places: Places) -> Counter[Move]:
@@ -88,7 +90,7 @@ def _summarise(book: Book, places: Places) -> Counter[Move]:
         # The records keep their parish until a book that was moved to another is interpreted again.
         parish_id=next((move.parish and move.parish.id for move in moves), book.parish_id),
         counts=msgspec.msgpack.encode(count_for_parish(moves)),
-        moves=msgspec.msgpack.encode(list(moves.items())),
+        moves=zlib.compress(msgspec.msgpack.encode(list(moves.items())), level=1),
         coverage=coverage,
         years_read=sorted(years),
     ).save()
@@ -96,9 +98,7 @@ def _summarise(book: Book, places: Places) -> Counter[Move]:
 
 
 def _change_tallies(change: Mapping[Move, int]) -> None:
-    rows = [
-        [*map(str, key[:4]), *key[4:], *count] for key, count in count_for_areas(change).items() if any(count)
-    ]
+    rows = [[*map(str, key[:4]), *key[4:], *count] for key, count in count_for_areas(change).items()]
     if not rows:
         return
     columns = ", ".join(["%s::text[]"] * 4 + ["%s::int[]"] * 6)

@@ -5,8 +5,10 @@ usable move once, whichever book holds it, and its series are `in`, `out` and `w
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from functools import lru_cache
+from typing import Any
 
 from analysis.summaries.moves import NO_YEAR, REPEAT, End, Move
 from records.provinces import ABROAD, FINLAND
@@ -16,16 +18,21 @@ Count = list[int]  # in the order of MEASURES
 Row = tuple[str, str, int, int, int, int, int, int]  # series, key, year, latest year, and a count
 TallyKey = tuple[str, str, str, str, int, int]  # area, topic, series, key, year, latest year
 
+NOT_MOVES = ("duplicate", "no_year", "no_direction")  # stages
+_BITS = 32  # of each measure, in a packed count
+
 
 class Topic(StrEnum):
     STAGE = "stage"  # every record, by the direction and province of its own book
     MOVES = "moves"
     MONTH = "month"
     AGE = "age"
-    TITLE = "title"
+    STANDING = "standing"
     DISTANCE = "distance"
     KIND = "kind"  # of a parish's other end; of an area's destinations
     PLACE = "place"  # the end outside the parish or area
+    # For a parish only:
+    WORKED_OUT = "worked_out"  # moves whose year is not read off the page
     # For the whole country only:
     PARISH = "parish"  # every record but the duplicates, by whose book it is in, under no year
     END = "end"  # `in` at the destination and `out` at the origin
@@ -35,82 +42,111 @@ class Topic(StrEnum):
 
 
 def count_for_parish(moves: Mapping[Move, int]) -> dict[str, list[Row]]:
-    counts: dict[tuple[str, str, str, int, int], Count] = defaultdict(lambda: [0, 0, 0, 0])
+    counts: dict[tuple[str, str, str, int, int], int] = defaultdict(int)
     for move, times in moves.items():
+        weight, direction, year, latest_year = (
+            _packed(move, times),
+            move.direction,
+            move.year,
+            move.latest_year,
+        )
         for topic, key in _parish_keys(move):
-            _add(counts[topic, move.direction, key, move.year, move.latest_year], move, times)
-    rows: dict[str, list[Row]] = defaultdict(list)
-    for (topic, series, key, year, latest_year), (records, persons, males, females) in counts.items():
-        rows[topic].append((series, key, year, latest_year, records, persons, males, females))
+            counts[topic, direction, key, year, latest_year] += weight
+    rows: dict[str, list[Any]] = defaultdict(list)
+    for keys, count in counts.items():
+        rows[keys[0]].append((*keys[1:], *_unpacked(count)))
     return rows
 
 
 def count_for_areas(moves: Mapping[Move, int]) -> dict[TallyKey, Count]:
     """A negative number of times takes a move out."""
-    counts: dict[TallyKey, Count] = defaultdict(lambda: [0, 0, 0, 0])
+    counts: dict[TallyKey, int] = defaultdict(int)
     for move, times in moves.items():
+        weight, year, latest_year = _packed(move, times), move.year, move.latest_year
+        keys, crossings, corridor = _area_keys(
+            move.parish, move.place, move.direction, move.stage, move.undecided
+        )
+        for area, topic, series, key in keys:
+            counts[area, topic, series, key, year, latest_year] += weight
+        if corridor:
+            counts[FINLAND, Topic.CORRIDOR, corridor, "", NO_YEAR, NO_YEAR] += weight
+            for topic, key in _details(move):
+                for area, crossing in crossings:
+                    counts[area, topic, crossing, key, year, latest_year] += weight
         if move.parish and move.stage != "duplicate":
-            _add(counts[FINLAND, Topic.PARISH, "", move.parish.id, NO_YEAR, move.latest_year], move, times)
-        for area, topic, series, key in _area_keys(move):
-            _add(counts[area, topic, series, key, move.year, move.latest_year], move, times)
-            if topic is Topic.ROUTE:
-                _add(counts[area, Topic.CORRIDOR, series, "", NO_YEAR, NO_YEAR], move, times)
-    return counts
+            counts[FINLAND, Topic.PARISH, "", move.parish.id, NO_YEAR, latest_year] += weight
+    return {key: _unpacked(count) for key, count in counts.items() if count}
 
 
 def added(counts: Iterable[Count]) -> Count:
     return [sum(column) for column in zip(*counts, strict=True)] or [0, 0, 0, 0]
 
 
-def _add(count: Count, move: Move, times: int) -> None:
-    count[0] += times
-    count[1] += times * move.persons
-    count[2] += times * move.males
-    count[3] += times * move.females
+def _packed(move: Move, times: int) -> int:
+    """The four measures as one integer, since a move is added to some thirty counts."""
+    return times * (1 + (move.persons << _BITS) + (move.males << 2 * _BITS) + (move.females << 3 * _BITS))
 
 
-def _parish_keys(move: Move) -> Iterator[tuple[Topic, str]]:
-    yield Topic.STAGE, move.stage
-    if move.stage in ("duplicate", "no_year", "no_direction"):
-        return
-    yield Topic.MOVES, ""
-    yield from _details(move)
-    if move.place:
-        yield Topic.PLACE, move.place.id
-        yield Topic.KIND, "undecided" if move.undecided else move.place.kind
+def _unpacked(packed: int) -> Count:
+    half, mask = 1 << _BITS - 1, (1 << _BITS) - 1
+    count = []
+    for _measure in MEASURES:
+        count.append(((packed + half) & mask) - half)
+        packed = (packed + half) >> _BITS
+    return count
 
 
-def _area_keys(move: Move) -> Iterator[tuple[str, Topic, str, str]]:
-    yield FINLAND, Topic.STAGE, move.direction, move.stage
-    if move.parish and move.parish.province not in ("", ABROAD):
-        yield move.parish.province, Topic.STAGE, move.direction, move.stage
-    if not (move.parish and move.place) or move.stage in (REPEAT, "duplicate", "no_year", "no_direction"):
-        return
-    leaving = move.direction == "out"
-    origin, destination = (move.parish, move.place) if leaving else (move.place, move.parish)
-    kind = "undecided" if leaving and move.undecided else destination.kind
-    keys = [(Topic.MOVES, ""), (Topic.KIND, kind), *_details(move)]
+def _parish_keys(move: Move) -> list[tuple[Topic, str]]:
+    keys = [(Topic.STAGE, move.stage)]
+    if move.stage not in NOT_MOVES:
+        keys += [(Topic.MOVES, ""), *_details(move)]
+        if move.year_worked_out:
+            keys.append((Topic.WORKED_OUT, ""))
+        if move.place:
+            keys += [
+                (Topic.PLACE, move.place.id),
+                (Topic.KIND, "undecided" if move.undecided else move.place.kind),
+            ]
+    return keys
+
+
+@lru_cache(maxsize=4096)
+def _area_keys(
+    parish: End | None, place: End | None, direction: str, stage: str, undecided: bool
+) -> tuple[list[tuple[str, Topic, str, str]], list[tuple[str, str]], str]:
+    """The keys that follow from a move's ends; the areas that it touches, and how; and its corridor."""
+    keys = [(FINLAND, Topic.STAGE, direction, stage)]
+    if parish and parish.province not in ("", ABROAD):
+        keys.append((parish.province, Topic.STAGE, direction, stage))
+    if not (parish and place) or stage in (REPEAT, *NOT_MOVES):
+        return keys, [], ""
+    origin, destination = (parish, place) if direction == "out" else (place, parish)
+    kind = "undecided" if direction == "out" and undecided else destination.kind
     starts, ends = _areas(origin), _areas(destination)
-    for area in starts | ends:
-        crossing = "in" if area not in starts else "out" if area not in ends else "within"
-        for topic, key in keys:
-            yield area, topic, crossing, key
+    crossings = [
+        (area, "in" if area not in starts else "out" if area not in ends else "within")
+        for area in starts | ends
+    ]
+    for area, crossing in crossings:
+        keys += [(area, Topic.MOVES, crossing, ""), (area, Topic.KIND, crossing, kind)]
         if crossing != "within":
-            yield area, Topic.PLACE, crossing, (origin if crossing == "in" else destination).id
-    yield FINLAND, Topic.END, "out", origin.id
-    yield FINLAND, Topic.END, "in", destination.id
-    yield FINLAND, Topic.MATRIX, origin.province, destination.province
-    yield FINLAND, Topic.ROUTE, f"{origin.town}>{destination.town}", f"{origin.id}>{destination.id}"
+            keys.append((area, Topic.PLACE, crossing, (origin if crossing == "in" else destination).id))
+    corridor = f"{origin.town}>{destination.town}"
+    keys += [
+        (FINLAND, Topic.END, "out", origin.id),
+        (FINLAND, Topic.END, "in", destination.id),
+        (FINLAND, Topic.MATRIX, origin.province, destination.province),
+        (FINLAND, Topic.ROUTE, corridor, f"{origin.id}>{destination.id}"),
+    ]
+    return keys, crossings, corridor
 
 
-def _details(move: Move) -> Iterator[tuple[Topic, str]]:
-    keys = (
-        (Topic.MONTH, move.month),
-        (Topic.AGE, move.age),
-        (Topic.TITLE, move.title),
-        (Topic.DISTANCE, move.distance),
-    )
-    return (key for key in keys if key[1])
+_DETAILS = (Topic.MONTH, Topic.AGE, Topic.STANDING, Topic.DISTANCE)
+
+
+def _details(move: Move) -> list[tuple[Topic, str]]:
+    keys = move.month, move.age, move.standing, move.distance
+    return [pair for pair in zip(_DETAILS, keys, strict=True) if pair[1]]
 
 
 def _areas(end: End) -> set[str]:

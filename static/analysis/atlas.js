@@ -44,7 +44,7 @@ const Atlas = (() => {
     /* Bends to the right of its direction, so that the two ways between two places stay apart. */
     arc(from, to, gapPx = 0) {
       const [dx, dy] = [to.x - from.x, to.y - from.y];
-      const length = Math.hypot(dx, dy) / this.km;
+      const length = Math.hypot(dx, dy) / this.km || 1;
       const steps = Math.min(Math.max(Math.ceil(length / HIT_STEP_PX), 6), 60);
       const end = Math.max(1 - gapPx / length, 0.5);
       return Array.from({ length: steps + 1 }, (_, step) => {

@@ -17,7 +17,7 @@
   const axis = (more) => ({ fixedrange: true, automargin: true, gridcolor: colours.grid, zeroline: false, ...more });
   const titled = (text) => ({ title: { text: plain(text), font: { size: 12, color: colours.muted }, standoff: 8 } });
   const counted = (chart, largest, more) =>
-    axis({ ...titled(chart.unit), tickformat: ",~r", rangemode: "tozero", nticks: 6, ...(largest < 5 && { dtick: 1 }), ...more });
+    axis({ ...titled(chart.unit), tickformat: ",~r", ticklabelstandoff: 4, rangemode: "tozero", nticks: 6, ...(largest < 5 && { dtick: 1 }), ...more });
   const baseline = { showgrid: false, showline: true, linecolor: "#8a8170", ticks: "outside", ticklen: 3, tickcolor: "#8a8170" };
   const values = (series) => series.marks.map((mark) => mark.value);
   const largest = (chart) => Math.max(chart.top || 0, ...chart.series.flatMap(values).map(Math.abs));
@@ -59,7 +59,7 @@
       const low = series.role === "net" ? mean - deviation : Math.max(mean - deviation, 0);
       traces.push({
         ...front, x: [...ends, ...ends.toReversed()], y: [low, low, mean + deviation, mean + deviation],
-        mode: "none", fill: "toself", fillcolor: "rgba(29,37,41,.08)", hoverinfo: "skip", zorder: 0,
+        mode: "none", fill: "toself", fillcolor: "rgba(29,37,41,.08)", hoverinfo: "skip", zorder: -1,
       });
     }
     const fills = series.marks.map(colour);
@@ -70,13 +70,18 @@
         pattern: { ...hatch(fills), shape: series.marks.map((mark) => (mark.state === "partial" ? "/" : "")) },
       },
     });
+    // A true zero is a dash on the axis, which can be clicked like a bar.
+    traces.push({
+      ...front, ...marks(chart, series), x, y: values(series).map((value) => (value === 0 ? 0 : null)), mode: "markers", cliponaxis: false,
+      marker: { symbol: "line-ew", size: Math.min(width / x.length / 3, 16), line: { width: 3, color: colours.ink } },
+    });
     if (inState("partial").length) {
       const color = colours[series.role];
       traces.push({ type: "bar", name: data.states.partial, x: [null], y: [null], marker: { color, pattern: { ...hatch(color), shape: "/" } } });
     }
     if (hasMean) {
       traces.push({
-        ...front, showlegend: true, name: `${data.words.mean}`, x: ends, y: [mean, mean], mode: "lines",
+        ...front, showlegend: true, name: data.words.mean, x: ends, y: [mean, mean], mode: "lines",
         line: { color: colours.ink, width: 1.3, dash: "5px,3px" }, hoverinfo: "skip",
       });
     }
@@ -103,11 +108,12 @@
     return [traces, { showlegend: true, xaxis: yearAxis(chart, width), yaxis }];
   }
 
-  function columns(chart) {
+  function columns(chart, width) {
+    const crowded = 7 * Math.max(...chart.categories.map((name) => name.length)) > (width - 70) / chart.categories.length;
     const traces = chart.series.map((series) => ({
       ...marks(chart, series), type: "bar", x: chart.categories.map(plain), y: values(series), marker: { color: colours[series.role] },
     }));
-    const xaxis = axis({ ...baseline, ...(chart.id !== "month" && titled(chart.axis)), type: "category", dtick: 1, autotickangles: [0, -45, -90], tickfont: { size: 12 } });
+    const xaxis = axis({ ...baseline, ...(chart.id !== "month" && titled(chart.axis)), type: "category", dtick: 1, tickangle: crowded ? -45 : 0, tickfont: { size: 12 } });
     return [traces, { showlegend: true, bargap: 0.22, xaxis, yaxis: counted(chart, largest(chart)) }];
   }
 
@@ -126,7 +132,7 @@
       showlegend: several, bargap: 0.25,
       height: Math.max(chart.categories.length * rowHeight, 120) + (several ? 84 : 56),
       margin: { t: several ? 34 : 6, r: isFunnel ? 84 : 48, b: 8, l: 8 },
-      xaxis: counted(chart, largest(chart), { nticks: 4, tickangle: 0 }),
+      xaxis: counted(chart, largest(chart), { nticks: 4, tickangle: 0, range: [0, largest(chart) || 1] }),
       yaxis: axis({
         showgrid: false, ticklabelstandoff: 6, range: [chart.categories.length - 0.5, -0.5],
         tickvals: chart.categories.map((_, at) => at), ticktext: chart.categories.map(shorten).map(plain),

@@ -59,11 +59,13 @@
       return { ...sheet.at(left - room / 2, 26 + radius(value)), size: 2 * radius(value), text: number(value) };
     });
     sheet.claim(left / 2 - sheet.width / 2, 35 - sheet.height / 2, left, 70, true);
-    return {
+    const top = 32 + 2 * radius(sizes[0]);
+    const corners = [[6, 6], [left + 4, 6], [left + 4, top], [6, top]].map((corner) => Object.values(sheet.at(...corner)));
+    return [Atlas.shape([corners], "rgba(255,254,251,.9)", colour, 0), {
       ...Atlas.silent, ...Atlas.columns(spots, "x", "y", "text"), mode: "markers+text", textposition: "bottom center",
       textfont: { size: 11, color: colours.muted },
       marker: { size: spots.map((spot) => spot.size), color: "rgba(255,254,251,.7)", opacity: 1, line: { color: colour, width: 1 } },
-    };
+    }];
   }
 
   function drawOne(sheet, direction, span, base) {
@@ -106,7 +108,7 @@
         },
       },
       { ...Atlas.silent, x: [home.x], y: [home.y], mode: "markers", marker: { symbol: "star", size: 15, color: colours.ink, line: { color: colours.sheet, width: 1 } } },
-      sizeKey(sheet, most, radius, colour), sheet.scaleBar(),
+      ...sizeKey(sheet, most, radius, colour), sheet.scaleBar(),
       sheet.labels([{ ...home, radius: 7, bold: true }, ...named], Math.round(sheet.width / 20)),
     ], layout];
   }

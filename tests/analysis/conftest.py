@@ -20,7 +20,7 @@ PLACES = [
     "oulu",
 ]
 PLACES += ["viipuri", "pietari", "amerikka", None]
-TITLES = ["Piika", "piika", "Renki", "Torp.", "=Itsellinen & <b>vaimo</b>", "", ""]
+TITLES = ["Piika", "pig.", "St. Dräng", "Torp. dr", "Lukkari", "", ""]
 
 
 def random_rows(rng, years, number):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from django.http import QueryDict
 
-from records.models import Link
+from records.models import Link, Parish
 from records.selection import Selection
 from tests.factories import make_book, make_record
 
@@ -85,7 +85,7 @@ def test_pandas_gets_the_same_study_from_the_download(collection, study, client)
         by_place = rows.groupby("place_id").persons.sum().sort_values(ascending=False)
         assert list(values(charts[f"place-{direction}"]).values()) == by_place.head(12).tolist()
         assert values(charts["sex"], at)["Females"] == rows.females.sum()
-        assert values(charts["title"], at)["piika"] == (rows.title.str.lower() == "piika").sum()
+        assert values(charts["standing"], at)["Maid"] == rows.title.isin(["Piika", "pig."]).sum()
         median = rows.distance_km.repeat(rows.persons).quantile(0.5, interpolation="lower")
         rounded = int(median) if median < 100 else int(median) // 10 * 10
         assert f"{yearly['series'][0]['name']}: median {rounded} km" in charts["distance"]["summary"]
@@ -128,10 +128,11 @@ def test_parishes_are_compared_on_one_axis(collection, study):
     assert [year for year, value in values(chart, 1).items() if value is not None] == ["1881", "1882"]
 
 
-def test_text_from_the_books_stays_text(collection, study):
+def test_an_operators_place_name_stays_text(collection, study):
+    Parish.objects.filter(pk="keitele").update(name_fi="</script><b>Keitele")
     page = study("/parishes/pielavesi/")
-    assert "=itsellinen & <b>vaimo</b>" in page["charts"]["title"]["categories"]
-    assert "<b>vaimo" not in page["response"].text
+    assert "</script><b>Keitele" in page["charts"]["place-out"]["categories"]
+    assert "<b>Keitele" not in page["response"].text
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def test_filters(client):
         "place=kuopio&place=helsinki": [1, 2],
         "direction=in": [2],
         "year_min=1881&year_max=1885": [2],
-        "month=5&sex=male&title=DRÄNG&movers=male": [1],
+        "month=5&sex=male&standing=farmhand&movers=male": [1],
         "birth_date=24.3.1861": [2],
         "age_min=23&age_max=23": [2],
         "distance_max=100": [1],
@@ -140,3 +140,31 @@ def test_a_retired_id_redirects(client):
 
 def test_it_is_read_only(admin_client):
     assert admin_client.post(RECORDS).status_code == 405
+
+
+def test_pages_through_many_parishes_whose_records_interleave(client):
+    parishes = [
+        "pielavesi",
+        "maaninka",
+        "keitele",
+        "kuopio",
+        "nilsia",
+        "karttula",
+        "rautalampi",
+        "iisalmi",
+        "uskela",
+    ]
+    books = [make_book(parish) for parish in parishes]
+    for turn in range(2):
+        for number, book in enumerate(books):
+            make_records([{"month": 1 + (number + turn + n) % 8} for n in range(2)], book)
+    for query, lookups in {"": {}, "month=1": {"month": 1}}.items():
+        expected = list(
+            Record.objects.filter(**lookups)
+            .exclude(parish="uskela")
+            .order_by("id")
+            .values_list("id", flat=True)
+        )
+        url = f"{RECORDS}?province=kuopio&limit=5&{query}"
+        assert [row["id"] for row in follow(client, url)] == expected
+        assert sorted(row["id"] for row in follow(client, f"{url}&cursor=last", "previous")) == expected
