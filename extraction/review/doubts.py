@@ -9,8 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from extraction.review.models import LONGEST_WORD, QueuedCell
+from extraction.review.wording import PlaceWording
 from records.cells import Cell, CellKind, Side, bounds
 from records.corrections import HEADINGS, CellAddress, Corrected, addressed
+from records.gazetteer import Gazetteer
 from records.models import Record
 from records.reasons import Reason
 from records.roles import Role
@@ -19,6 +21,8 @@ Kind = QueuedCell.Kind
 
 LEAST_DOUBT = 0.01  # so that sure cells come last, by their number of records
 BIRTHPLACE_WORTH = 0.25  # against an end of the move, on which every map and count rests
+SURE_READING = 0.9  # from this confidence up, an odd spelling is likely the clerk's own
+FAIR_GUESS = 0.3  # the probability from which an unlinked cell is shown under its likeliest place
 REPEATED = {Reason.DITTO, Reason.ABOVE, Reason.HOUSEHOLD}
 PLACE_ROLES = (Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT)
 YEAR_LIKE = re.compile(
@@ -49,7 +53,10 @@ class Doubt:
 class BookDoubts:
     """`readings` are by opening id, in the book's order; so are the `records`."""
 
-    def __init__(self, readings: Mapping[int, Corrected], records: Sequence[Record]) -> None:
+    def __init__(
+        self, readings: Mapping[int, Corrected], records: Sequence[Record], gazetteer: Gazetteer
+    ) -> None:
+        self.wording = PlaceWording(gazetteer)
         self.readings = readings
         self.records = records
         self.cells = {opening: dict(addressed(reading.cells)) for opening, reading in readings.items()}
@@ -81,13 +88,27 @@ class BookDoubts:
             if not how & REPEATED:
                 written = self._written(record, *roles)
                 above[record.direction] = [
-                    _place_doubt(record, kind, address, cell, whole=len(written) == 1)
+                    self._place(record, kind, address, cell, whole=len(written) == 1)
                     for address, cell in written.items()
                 ]
                 doubts += above[record.direction]
             for doubt in above.get(record.direction, ()):
                 doubt.records += 1
         return doubts
+
+    def _place(self, record: Record, kind: Kind, address: CellAddress, cell: Cell, *, whole: bool) -> Doubt:
+        if kind == Kind.PLACE:
+            linked, sureness = record.place_id, record.place_confidence
+            guess = linked or next(
+                (place for place, odds in record.place_candidates if odds >= FAIR_GUESS), None
+            )
+        else:
+            linked, sureness = record.birth_place_id, cell.confidence
+            guess = linked
+        text = _lines(cell)
+        if guess and whole and len(cell.lines) == 1 and cell.confidence < SURE_READING:
+            text = self.wording.nearest(text, guess)
+        return Doubt(record.opening_id, address, cell, kind, text, 1 - (sureness or 0) if linked else 1)
 
     def _years(self) -> list[Doubt]:
         doubts: list[Doubt] = []
@@ -121,17 +142,6 @@ class BookDoubts:
                 place = (order[record.opening_id], record.side == Side.RIGHT, (top + bottom) // 2)
                 placed.append((place, record.opening_id, record))
         return [(opening, written) for _, opening, written in sorted(placed, key=lambda each: each[0])]
-
-
-def _place_doubt(record: Record, kind: Kind, address: CellAddress, cell: Cell, *, whole: bool) -> Doubt:
-    if kind == Kind.PLACE:
-        text, linked, sureness = record.place_text, record.place_id, record.place_confidence
-    else:
-        text, linked, sureness = record.birth_place_text, record.birth_place_id, cell.confidence
-    # The record's text may be decoded with the gazetteer's help, which brings more cells onto one screen.
-    if not (whole and text) or text.split() == cell.text.split():
-        text = _lines(cell)
-    return Doubt(record.opening_id, address, cell, kind, text, 1 - (sureness or 0) if linked else 1)
 
 
 def _year_is_at_odds(doubt: Doubt, record: Record) -> bool:

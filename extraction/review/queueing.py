@@ -8,6 +8,7 @@ from extraction.review.doubts import BookDoubts, Doubt
 from extraction.review.models import QueuedCell
 from records.corrections import apply
 from records.models import Book, Correction, Document
+from records.places import current_gazetteer
 
 SCREEN = 12  # crops that the eye takes in at once
 WEIGHED = ["kind", "text", "word", "records", "gain", "screen_gain"]
@@ -24,11 +25,14 @@ def requeue_book(*, book: Book, **_: Any) -> None:
     for document in scanned.exclude(opening__scan="").order_by("opening").iterator(chunk_size=20):
         documents[document.opening_id] = document.pk
         readings[document.opening_id] = apply(document.cells(), corrections[document.opening_id])
+    if not documents:
+        QueuedCell.objects.filter(book=book).delete()
+        return
     records = book.records.filter(opening__in=documents, duplicate=False).defer("words").order_by("position")
 
     wanted = {
         (documents[doubt.opening], doubt.address): (doubt, screen_gain)
-        for doubt, screen_gain in _on_screens(BookDoubts(readings, list(records)))
+        for doubt, screen_gain in _on_screens(BookDoubts(readings, list(records), current_gazetteer()))
     }
     corrected = {(documents[opening], at) for opening, reading in readings.items() for at in reading.standing}
     stored = {(cell.document_id, cell.address): cell for cell in QueuedCell.objects.filter(book=book)}

@@ -24,7 +24,7 @@ def box(left, top, right, bottom):
     return (left, top), (right, top), (right, bottom), (left, bottom)
 
 
-def ledger(places, year="1880"):
+def ledger(places, year="1880", confidence=0.95):
     """The scan and the cells of a page of departures, one man to each of `places`."""
     rows = [TITLES] + [
         [str(n), "Tammikuu", str(n), f"Renki {GIVEN_NAMES[n % 7]} {SURNAMES[n % 5]}", place, "1", ""]
@@ -35,7 +35,7 @@ def ledger(places, year="1880"):
     def write(text, outline):
         ascii_text = text.encode("ascii", "replace").decode()
         cv2.putText(scan, ascii_text, (outline[3][0] + 6, outline[3][1] - 14), cv2.FONT_ITALIC, 0.8, 30)
-        return Line(text, 0.9, outline)
+        return Line(text, confidence, outline)
 
     cells = []
     for row, texts in enumerate(rows):
@@ -48,9 +48,9 @@ def ledger(places, year="1880"):
     return scan, OpeningCells("", (table,), (heading,), width=scan.shape[1], height=scan.shape[0])
 
 
-def publish_ledger(places, year="1880", **book_fields):
+def publish_ledger(places, year="1880", confidence=0.95, **book_fields):
     """Returns the book's only opening."""
-    scan, cells = ledger(places, year)
+    scan, cells = ledger(places, year, confidence)
     png = cv2.imencode(".png", scan)[1].tobytes()
     book = make_book(**{"direction": "out", "made_up": True, "scans_public": True} | book_fields)
     opening = make_opening(

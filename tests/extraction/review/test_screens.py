@@ -41,6 +41,12 @@ def test_a_misread_year_comes_before_any_place_and_mends_its_page(db, aino):
     assert set(opening.records.values_list("year", flat=True)) == {1883}
 
 
+def test_different_misreadings_of_one_place_share_a_screen(db, aino):
+    publish_ledger(["Kuopioon", "Kuopiosn", "Kuepioon"], confidence=0.5)
+    aino.post(WORDS, screen(aino)[1])
+    assert standing() == [(row, "Kuopioon", "aino") for row in (1, 2, 3)]
+
+
 def test_a_screen_has_at_most_twelve_crops_and_the_rest_follow(db, aino):
     publish_ledger(["Xqzw"] * 14)
     cells, form = screen(aino)
