@@ -13,6 +13,8 @@ from extraction.reading.readers.protocol import ReaderError
 
 BUILTIN = "builtin"
 DEFAULT_READER = "Kansallisarkisto/multicentury-ppocrv6-medium"
+# So that every worker gets the same weights.
+REVISIONS = {DEFAULT_READER: "01a6a5413959c8cff053e2aa60485de14b507f82"}
 SECOND_READING = "+"  # FIRST+SECOND: the second reads again what the first doubts
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 HUB_PATIENCE_SECONDS = 5.0
@@ -88,7 +90,7 @@ def _holds_model(folder: Path) -> bool:
 
 def _downloaded(name: str) -> Path | None:
     for file in (*CTC_FILES, "model.safetensors"):
-        path = huggingface_hub.try_to_load_from_cache(name, file)
+        path = huggingface_hub.try_to_load_from_cache(name, file, revision=REVISIONS.get(name))
         if isinstance(path, str) and _holds_model(Path(path).parent):
             return Path(path).parent
     return None
@@ -98,7 +100,9 @@ def _download(name: str) -> Path:
     try:
         is_ctc = not set(CTC_FILES).isdisjoint(_hub_files(name))
         patterns = list(CTC_FILES if is_ctc else TROCR_FILES)
-        folder = Path(huggingface_hub.snapshot_download(name, allow_patterns=patterns))
+        folder = Path(
+            huggingface_hub.snapshot_download(name, revision=REVISIONS.get(name), allow_patterns=patterns)
+        )
     except Exception as error:  # the hub client passes on its HTTP library's errors as well as its own
         cause = next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
         raise ReaderError(f"{name} could not be downloaded ({cause})") from error

@@ -82,7 +82,7 @@ class ScriptHand:
             rise = 0.7 * rise + rng.gauss(0, 0.5)
             pieces.append((x + bearing, glyph.raised(rise)))
             x += advance * self.tracking + rng.gauss(0, 0.5)
-        return assemble(pieces).slanted(self.slant).scaled(1, self.breadth)
+        return assemble(pieces).slanted(self.slant, stretch=self.breadth)
 
     def can_write(self, text: str) -> bool:
         return all((self.capitals if letter.isupper() else self.face).has(letter) for letter in text)

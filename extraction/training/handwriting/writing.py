@@ -31,12 +31,13 @@ class Writing:
     def raised(self, pixels: float) -> "Writing":
         return Writing(self.ink, self.baseline + pixels, self.x_height)
 
-    def slanted(self, slant: float) -> "Writing":
-        """Lean it to the right by `slant` pixels for each pixel of height."""
-        height = self.ink.shape[0]
-        shear = np.array([[1, -slant, max(slant, 0) * height], [0, 1, 0]])
-        ink = cv2.warpAffine(self.ink, shear, (self.width + int(abs(slant) * height) + 1, height))
-        return Writing(ink, self.baseline, self.x_height).trimmed()
+    def slanted(self, slant: float, factor: float = 1.0, stretch: float = 1.0) -> "Writing":
+        """Lean it to the right by `slant` pixels for each pixel of height, and scale it in the same step."""
+        height, across = self.ink.shape[0], factor * stretch
+        shear = np.array([[across, -slant * across, max(slant, 0) * height * across], [0, factor, 0]])
+        size = int((self.width + abs(slant) * height) * across) + 1, int(height * factor) + 1
+        ink = cv2.warpAffine(self.ink, shear, size, flags=cv2.INTER_CUBIC)
+        return Writing(ink, self.baseline * factor, self.x_height * factor).trimmed()
 
     def trimmed(self) -> "Writing":
         left, top, width, height = cv2.boundingRect(self.ink)

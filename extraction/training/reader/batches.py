@@ -20,6 +20,7 @@ from extraction.reading.readers.builtin import FRAME_WIDTH, LINE_HEIGHT, MARGIN,
 from extraction.training.handwriting import Penmanship
 from extraction.training.reader.alphabet import frames_needed, labels_of
 from extraction.training.reader.framing import Framer
+from extraction.training.reader.letter_cutting import Letters
 from extraction.training.reader.lines import LabelledLine
 from extraction.training.reader.synthetic import SyntheticCells
 
@@ -50,6 +51,7 @@ class Material:
     penmanship: Penmanship = field(default_factory=Penmanship)
     transcriptions: Sequence[str] = ()
     real_share: float = 0.35
+    writers: Sequence[Letters] = ()
 
 
 class Batches(IterableDataset[Batch]):
@@ -80,7 +82,7 @@ class Batches(IterableDataset[Batch]):
 
     def examples(self, rng: Random) -> Callable[[], Example]:
         material, framer = self.material, Framer(rng)
-        cells = SyntheticCells(material.penmanship, material.transcriptions, rng)
+        cells = SyntheticCells(material.penmanship, material.transcriptions, material.writers, rng)
 
         def draw() -> Example:
             if material.real and rng.random() < material.real_share:

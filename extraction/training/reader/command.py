@@ -18,6 +18,7 @@ from extraction.training.reader.alphabet import in_alphabet
 from extraction.training.reader.batches import Material
 from extraction.training.reader.lines import LabelledLine
 from extraction.training.reader.measure import ALL, Score, scores
+from extraction.training.reader.network import SIZES
 from extraction.training.reader.session import Recipe, split, train
 from extraction.training.reader.sources import collect, read_text
 
@@ -49,12 +50,14 @@ def parser() -> argparse.ArgumentParser:
         default=BUILTIN,
         help=f"{BUILTIN} (the default), a reader's folder, or {SCRATCH}",
     )
+    add("--size", choices=SIZES, default="full", help="of a new network; small learns sooner on a CPU")
     add("--minutes", type=_positive, default=20, help="of training (default: 20)")
     add("--device", choices=("cpu", "cuda"), help="default: cuda, if there is one")
     add("--hold-out", action="append", default=[], metavar="GROUP", help="a book or group to measure with")
     add("--fonts", type=Path, metavar="FOLDER", help="with script/ and print/ in it, for the synthetic cells")
     add("--text", type=Path, metavar="FILE", help="lines of real cell text, for the synthetic cells")
     add("--real-share", type=_share, default=0.4, help="of the lines in a batch (default: 0.4)")
+    add("--stitch", action="store_true", help="also write new words with the real lines' letters")
     add("--learning-rate", type=_positive, help="its highest value")
     add("--rows", type=lambda text: math.ceil(_positive(text)), help="of packed lines in a batch")
     add("--seed", type=int, default=0)
@@ -117,9 +120,20 @@ def _recipe(arguments: argparse.Namespace) -> Recipe:
     start = None if arguments.start == SCRATCH else model_folder(arguments.start) / MODEL_FILE
     if start and not start.is_file():
         raise InputError(f"{arguments.start} is not of the built-in kind, which alone can be trained here")
+    if arguments.stitch and not start:
+        raise InputError("--stitch needs a trained reader to find the letters")
     rows, rate = (CPU_ROWS, CPU_RATE) if device == "cpu" else (CUDA_ROWS, CUDA_RATE)
     rate = arguments.learning_rate or rate * (FINE_TUNING_FACTOR if start else 1)
-    return Recipe(start, arguments.minutes * 60, device, arguments.rows or rows, rate, arguments.seed)
+    return Recipe(
+        start,
+        arguments.minutes * 60,
+        device,
+        arguments.rows or rows,
+        rate,
+        arguments.seed,
+        arguments.stitch,
+        arguments.size,
+    )
 
 
 def _lines(arguments: argparse.Namespace) -> list[LabelledLine]:

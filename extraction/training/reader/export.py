@@ -21,7 +21,7 @@ from torch.nn.utils.fusion import fuse_conv_bn_weights
 
 from extraction.reading.readers.builtin import LINE_HEIGHT
 from extraction.training.reader.alphabet import ALPHABET, CLASSES
-from extraction.training.reader.network import LSTM_LAYERS, MEMORY, STAGES, Network
+from extraction.training.reader.network import LSTM_LAYERS, STRIDES, Network
 
 OPSET, IR_VERSION = 17, 8
 ONNX_GATES = [0, 3, 1, 2]  # torch's input, forget, cell, output, in ONNX's order
@@ -68,7 +68,7 @@ class _Graph:
             "bias": np.hstack([gates("bias_ih"), gates("bias_hh")]),
         }
         inputs = [self.half(f"lstm.{kind}_l{layer}", values) for kind, values in weights.items()]
-        x = self.add("LSTM", x, *inputs, hidden_size=MEMORY, direction="bidirectional")
+        x = self.add("LSTM", x, *inputs, hidden_size=weights["weight_hh"].shape[2], direction="bidirectional")
         shape = self.constant(f"joined{layer}", np.array([0, 0, -1]))
         return self.add("Reshape", self.add("Transpose", x, perm=[0, 2, 1, 3]), shape)
 
@@ -76,7 +76,7 @@ class _Graph:
 def float_model(network: Network, temperature: float = 1.0) -> onnx.ModelProto:
     graph = _Graph(network)
     x = graph.convolve("strokes", graph.convolve("stem", "ink"))
-    for stage in (f"stages.{index}" for index in range(len(STAGES))):
+    for stage in (f"stages.{index}" for index in range(len(STRIDES))):
         x = graph.convolve(f"{stage}.shrink", x)
         refinement = graph.convolve(f"{stage}.second", graph.convolve(f"{stage}.first", x), relu=False)
         x = graph.add("Relu", graph.add("Add", x, refinement))
@@ -136,7 +136,9 @@ def save(model: onnx.ModelProto, network: Network, path: Path) -> None:
         for name, tensor in network.by_shape.state_dict().items()
     }
     by_shape = json.dumps(head, separators=(",", ":"))
-    helper.set_model_props(model, {"alphabet": json.dumps(ALPHABET), "by_shape": by_shape})
+    helper.set_model_props(
+        model, {"alphabet": json.dumps(ALPHABET), "size": network.size, "by_shape": by_shape}
+    )
     partial = path.with_suffix(".partial")
     partial.write_bytes(model.SerializeToString())
     partial.replace(path)

@@ -1,19 +1,31 @@
 """CENSUS-HWR's design, sized for a CPU: gated convolutions, a bidirectional LSTM, and CTC."""
 
+from dataclasses import astuple, dataclass
+
 import torch
 from torch import Tensor, nn
 
 from extraction.training.reader.alphabet import CLASSES
 
-STEM_CHANNELS = 32
-STAGES = ((96, (2, 2)), (192, (2, 1)), (256, (2, 1)))  # channels, and stride down and across
+STRIDES = ((2, 2), (2, 1), (2, 1))  # of each stage, down and across
 LAST_HEIGHT = 3
-FEATURES = 384
-MEMORY = 192
 LSTM_LAYERS = 2
-DROPOUT = 0.25
 
 Pair = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    channels: tuple[int, ...]  # of the stem, and of each stage
+    memory: int  # of the LSTM, in each direction
+    dropout: float
+
+
+SIZES = {"small": Size((16, 48, 64, 96), 96, 0.08), "full": Size((32, 96, 192, 256), 192, 0.25)}
+
+
+def has_fast_bfloat16(device: torch.device) -> bool:
+    return device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
 
 
 class Convolution(nn.Module):
@@ -48,26 +60,26 @@ class Stage(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, size: str = "full") -> None:
         super().__init__()
-        self.stem = Convolution(1, STEM_CHANNELS, (5, 5), (2, 2))
-        self.strokes = Convolution(STEM_CHANNELS, STEM_CHANNELS)
-        inputs = [STEM_CHANNELS] + [channels for channels, _ in STAGES]
-        self.stages = nn.Sequential(
-            *(Stage(before, *stage) for before, stage in zip(inputs, STAGES, strict=False))
-        )
-        self.collapse = Convolution(inputs[-1], FEATURES, (LAST_HEIGHT, 3), pad=(0, 1))
-        self.lstm = nn.LSTM(FEATURES, MEMORY, LSTM_LAYERS, bidirectional=True, dropout=DROPOUT)
-        self.dropout = nn.Dropout(DROPOUT)
-        self.by_shape = nn.Linear(FEATURES, len(CLASSES))
-        self.by_context = nn.Linear(2 * MEMORY, len(CLASSES))
+        self.size = size
+        channels, memory, dropout = astuple(SIZES[size])
+        self.stem = Convolution(1, channels[0], (5, 5), (2, 2))
+        self.strokes = Convolution(channels[0], channels[0])
+        self.stages = nn.Sequential(*map(Stage, channels, channels[1:], STRIDES))
+        self.collapse = Convolution(channels[-1], 2 * memory, (LAST_HEIGHT, 3), pad=(0, 1))
+        self.lstm = nn.LSTM(2 * memory, memory, LSTM_LAYERS, bidirectional=True, dropout=dropout)
+        self.dropout = nn.Dropout(dropout)
+        self.by_shape = nn.Linear(2 * memory, len(CLASSES))
+        self.by_context = nn.Linear(2 * memory, len(CLASSES))
 
     def forward(self, ink: Tensor) -> tuple[Tensor, Tensor]:
         """Logits, frames x rows x classes: from the whole line, and from the letters' shapes alone.
 
         Training on the second too keeps the net looking at letters instead of guessing words.
         """
-        with torch.autocast("cuda", torch.bfloat16, enabled=ink.is_cuda):
+        quick = has_fast_bfloat16(ink.device) and (self.training or ink.is_cuda)
+        with torch.autocast(ink.device.type, torch.bfloat16, enabled=quick):
             x = self.strokes(self.stem(ink).relu_()).relu_()
             x = self.collapse(self.stages(x)).relu_()
         features = self.dropout(x.float().squeeze(2).permute(2, 0, 1).contiguous())

@@ -24,7 +24,7 @@ def recover(path: Path, sample: Tensor) -> Network:
         raise ValueError(f"{path} was not made by `muutto train reader`, so it cannot be trained further")
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
 
-    network = Network()
+    network = Network(facts["size"])
     weights = {f"by_shape.{name}": np.array(values) for name, values in json.loads(facts["by_shape"]).items()}
     weights["by_context.weight"] = stored["by_context.weight"].T
     weights["by_context.bias"] = stored["by_context.bias"]

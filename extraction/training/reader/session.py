@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -19,6 +19,7 @@ from extraction.training.reader.lines import LabelledLine
 from extraction.training.reader.measure import scores
 from extraction.training.reader.network import Network
 from extraction.training.reader.recover import recover
+from extraction.training.reader.stitching import real_writers
 from extraction.training.reader.trainer import FEWEST_ROWS_FOR_NORMS, Trainer
 from extraction.training.reader.wear import worn
 
@@ -37,6 +38,8 @@ class Recipe:
     rows: int
     learning_rate: float
     seed: int = 0
+    stitch: bool = False
+    size: str = "full"  # of a new network
 
 
 def split(
@@ -65,10 +68,13 @@ def train(
     on_cpu = recipe.device == "cpu"
     torch.manual_seed(recipe.seed)
     torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
-    network = Network()
+    network = Network(recipe.size)
     if recipe.start:
         sample = next(iter(Batches(material, max(recipe.rows, SAMPLE_ROWS), recipe.seed)))
         network = recover(recipe.start, worn(sample.ink.to(recipe.device), sample.owner.to(recipe.device)))
+    if recipe.stitch:
+        material = replace(material, writers=real_writers(network, material.real))
+        say(f"Stitching words from the letters of {len(material.writers):,} pages.")
     learns_norms = not recipe.start or recipe.rows >= FEWEST_ROWS_FOR_NORMS
     trainer = Trainer(network, recipe.device, recipe.learning_rate, learns_norms)
     folder.mkdir(parents=True, exist_ok=True)

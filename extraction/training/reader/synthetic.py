@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from random import Random
 
 from extraction.training.handwriting import CellTexts, Hand, Language, Penmanship, TextKind, Writing
+from extraction.training.handwriting.hands import PEN_ONLY, HelpedHand
 from extraction.training.handwriting.words import invented_word
 from extraction.training.handwriting.writing import in_a_row
 from extraction.training.reader.alphabet import in_alphabet
+from extraction.training.reader.letter_cutting import Letters
+from extraction.training.reader.stitching import StitchedHand
 from records.cells import DITTO
 
 WRITTEN_KINDS = {
@@ -32,20 +35,24 @@ PRINTED_KINDS = {
     TextKind.NAME: 1,
 }
 TRANSCRIBED_SHARE = 0.17
+STITCHED_SHARE = 0.4
 NONSENSE_SHARE = 0.06
 LONGEST_TEXT = 44
 LINES_A_HAND = 6
 
 
 class SyntheticCells:
-    def __init__(self, penmanship: Penmanship, transcriptions: Sequence[str], rng: Random) -> None:
+    def __init__(
+        self, penmanship: Penmanship, transcriptions: Sequence[str], writers: Sequence[Letters], rng: Random
+    ) -> None:
+        self.writers = writers
         self.penmanship, self.transcriptions, self.rng = penmanship, transcriptions, rng
         self.texts = [CellTexts(rng, language) for language in Language]
         self.hand: Hand = penmanship.hand(rng)
 
     def written(self) -> tuple[Writing, str]:
         if self.rng.random() < 1 / LINES_A_HAND:
-            self.hand = self.penmanship.hand(self.rng)
+            self.hand = self._new_hand()
         text = self.text()
         return self.hand.write(text, self.rng), text
 
@@ -84,6 +91,12 @@ class SyntheticCells:
         if text[-1].isalnum() and rng.random() < (0.3 if text[-1].isdigit() else 0.12):
             text += rng.choice(".....,")
         return text
+
+    def _new_hand(self) -> Hand:
+        rng = self.rng
+        if self.writers and rng.random() < STITCHED_SHARE:
+            return HelpedHand(StitchedHand(rng.choice(self.writers), rng), bool, PEN_ONLY, rng)
+        return self.penmanship.hand(rng)
 
     def _of_kinds(self, shares: dict[TextKind, int]) -> str:
         kind = self.rng.choices(list(shares), list(shares.values()))[0]

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from extraction.training.reader.batches import Batch
-from extraction.training.reader.network import Network
+from extraction.training.reader.network import Network, has_fast_bfloat16
 from extraction.training.reader.wear import worn
 
 WARM_UP = 0.04  # shares of the whole time
@@ -34,7 +34,9 @@ class Trainer:
         # Muon wants matrices, so it is given views of the kernels.
         hidden = [part.conv.weight for name, part in network.convolutions().items() if name != "stem"]
         hidden += [weight for weight in network.lstm.parameters() if weight.ndim == 2]
-        self.matrices = {weight: _as_matrix(weight.detach()) for weight in hidden} if device != "cpu" else {}
+        # It computes in bfloat16, and for a few lines at a time costs more than it gives.
+        hidden = hidden if learns_norms and has_fast_bfloat16(torch.device(device)) else []
+        self.matrices = {weight: _as_matrix(weight.detach()) for weight in hidden}
         rest = [weight for weight in network.parameters() if weight not in self.matrices]
         self.optimisers: list[torch.optim.Optimizer] = [
             torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.01)
@@ -96,7 +98,7 @@ class Trainer:
         state = torch.load(path, self.device, weights_only=True)
         self.network.load_state_dict(state["network"])
         self.seconds, self.steps, self.lines = state["progress"]
-        if len(state["optimisers"]) == len(self.optimisers):  # they differ between a CPU and a GPU
+        if len(state["optimisers"]) == len(self.optimisers):  # they may differ on another machine
             for optimiser, saved in zip(self.optimisers, state["optimisers"], strict=True):
                 optimiser.load_state_dict(saved)
 

@@ -6,9 +6,7 @@ from torch.nn import functional
 
 from extraction.reading.readers.builtin import OUTSIDE
 
-
-def unworn(ink: Tensor, owner: Tensor) -> Tensor:
-    return _within_lines(ink[:, None] / 255, owner)
+DOWN, ACROSS = 2, 3
 
 
 def worn(ink: Tensor, owner: Tensor) -> Tensor:
@@ -27,9 +25,9 @@ def worn(ink: Tensor, owner: Tensor) -> Tensor:
     x = _warped(x, clouds(20, 2) * amount(2.4, 0.8) + clouds(7, 2) * amount(0.9, 0.6))
 
     # The pen: broader, broader only in its downstrokes, finer, or running dry.
-    x = x.lerp(functional.max_pool2d(x, 3, 1, 1), amount(0.6, 0.15))
-    x = x.lerp(functional.max_pool2d(x, (1, 3), 1, (0, 1)), amount(0.9, 0.15))
-    x = x.lerp(-functional.max_pool2d(-x, (3, 1), 1, (1, 0)), amount(0.6, 0.2))
+    x = x.lerp(_spread(_spread(x, DOWN), ACROSS), amount(0.6, 0.15))
+    x = x.lerp(_spread(x, ACROSS), amount(0.9, 0.15))
+    x = x.lerp(-_spread(-x, DOWN), amount(0.6, 0.2))
     x = x.clamp(min=0) ** (0.8 + amount(0.4) + amount(0.8, 0.25))
     x = x * (1 - amount(0.7, 0.5) * torch.sigmoid(2 * clouds(5) + 2 * clouds(24) - 1))
 
@@ -48,15 +46,18 @@ def worn(ink: Tensor, owner: Tensor) -> Tensor:
     microfilm = torch.sigmoid((x - 0.22 - amount(0.15)) * (10 + amount(25)))
     x = x.lerp(microfilm, amount(3.0, 0.16).clamp(max=1))
     x = x * (0.7 + amount(0.8)) + amount(0.12, 0.3) - amount(0.1, 0.4)
-    return _within_lines(x.clamp(0, 1), owner)
-
-
-def _within_lines(x: Tensor, owner: Tensor) -> Tensor:
-    return x.masked_fill((owner == 0)[:, None, None], OUTSIDE)
+    return x.clamp(0, 1).masked_fill((owner == 0)[:, None, None], OUTSIDE)
 
 
 def _blurred(x: Tensor) -> Tensor:
-    return functional.avg_pool2d(functional.avg_pool2d(x, 2, 1, 1), 2, 1)
+    x = functional.pad(x, (1, 1, 1, 1))
+    for axis in (DOWN, DOWN, ACROSS, ACROSS):
+        x = x.narrow(axis, 0, x.shape[axis] - 1) + x.narrow(axis, 1, x.shape[axis] - 1)
+    return x / 16
+
+
+def _spread(x: Tensor, axis: int) -> Tensor:
+    return x.maximum(x.roll(1, axis)).maximum(x.roll(-1, axis))
 
 
 def _warped(x: Tensor, pixels: Tensor) -> Tensor:
