@@ -3,9 +3,10 @@
 from itertools import groupby
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from records import visibility
@@ -54,9 +55,14 @@ def _called(sought: str) -> set[str]:
     return {pk for pk, name in names if folded and folded in folded_text(name)}
 
 
+def listed_books() -> QuerySet[Book]:
+    scanned = Opening.objects.filter(book=OuterRef("pk")).exclude(scan="")
+    return Book.objects.select_related("parish").annotate(has_scans=Exists(scanned))
+
+
 @require_safe
 def books(request: HttpRequest) -> HttpResponse:
-    listed = Book.objects.select_related("parish").order_by("title", "pk")
+    listed = listed_books().order_by("title", "pk")
     page = Paginator(listed, BOOKS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "records/books.html", {"page": page})
 
@@ -106,6 +112,7 @@ def opening(request: HttpRequest, pk: int) -> HttpResponse:
         "book": found.book,
         "records": records,
         "cells_visible": cells_visible,
+        "remark": gettext(found.remark) if found.remark and cells_visible else "",
         "cells": corrected and corrected.cells,
         "grids": grids(corrected.cells, records) if corrected else [],
         "scan_notice": scan_notice(request, found),

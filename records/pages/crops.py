@@ -8,7 +8,7 @@ from collections.abc import Callable
 from io import BytesIO
 
 from django.core.cache import caches
-from PIL import Image
+from PIL import Image, ImageOps, ImageStat
 
 from records import scans
 from records.cells import Box
@@ -18,6 +18,8 @@ JPEG_QUALITY = 85
 # Tall letters and added lines reach past their row, so a cut takes in a little of the neighbours.
 MARGIN = 0.012  # of the scan's width
 VEIL = 0.55  # how far the margin is faded, so that the row stands out
+PAPER, INK = (236, 226, 205), (24, 18, 12)
+DARKEST_PAPER = 50  # anything darker is not paper, and is left dark
 LONGEST_SIDE = 6000  # pixels; phones refuse much larger images
 
 
@@ -37,22 +39,43 @@ def with_margin(opening: Opening, box: Box) -> Box | None:
 
 def version(opening: Opening, box: Box | None = None) -> str:
     """Changes whenever the picture would: the key in the cache, and the ETag."""
-    facts = (opening.sha256, opening.scan.name, opening.frame, box, MARGIN, VEIL, JPEG_QUALITY)
+    facts = (opening.sha256, opening.scan.name, opening.frame, box, MARGIN, VEIL, PAPER, JPEG_QUALITY)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
 
 def cut(opening: Opening, box: Box) -> bytes:
-    """The box with a faded margin."""
+    """The box, made easy to read, with a faded margin."""
     frame = with_margin(opening, box)
     if frame is None:
         raise ValueError(f"{box} is not on the scan of {opening}")
 
     def draw(scan: Image.Image) -> Image.Image:
-        veiled = scan.crop(frame).point(lambda level: round(level + VEIL * (255 - level)))
-        veiled.paste(scan.crop(box), (box[0] - frame[0], box[1] - frame[1]))
+        piece = _brightened(scan.crop(frame))
+        left, top = frame[:2]
+        row = (box[0] - left, box[1] - top, box[2] - left, box[3] - top)
+        veiled = piece.point(lambda level: round(level + VEIL * (255 - level)))
+        veiled.paste(piece.crop(row), row)
         return veiled
 
     return _cached_jpeg(opening, version(opening, box), draw)
+
+
+def _brightened(piece: Image.Image) -> Image.Image:
+    """Brings the paper to one colour: many photographs are too dark and brown to read."""
+    grey = piece.convert("L")
+    level = max(ImageStat.Stat(grey).median[0], DARKEST_PAPER)
+    if level >= min(PAPER):
+        return piece
+    ink, _ = grey.getextrema()
+    return ImageOps.colorize(
+        grey,
+        INK,
+        "white",
+        PAPER,
+        blackpoint=min(ink, level // 2),
+        midpoint=level,
+        whitepoint=min(2 * level, 255),
+    )
 
 
 def whole(opening: Opening) -> bytes:

@@ -15,7 +15,8 @@ from records.roles import LABELS, Role
 class Field:
     label: str
     written: str
-    understood: str
+    roles: Sequence[Role]  # the columns that it is written in
+    understood: str | None  # None where Muutto makes nothing of such a column
     inferred: list[str]
     doubtful: list[str]
     place: Parish | None = None
@@ -85,7 +86,7 @@ def _details(record: Record) -> Iterator[Field]:
     for role in (Role.VILLAGE, Role.MARITAL_STATUS, Role.COMMUNION_PAGE, Role.NOTES):
         yield _field(record, _label(role), getattr(record, role), [role], [role])
     for role in (Role.CERTIFICATE_DATE, Role.CERTIFICATE_NUMBER, Role.OTHER):
-        yield _field(record, _label(role), record.written.get(role, ""), [], [role])
+        yield _field(record, _label(role), None, [], [role])
 
 
 def _place(record: Record) -> Field:
@@ -95,7 +96,10 @@ def _place(record: Record) -> Field:
     runners_up = [place_id for place_id, _probability in record.place_candidates]
     if others := Parish.objects.exclude(pk=record.place_id or "").in_bulk(runners_up):
         names = ", ".join(wording.place_name(others[pk]) for pk in runners_up if pk in others)
-        remarks.append(gettext("It could also be %(places)s.") % {"places": names})
+        sentence = (
+            gettext("It could also be %(places)s.") if record.place else gettext("Closest: %(places)s.")
+        )
+        remarks.append(sentence % {"places": names})
     return _field(
         record,
         _label({"in": Role.PLACE_IN, "out": Role.PLACE_OUT}.get(record.direction, Role.PLACE)),
@@ -117,7 +121,7 @@ def _plain(record: Record) -> str:
 def _field(
     record: Record,
     label: str,
-    understood: str,
+    understood: str | None,
     names: Sequence[str],
     roles: Sequence[Role] = (),
     remark: str = "",
@@ -129,6 +133,7 @@ def _field(
     return Field(
         label=label,
         written=" · ".join(record.written[role] for role in roles if record.written.get(role)) or written,
+        roles=[role for role in roles if role in record.cells],
         understood=understood,
         inferred=_reasons(record.inferred, names),
         doubtful=_reasons(record.doubtful, names),

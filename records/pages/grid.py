@@ -18,6 +18,7 @@ UNSURE_BELOW = 0.5  # a reader's confidence; such cells are marked
 class GridCell:
     address: str  # table-row-column
     cell: Cell
+    is_name: bool
 
     @property
     def lines(self) -> list[str]:
@@ -58,13 +59,23 @@ def grids(cells: OpeningCells, records: Sequence[Record]) -> list[Grid]:
             for table_index, row, column in addresses:
                 owners.setdefault((table_index, row), record.pk)
                 roles[table_index, column][role] += 1
+    role_of = {column: Role(votes.most_common(1)[0][0]) for column, votes in roles.items()}
     return [
         Grid(
             side=table.side or "",
-            columns=[_label(roles[index, column]) for column in range(table.column_count)],
+            columns=[
+                _label(role_of.get((index, column), Role.OTHER)) for column in range(table.column_count)
+            ],
             rows=[
                 GridRow(
-                    cells=[GridCell(f"{index}-{row}-{cell.column}", cell) for cell in row_cells],
+                    cells=[
+                        GridCell(
+                            f"{index}-{row}-{cell.column}",
+                            cell,
+                            role_of.get((index, cell.column)) is Role.NAME,
+                        )
+                        for cell in row_cells
+                    ],
                     starts=starts[index, row],
                     record_id=owners.get((index, row)),
                 )
@@ -76,8 +87,8 @@ def grids(cells: OpeningCells, records: Sequence[Record]) -> list[Grid]:
     ]
 
 
-def _label(votes: Counter[str]) -> str:
-    return gettext(LABELS[Role(votes.most_common(1)[0][0])]) if votes else ""
+def _label(role: Role) -> str:
+    return "" if role is Role.OTHER else gettext(LABELS[role])
 
 
 def _rows(table: Table) -> Iterable[list[Cell]]:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from records import visibility
+from records.corrections import corrected_cells
 from records.models import Record, RetiredRecord
 from records.pages import crops
 from records.pages.citation import citation, permanent_address
@@ -34,13 +35,14 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
     address = permanent_address(request, found)
     household = visible.filter(Q(pk=found.household or pk) | Q(household=found.household or pk))
     neighbours = visible.filter(opening=opening)
+    checked = _checked_roles(found)
     context = {
         "record": found,
         "opening": opening,
         "book": found.book,
         "scan_notice": notice,
         "cuts": [] if notice else _cuts(found),
-        "fields": fields(found),
+        "fields": [(field, bool(field.roles) and checked.issuperset(field.roles)) for field in fields(found)],
         "household": household.order_by("position"),
         "counterpart": counterpart(found, request.user),
         "onward": _onward(found),
@@ -71,6 +73,18 @@ def _onward(found: Record) -> list[tuple[str, str]]:
         }
         searches.append((label, {"q": found.surname, "parish": found.parish_id}))
     return [(label, reverse("search", query=query)) for label, query in searches]
+
+
+def _checked_roles(found: Record) -> set[str]:
+    """The columns in which a person has typed or confirmed all of this entry's cells."""
+    corrected = corrected_cells(found.opening) if found.opening.corrections.exists() else None
+    if corrected is None:
+        return set()
+    return {
+        role
+        for role, addresses in found.cells.items()
+        if addresses and all(tuple(address) in corrected.standing for address in addresses)
+    }
 
 
 def _cuts(found: Record) -> list[dict[str, int]]:

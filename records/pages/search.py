@@ -20,6 +20,7 @@ from records.parameters import BadParameters
 from records.selection import Count, Selection
 
 OWN_PARAMETERS = ("cursor",)
+MOST_COUNTED_BY_INDEX = 10_000
 MATCHES = {
     "exact": _("Written as you typed it"),
     "form": _("Other forms and spellings of the name"),
@@ -49,11 +50,28 @@ def search(request: HttpRequest) -> HttpResponse:
         "chips": chips(selection),
         "page": page,
         "groups": _groups(selection, page),
-        "count": Count(len(page.records), True) if whole else selection.count(),
+        "count": Count(len(page.records), True) if whole else _count(selection),
         "query": selection.query_string(),
+        "from_other_end": _from_other_end(selection),
         "collection_is_empty": not page.records and not Book.objects.exists(),
     }
     return render(request, "records/search.html", context)
+
+
+def _from_other_end(selection: Selection) -> str:
+    """The same moves as the other parishes' books would have them, as a query string."""
+    values = selection.values
+    if not values.keys() & {"parish", "place"}:
+        return ""
+    direction = {"in": "out", "out": "in"}.get(values.get("direction", ""))
+    return selection.query_string(parish=values.get("place"), place=values.get("parish"), direction=direction)
+
+
+def _count(selection: Selection) -> Count:
+    """Counts further where an index leads straight to the rows."""
+    names = selection.values.keys() - {"order"}
+    quick = not selection.search and (not names or names & {"parish", "place", "book"})
+    return selection.count(MOST_COUNTED_BY_INDEX) if quick else selection.count()
 
 
 def _groups(selection: Selection, page: Page) -> list[dict[str, Any]]:

@@ -7,8 +7,9 @@ from django.db.models import F
 from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
-from records.models import Book, Parish
+from records.models import Book, Duplicate, Opening, Parish
 from records.pages import wording
+from records.pages.browse import listed_books
 from records.visibility import last_public_year
 
 register = template.Library()
@@ -32,7 +33,9 @@ def side_name(side: str) -> str:
 
 @register.inclusion_tag("records/parts/parish_books.html")
 def parish_books(parish: Parish) -> dict[str, Any]:
-    return {"books": parish.books.order_by(F("first_year").asc(nulls_last=True), "title")}
+    return {
+        "books": listed_books().filter(parish=parish).order_by(F("first_year").asc(nulls_last=True), "title")
+    }
 
 
 @register.inclusion_tag("records/parts/made_up_notice.html")
@@ -43,6 +46,12 @@ def made_up_notice(parish: Parish | None = None) -> dict[str, Any]:
         mentions = parish.mentions.filter(book__in=books)
         return {"counted": books.filter(parish=parish).exists() or mentions.exists()}
     return {"counted": books.exists()}
+
+
+@register.simple_tag
+def counted_copy(opening: Opening) -> int | None:
+    pairs = opening.copy_of.exclude(verdict=Duplicate.Verdict.DISTINCT)
+    return pairs.values_list("original", flat=True).first()
 
 
 @register.simple_tag(takes_context=True)

@@ -112,6 +112,7 @@ sheet.addEventListener("click", pointAtScan);
 const linkedRow = document.getElementById(location.hash.slice(1))?.closest("tbody tr");
 if (linkedRow) {
   mark(linkedRow);
+  reveal(linkedRow.querySelector("[data-name]"), tables);
   const boxes = [...sheet.querySelectorAll(".marked")].map((outline) => outline.getBoundingClientRect());
   if (boxes.length) {
     const frame = viewport.getBoundingClientRect();

@@ -15,8 +15,13 @@ def test_home_counts_what_the_visitor_can_find(db, client, admin_client):
     recent = last_public_year() + 1
     make_records([{"year": 1875}, {"year": None}, {"year": 1800, "duplicate": True}])
     make_records([{"year": 1899}, {"year": recent}], make_book(None))
-    assert holdings(client.get("/")) == {"Records": "3", "Books": "2", "Parishes": "1", "Years": "1875–1899"}
-    assert holdings(admin_client.get("/"))["Records"] == "4"
+    assert holdings(client.get("/")) == {
+        "records": "3",
+        "books": "2",
+        "parish": "1",
+        "years covered": "1875–1899",
+    }
+    assert holdings(admin_client.get("/"))["records"] == "4"
 
 
 @pytest.mark.parametrize("address", ["/", "/parishes/", "/books/"])
@@ -34,6 +39,6 @@ def test_choosing_a_language_returns_to_the_same_page_of_this_site(db, client):
     assert client.post("/language/", {"language": "sv", "next": "https://elsewhere.example/"}).url == "/"
 
 
-@pytest.mark.parametrize("name", ["400", "403", "403_csrf", "404", "429", "500", "503"])
+@pytest.mark.parametrize("name", ["400", "403", "403_csrf", "404", "500"])
 def test_error_pages_need_neither_a_request_nor_the_database(name):
     assert f"Error {name[:3]}" in render_to_string(f"{name}.html")

@@ -1,4 +1,4 @@
-"""A synthetic opening whose rows each have a shade of their own, so that a cut tells which row it is."""
+"""A synthetic opening whose rows each have a bar of their own length, so that a cut tells which row it is."""
 
 import hashlib
 from io import BytesIO
@@ -13,6 +13,7 @@ from records.models import Document, Run
 from tests.factories import make_book, make_opening, make_records
 
 WIDTH, HEIGHT, TOP, ROW_HEIGHT = 2000, 1400, 200, 100
+BAR = 80
 COLUMNS = {"number": (100, 200), "name": (200, 700), "place": (700, 950)}
 PEOPLE = [
     {"name_text": "Renki Juho Antinpoika Tikkanen", "place_text": "Kuopioon", "place_id": "kuopio"},
@@ -21,18 +22,17 @@ PEOPLE = [
 ]
 
 
-def row_shade(row):
-    return 40 + 50 * row
-
-
 def row_box(row, left=100, right=950):
     return [left, TOP + row * ROW_HEIGHT, right, TOP + (row + 1) * ROW_HEIGHT]
 
 
-def scan_file(rows, turned):
-    scan = Image.new("L", (WIDTH, HEIGHT), 255)
+def scan_file(rows, turned, paper):
+    scan = Image.new("RGB", (WIDTH, HEIGHT), paper)
     for row in range(rows):
-        ImageDraw.Draw(scan).rectangle(row_box(row), fill=row_shade(row))
+        left, top, _, bottom = row_box(row, *COLUMNS["name"])
+        ImageDraw.Draw(scan).rectangle(
+            (left + 10, top + 30, left + 10 + BAR * (row + 1), bottom - 30), fill="black"
+        )
     file, exif = BytesIO(), Image.Exif()
     if turned:
         scan, exif[0x0112] = scan.transpose(Image.Transpose.ROTATE_90), 6
@@ -58,10 +58,10 @@ def table_of(people):
 def scanned(db):
     """Publishes an opening of three entries, each changed by the dict in its place, and gives its records."""
 
-    def publish(*changes, turned=False, **book_fields):
+    def publish(*changes, turned=False, paper="white", **book_fields):
         people = [person | dict(*changes[row : row + 1]) for row, person in enumerate(PEOPLE)]
         book = make_book(**{"scans_public": True} | book_fields)
-        content = scan_file(len(people), turned)
+        content = scan_file(len(people), turned, paper)
         opening = make_opening(book, width=WIDTH, height=HEIGHT, sha256=hashlib.sha256(content).hexdigest())
         opening.scan.save(opening.image, ContentFile(content))
         cells = OpeningCells(opening.image, (table_of(people),), width=WIDTH, height=HEIGHT)
@@ -111,11 +111,12 @@ def visit(client, db):
 
 
 @pytest.fixture
-def shade_at():
-    """The row of `scanned` that a picture shows at a point, given as shares of its width and height."""
+def row_shown():
+    """Which row of `scanned` is in a picture, by the shape of its bar. Faded neighbours do not count."""
 
-    def row(content, x=0.5, y=0.5):
-        picture = Image.open(BytesIO(content)).convert("L")
-        return round((picture.getpixel((x * picture.width, y * picture.height)) - row_shade(0)) / 50)
+    def row(content, part=None):
+        picture = Image.open(BytesIO(content)).convert("L").crop(part)
+        left, top, right, bottom = picture.point(lambda level: 255 * (level < 35)).getbbox()
+        return round((right - left) / (bottom - top) * (ROW_HEIGHT - 60) / BAR) - 1
 
     return row

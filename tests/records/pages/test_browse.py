@@ -55,9 +55,9 @@ def test_the_table_shows_corrections_but_not_suggestions(scanned, visit):
     assert page.texts("//td[@data-cell = '0-1-2']") == ["Iisalmeen"]
 
 
-def test_the_scan_is_served_upright(scanned, client, shade_at):
+def test_the_scan_is_served_upright(scanned, client, row_shown):
     opening = scanned(turned=True)[0].opening
-    assert shade_at(client.get(f"/openings/{opening.pk}/scan.jpg").content, 0.25, 0.25) == 1
+    assert row_shown(client.get(f"/openings/{opening.pk}/scan.jpg").content, (100, 300, 950, 400)) == 1
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

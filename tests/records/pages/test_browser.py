@@ -17,17 +17,17 @@ def records(live_server, scanned):
     return scanned({"inferred": {"year": "heading"}, "doubtful": {"place_id": "ambiguous"}}, made_up=True)
 
 
-def row_in(picture, shade_at):
+def row_in(picture, row_shown):
     expect(picture).to_have_js_property("complete", True)
-    return shade_at(picture.screenshot())
+    return row_shown(picture.screenshot())
 
 
-def test_from_a_search_to_the_row_on_the_scan(page, live_server, records, shade_at):
+def test_from_a_search_to_the_row_on_the_scan(page, live_server, records, row_shown):
     page.goto(live_server.url)
     page.get_by_label("Find a person").fill("Maija Väisänen")
     page.get_by_role("button", name="Search").click()
     page.get_by_role("link", name="Piika Maria Wäisänen").click()
-    assert row_in(page.get_by_alt_text("The entry as it is written"), shade_at) == 1
+    assert row_in(page.get_by_alt_text("The entry as it is written"), row_shown) == 1
 
     page.get_by_role("link", name="See the whole opening").click()
     expect(page.locator("tr.marked")).to_contain_text("Wäisänen")
@@ -36,11 +36,11 @@ def test_from_a_search_to_the_row_on_the_scan(page, live_server, records, shade_
     expect(outline).to_be_in_viewport(ratio=0.99)
 
 
-def test_pointing_at_the_scan_or_the_table_marks_the_other(page, live_server, records, shade_at):
+def test_pointing_at_the_scan_or_the_table_marks_the_other(page, live_server, records, row_shown):
     page.goto(f"{live_server.url}/openings/{records[0].opening_id}/")
     expect(page.get_by_alt_text("The opening as it was scanned")).to_have_js_property("complete", True)
     outline = page.locator("[data-outline='0-2-1']")
-    assert shade_at(outline.screenshot()) == 2
+    assert row_shown(outline.screenshot()) == 2
     outline.hover()
     expect(page.locator("td.pointed")).to_have_text(records[2].name_text)
     page.get_by_role("cell", name="Kuopioon").hover()
@@ -64,7 +64,7 @@ def test_a_selection_is_downloaded(page, live_server, records):
         assert [row["name_text"] for row in csv.DictReader(file)] == [records[2].name_text]
 
 
-def test_search_and_reading_on_a_phone_without_javascript(browser, live_server, records, shade_at):
+def test_search_and_reading_on_a_phone_without_javascript(browser, live_server, records, row_shown):
     with browser.new_context(java_script_enabled=False, viewport=PHONE, locale="en-GB") as context:
         page = context.new_page()
         page.goto(f"{live_server.url}/records/")
@@ -74,7 +74,7 @@ def test_search_and_reading_on_a_phone_without_javascript(browser, live_server, 
         expect(page.get_by_role("heading", name="1 record")).to_be_visible()
         page.get_by_role("link", name="Torpare Johan").click()
         page.wait_for_load_state()
-        assert shade_at(page.locator(".row-cut .scroll").screenshot()) == 2
+        assert row_shown(page.locator(".cut").screenshot(), (0, 0, 300, 90)) == 2
         page.get_by_role("link", name="See the whole opening").click()
         expect(page.get_by_role("cell", name="Keitele")).to_be_visible()
         page.get_by_role("button", name="Svenska").click()

@@ -1,6 +1,9 @@
-import pytest
+from io import BytesIO
 
-from records.models import RetiredRecord
+import pytest
+from PIL import Image
+
+from records.models import Correction, Duplicate, RetiredRecord
 from tests.factories import make_book, make_record, make_records
 
 
@@ -9,20 +12,29 @@ def field(page, label):
 
 
 @pytest.mark.parametrize("turned", [False, True])
-def test_each_record_shows_its_own_row(scanned, visit, client, shade_at, turned):
+def test_each_record_shows_its_own_row(scanned, visit, client, row_shown, turned):
     for row, record in enumerate(scanned(turned=turned)):
-        (picture,) = visit(f"/records/{record.pk}/").tree.xpath("//figure//img/@src")
-        assert shade_at(client.get(picture).content) == row
+        (picture,) = visit(f"/records/{record.pk}/").tree.xpath("//figure//img[1]/@src")
+        assert row_shown(client.get(picture).content) == row
 
 
-def test_a_cut_follows_its_box_when_the_book_is_read_again(scanned, client, shade_at):
+def test_a_cut_follows_its_box_when_the_book_is_read_again(scanned, client, row_shown):
     first, _, third = scanned()
     address = f"/records/{first.pk}/row-1.jpg"
     etag = client.get(address)["ETag"]
     assert client.get(address, headers={"If-None-Match": etag}).status_code == 304
     first.boxes = third.boxes
     first.save(update_fields=["boxes"])
-    assert shade_at(client.get(address, headers={"If-None-Match": etag}).content) == 2
+    assert row_shown(client.get(address, headers={"If-None-Match": etag}).content) == 2
+
+
+def test_a_dark_photograph_is_brightened_in_the_cut_but_not_in_the_scan(scanned, client, row_shown):
+    record = scanned(paper=(130, 70, 20))[1]
+    cut = client.get(f"/records/{record.pk}/row-1.jpg").content
+    scan = client.get(f"/openings/{record.opening_id}/scan.jpg").content
+    assert row_shown(cut) == 1
+    assert Image.open(BytesIO(cut)).convert("L").getpixel((700, 70)) > 200
+    assert Image.open(BytesIO(scan)).getpixel((700, 70)) == pytest.approx((130, 70, 20), abs=3)
 
 
 def test_a_cut_is_made_once(scanned, client):
@@ -115,7 +127,7 @@ def test_household_is_shown_from_each_member(db, visit):
     head, wife, stranger = make_records([{"name_text": name} for name in ("Pekka", "Anna", "Matti")])
     wife.household = head.pk
     wife.save(update_fields=["household"])
-    members = "//section[h2 = 'Moved together']//tbody//th"
+    members = "//section[h2 = 'Moved together']//li/a"
     assert visit(f"/records/{head.pk}/").texts(members) == ["Pekka", "Anna"]
     assert visit(f"/records/{wife.pk}/").texts(members) == ["Pekka", "Anna"]
     assert not visit(f"/records/{stranger.pk}/").texts(members)
@@ -142,7 +154,18 @@ def test_a_retired_id_leads_to_its_successor_or_its_opening(scanned, client, vis
 
 
 def test_a_duplicate_keeps_its_address(db, visit):
-    assert "filmed twice" in visit(f"/records/{make_record(duplicate=True).pk}/").text
+    copy, original = make_record(duplicate=True), make_record()
+    Duplicate.objects.create(copy=copy.opening, original=original.opening)
+    assert visit(f"/records/{copy.pk}/").link("See that copy") == f"/openings/{original.opening_id}/"
+
+
+def test_a_field_says_when_a_person_has_checked_it(scanned, visit):
+    checked, other, _ = scanned()
+    Correction.objects.create(
+        opening=checked.opening, table=0, row=0, column=2, box=[700, 200, 950, 300], text="Kuopioon"
+    )
+    assert field(visit(f"/records/{checked.pk}/"), "Left for")[0] == "Kuopioon Checked by a person"
+    assert "Checked by a person" not in visit(f"/records/{other.pk}/").text
 
 
 @pytest.mark.parametrize("address", ["/records/1/", f"/records/{10**30}/", f"/openings/{10**30}/scan.jpg"])

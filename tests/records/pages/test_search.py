@@ -75,10 +75,11 @@ def test_paging_reaches_every_record_once_and_downloads_take_the_whole_selection
     assert len(client.get(page.link("CSV")).getvalue().splitlines()) == 121
 
 
-def test_a_long_list_is_not_counted_and_takes_few_queries(db, visit, django_assert_max_num_queries):
+def test_a_long_list_is_counted_only_where_that_is_quick(db, visit, django_assert_max_num_queries):
     make_records([{"place_id": "kuopio"}] * 1001)
-    with django_assert_max_num_queries(20):
-        assert "More than 1,000 records" in visit("/records/").text
+    with django_assert_max_num_queries(25):
+        assert "More than 1,000 records" in visit("/records/", q="Juho").text
+    assert "1,001 records" in visit("/records/", parish="pielavesi").text
 
 
 @pytest.mark.parametrize(
@@ -106,6 +107,12 @@ def test_text_stays_text(db, visit):
     for page in (visit("/records/", q=text), visit(f"/records/{record.pk}/")):
         assert text in page.text
         assert not page.tree.xpath("//b")
+
+
+def test_a_search_that_finds_nothing_offers_the_other_parishs_books(db, visit):
+    make_record(direction="out", place_id="kuopio")
+    page = visit("/records/", q="Juho", parish="kuopio", direction="in")
+    assert visit("/records/" + page.link("other end of the move")).texts(NAMES)
 
 
 def test_empty_pages_say_what_to_do(visit):
