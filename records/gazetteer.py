@@ -11,6 +11,7 @@ from functools import cache
 from importlib import resources
 
 EARTH_RADIUS_KM = 6371.0
+OPERATOR = "operator"  # the source of a name that links for sure
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class Place:
 class PlaceName:
     place_id: str
     name: str
-    source: str = "operator"
+    source: str = OPERATOR
 
 
 class Gazetteer:
@@ -48,7 +49,7 @@ class Gazetteer:
         self.places: Mapping[str, Place] = {place.id: place for place in places}
         self.catalogue: Mapping[str, str] = dict(catalogue or {})  # the catalogue's slug: gazetteer id
         own = (
-            PlaceName(place.id, name)
+            PlaceName(place.id, name, "gazetteer")
             for place in self.places.values()
             for name in (place.name_fi, place.name_sv)
             if name
@@ -57,9 +58,11 @@ class Gazetteer:
         for name in (*names, *own):
             if name.place_id not in self.places:
                 raise ValueError(f"The name {name.name!r} is given to an unknown place, {name.place_id!r}.")
-            distinct.setdefault((name.place_id, name.name), name)
+            key = name.place_id, name.name
+            if key not in distinct or name.source == OPERATOR:
+                distinct[key] = name
         self.names: tuple[PlaceName, ...] = tuple(distinct.values())
-        self._identity = (frozenset(self.places.values()), frozenset(distinct))
+        self._identity = (frozenset(self.places.values()), frozenset(self.names))
 
     def __getitem__(self, place_id: str) -> Place:
         return self.places[place_id]

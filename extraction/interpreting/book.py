@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from extraction.interpreting.certificates import is_unused
+from extraction.interpreting.checks import check_pages
 from extraction.interpreting.columns.roles import assign_roles
-from extraction.interpreting.counts import check_pages, count_persons
+from extraction.interpreting.counts import count_persons
 from extraction.interpreting.decoding.name_cells import decode_names
 from extraction.interpreting.direction import MOTIONS, direct_entries, direct_pages
 from extraction.interpreting.dittos import resolve_dittos, resolve_names, runs

@@ -10,9 +10,11 @@ from extraction.interpreting.text import CACHED_TEXTS
 FIRST_YEAR, LAST_YEAR = 1700, 1999
 DAYS_IN_MONTH = (31, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)  # the first is for an unknown month
 
+PLAIN_DATE = re.compile(r"([0-9]{1,2})/([0-9]{1,2})\.?(?: ((?:1[789])?[0-9]{2})\.?)?")
 _NUMBER = re.compile(r"[0-9?]*[0-9][0-9?]*|\?(?=\s*/)|(?<=/)\?")
 _FRACTION = re.compile(r"([0-9?]{1,2})\.?\s*/\s*([0-9?]{1,2})(?![0-9/])")
 _ONE_BESIDE_DIGITS = re.compile(r"(?<=[0-9/])[lI|](?![a-zäö])|(?<![A-Za-zäö])[lI|](?=[0-9/])")
+_LETTER_BETWEEN = re.compile(r"^\D*[0-9]+[^\W\d_]+[0-9]")
 _LONGEST = 60
 
 
@@ -25,6 +27,8 @@ class Date(NamedTuple):
 @lru_cache(CACHED_TEXTS)
 def parse_date(text: str) -> Date | None:
     """The first date in the text, or as much of it as there is."""
+    if plain := PLAIN_DATE.fullmatch(text):
+        return _date(plain[1], plain[2], int(plain[3]) if plain[3] else None)
     text = _ONE_BESIDE_DIGITS.sub("1", text[:_LONGEST])
     if fraction := _FRACTION.search(text):
         before, after = (
@@ -39,6 +43,8 @@ def parse_date(text: str) -> Date | None:
     if len(numbers) > 1 and len(numbers[0]) == 4 and _year([], numbers[:1]):
         numbers = [*numbers[1:3], numbers[0]]
     if len(numbers) > 1 and len(numbers[0]) <= 2 and len(numbers[1]) <= 2:
+        if _LETTER_BETWEEN.search(text):
+            return None
         return _date(numbers[0], numbers[1], _year([], numbers[2:]))
     if not numbers:
         return None
@@ -72,7 +78,7 @@ def _year(before: list[str], after: list[str]) -> int | None:
 
 
 def _date(day_text: str, month_text: str, year: int | None) -> Date | None:
-    day, month = (int(text) if text.isdigit() else 0 for text in (day_text, month_text))
+    day, month = int(day_text) if day_text.isdigit() else 0, int(month_text) if month_text.isdigit() else 0
     month = month if month <= 12 else 0
     day = day if day <= DAYS_IN_MONTH[month] else 0
     return Date(day or None, month or None, year) if day or month or year is not None else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from extraction.interpreting.drafts import NOTHING, Draft
 from extraction.interpreting.lexicon import CHILDREN, Kind, classify
 from extraction.interpreting.names import Name, parse_name
-from extraction.interpreting.places.linking import Written
+from extraction.interpreting.places.matching import Written
 from extraction.interpreting.signs import DATES, PLACES, SILENT
 from extraction.interpreting.text import UNREAD, fold, words
 from records.cells import DITTO

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from extraction.interpreting.dates import Date
 from extraction.interpreting.names import Name
-from extraction.interpreting.places.linking import Link, Written
+from extraction.interpreting.places.choosing import Link
+from extraction.interpreting.places.matching import Written
 from extraction.interpreting.sheets import Row, Sheet
 from records.cells import Line
 from records.directions import Direction

@@ -4,6 +4,7 @@ Costs are minus the log of a probability.
 """
 
 import math
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from heapq import nlargest, nsmallest
@@ -32,6 +33,7 @@ MISREAD_DITTO = 2.0  # two strokes read as 11 or 4
 STEP_BACK = 4.0
 NEW_MONTH_DROP = 12  # days
 NO_MONTH = 0.03  # the odds that a word among the dates is not a month
+_MIXED = re.compile(r"[0-9/][a-zåäö]|[a-zåäö][0-9/]|^/")
 _ROMAN = {
     numeral: month
     for month, numeral in enumerate(
@@ -86,6 +88,15 @@ def date_entries(run: Sequence[Draft]) -> None:
             day, draft.doubtful["day"] = None, Reason.IMPLAUSIBLE
         draft.date = Date(day, month, _written_year(draft))
     _month_before_first(run)
+    for above, draft, below in zip(run, run[1:], run[2:], strict=False):
+        month = draft.date.month
+        if (
+            month
+            and above.date.month
+            and above.date.month == below.date.month
+            and 1 < (month - above.date.month) % 12 < 11
+        ):
+            draft.doubtful["month"] = Reason.OUT_OF_SEQUENCE
 
 
 def _misread_month(title: Line) -> int | None:
@@ -143,13 +154,15 @@ def _choices(draft: Draft) -> list[Choice]:
         for (month, day), cost in dates
         for named, named_cost in (months[:1] if month and month_role == role else months)
     ]
-    if lines:
+    # Letters among the figures show that a text without frames was misread too.
+    unsure = bool(lines) or bool(_MIXED.search(text))
+    if unsure:
         choices += [
             Choice(None, choice.day, choice.cost + WRONG_MONTH) for choice in choices[:2] if choice.month
         ]
         if len(text) <= 2 and (not plain or text in ("11", "4", "1")):
             choices.append(Choice(months[0][0], None, MISREAD_DITTO + months[0][1]))
-    if lines or not choices:
+    if unsure or not choices:
         choices.append(Choice(months[0][0], None, ILLEGIBLE, legible=False))
     return choices
 
@@ -165,6 +178,7 @@ def _month_and_day(text: str) -> tuple[int | None, int | None] | None:
     return (None, day) if day and day <= 31 else None
 
 
+@lru_cache(4096)
 def _months(text: str, lines: tuple[Line, ...], own_column: bool) -> list[tuple[int | None, float]]:
     if text in SILENT:
         return [(None, 0.0)]

@@ -1,5 +1,7 @@
 """From a finished draft to its entry."""
 
+from functools import lru_cache
+
 from extraction.interpreting.dates import LAST_YEAR, parse_date, year_not_after
 from extraction.interpreting.drafts import NO_DATE, Draft
 from extraction.interpreting.entry import CellAddress, Entry
@@ -12,7 +14,6 @@ from records.reasons import Reason
 from records.roles import Role
 
 OLDEST = 105
-_NAMES = {role: role.value for role in Role}
 
 
 def finish(draft: Draft, household: int | None, facts: BookFacts) -> Entry:
@@ -73,26 +74,34 @@ def _as_written(draft: Draft) -> tuple[dict[str, str], dict[str, tuple[CellAddre
     written: dict[str, str] = {}
     cells: dict[str, tuple[CellAddress, ...]] = {}
     sheet, first = draft.sheet, draft.rows[0]
+    keys = _keys(tuple(sheet.roles))
     for row in draft.rows:
-        for role, table, cell in zip(sheet.roles, sheet.tables, row.cells, strict=True):
-            if cell is None or not (cell.lines or (row is first and role is not Role.OTHER)):
+        for key, table, cell in zip(keys, sheet.tables, row.cells, strict=True):
+            if cell is None:
                 continue
-            key = _NAMES[role]
             if lines := cell.lines:
                 text = lines[0].text if len(lines) == 1 else join_lines(line.text for line in lines)
                 written[key] = join_lines([written[key], text]) if key in written else text
+            elif row is not first or key == Role.OTHER:
+                continue
             if table is not None:
-                cells[key] = (*cells.get(key, ()), (table, cell.row, cell.column))
+                address = table, cell.row, cell.column
+                cells[key] = (*cells[key], address) if key in cells else (address,)
     return written, cells
+
+
+@lru_cache(64)
+def _keys(roles: tuple[Role, ...]) -> tuple[str, ...]:
+    return tuple(role.value for role in roles)
 
 
 def _boxes(draft: Draft) -> tuple[Box, ...]:
     points: dict[int, list[Point]] = {}
     for row in draft.rows:
         for table, cell in zip(draft.sheet.tables, row.cells, strict=True):
-            if cell and cell.outline and table is not None:
+            if cell is not None and cell.outline and table is not None:
                 points.setdefault(table, []).extend(cell.outline)
-    return tuple(bounds(tuple(outline)) for outline in points.values())
+    return tuple([bounds(tuple(outline)) for outline in points.values()])
 
 
 def _birth_year(draft: Draft, written: int | None, facts: BookFacts) -> int | None:

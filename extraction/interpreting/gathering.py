@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from heapq import nlargest
 from pathlib import PurePosixPath
 
 from extraction.interpreting.columns.headings import split_headings
@@ -91,7 +92,9 @@ def _written(rows: list[Row]) -> list[Row]:
 def _share_of_names(rows: list[Row]) -> float:
     if not (written := _written(rows)):
         return 0.0
-    return max(names_in(written, column) for column in range(len(written[0].texts))) / len(written)
+    letters = [sum(map(len, texts)) for texts in zip(*(row.texts for row in written), strict=True)]
+    fullest = nlargest(3, range(len(letters)), key=letters.__getitem__)
+    return max(names_in(written, column) for column in fullest) / len(written)
 
 
 def _stands_alone(table: Sheet, names: float) -> bool:

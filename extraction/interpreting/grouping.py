@@ -70,6 +70,8 @@ def _is_entry(entry: Signs, others_have_more: bool) -> bool:
             figures >= 2 and entry.place > 0
         )
     name = entry.name
+    if entry.text.islower() and not (entry.number or entry.place or name.sex):
+        return False
     if name.sex and name.given:
         return bool(figures or entry.place or name.surname or name.title or not others_have_more)
     return figures + (entry.place > 0) + (entry.date > 0) >= (

@@ -9,6 +9,8 @@ from functools import lru_cache
 from importlib import resources
 from typing import Generic, TypeVar
 
+from rapidfuzz.distance import Levenshtein
+
 from extraction.interpreting.text import CACHED_TEXTS, fold, words
 
 T = TypeVar("T")
@@ -30,24 +32,24 @@ class Vocabulary(Generic[T]):
         self.exact: dict[str, T] = {}
         for word, meaning in meanings:
             self.exact.setdefault(fold(word), meaning)
-        self._misspelled: dict[str, T] = {}  # with a letter lost, or with a dot in its place
-        for word, meaning in self.exact.items():
-            for at in range(len(word)) if len(word) >= SHORTEST_MISSPELLED else ():
-                self._misspelled.setdefault(f"{word[:at]}.{word[at + 1 :]}", meaning)
-                if len(word) > SHORTEST_MISSPELLED:
-                    self._misspelled.setdefault(word[:at] + word[at + 1 :], meaning)
-        self._longest = max(map(len, self.exact))
+        # One wrong letter leaves one half of a word whole.
+        self._starting: dict[str, list[str]] = {}
+        self._ending: dict[str, list[str]] = {}
+        for word in self.exact:
+            if len(word) >= SHORTEST_MISSPELLED:
+                half = len(word) // 2
+                self._starting.setdefault(word[:half], []).append(word)
+                self._ending.setdefault(word[-half:], []).append(word)
 
     def near(self, folded: str) -> T | None:
-        found = self.exact.get(folded) or self._misspelled.get(folded)
-        if found is None and SHORTEST_MISSPELLED <= len(folded) <= self._longest + 1:
-            for at in range(len(folded)):
-                start, end = folded[:at], folded[at + 1 :]
-                if found := self._misspelled.get(f"{start}.{end}"):
-                    break
-                if len(folded) > SHORTEST_MISSPELLED and (found := self.exact.get(start + end)):
-                    break
-        return found
+        if (found := self.exact.get(folded)) or len(folded) < SHORTEST_MISSPELLED:
+            return found
+        for half in ((len(folded) + 1) // 2, (len(folded) - 1) // 2):
+            for listed in (self._starting.get(folded[:half]), self._ending.get(folded[-half:])):
+                for word in listed or ():
+                    if Levenshtein.distance(word, folded, score_cutoff=1) == 1:
+                        return self.exact[word]
+        return None
 
 
 def _listed(lists: Mapping[str, str]) -> list[tuple[str, str]]:
@@ -140,6 +142,12 @@ def month_named(text: str) -> int | None:
     return None
 
 
+@lru_cache(CACHED_TEXTS)
 def month_of(folded: str) -> int | None:
     stem = folded.partition("kuu")[0]
-    return MONTHS.exact.get(folded) or MONTHS.exact.get(stem) or MONTHS.near(folded) or MONTHS.near(stem)
+    return (
+        MONTHS.exact.get(folded)
+        or MONTHS.exact.get(stem)
+        or MONTHS.near(stem)
+        or (MONTHS.near(folded) if stem != folded else None)
+    )

@@ -9,8 +9,9 @@ from extraction.interpreting.text import CACHED_TEXTS, fold
 _STROKES = "\"'`´’‘”“„‚〃«»″′,"
 _DITTO_MARK = re.compile(rf"[-–—_.~ ]*[{_STROKES}][-–—_.~ {_STROKES}]*")
 _DITTO_WORDS = frozenset(DITTOS.exact) | {"d", "s", "dodo"}
-_LIKE_DIGITS = str.maketrans("lI/|!ijJ\\()tOoSsZzbGgqB", "111111111111005522669 8".replace(" ", "9"))
+_LIKE_DIGITS = str.maketrans("lI/|!ijJ\\()tOoSsZzbGgqB", "11111111111100552266998")
 _INTEGER = re.compile(r"(?:n[:.]? ?[or]o?[:. ]*)?[^\w?]*([0-9]{1,5})[^\w?]*", re.IGNORECASE)
+_DIGIT = re.compile(r"[0-9]")
 _AROUND = " .,:;-–—_'`*~"
 
 
@@ -20,7 +21,7 @@ def is_ditto(text: str) -> bool:
         return False
     if _DITTO_MARK.fullmatch(text):
         return True
-    if any(char.isdigit() for char in text):
+    if _DIGIT.search(text):
         return False
     folded = fold(text)
     return folded in _DITTO_WORDS or (
@@ -41,6 +42,6 @@ def misread_integer(text: str) -> int | None:
     if (number := integer(text)) is not None:
         return number
     bare = text.strip(_AROUND).replace(" ", "")
-    if len(bare) > 1 and not any(char.isdigit() for char in bare) and bare.strip("lI/|"):
+    if len(bare) > 1 and not _DIGIT.search(bare) and bare.strip("lI/|"):
         return None
     return integer(bare.translate(_LIKE_DIGITS))

@@ -105,7 +105,7 @@ def _end_of_name(tokens: list[str], kinds: list[Word], start: int) -> int:
 def _kind(token: str) -> Word:
     if token == ",":
         return _COMMA
-    return _DITTO if is_ditto(token) and len(fold(token)) != 1 else classify(token)
+    return _DITTO if len(token) < 7 and is_ditto(token) and len(fold(token)) != 1 else classify(token)
 
 
 @lru_cache(CACHED_TEXTS)

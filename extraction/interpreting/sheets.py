@@ -1,9 +1,10 @@
 """A sheet: one list of moves on an opening, as a plain grid."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from extraction.interpreting.marks import is_ditto
-from extraction.interpreting.text import UNREAD, is_blank, join_lines
+from extraction.interpreting.text import CACHED_TEXTS, UNREAD, is_blank, join_lines
 from records.cells import DITTO, Cell, CellKind, Heading, Line, Side, Table, bounds
 from records.directions import Direction
 from records.reasons import Reason
@@ -75,8 +76,11 @@ def text_of(cell: Cell) -> str:
     else:
         # The paper's reader gives some lines twice.
         text = join_lines(dict.fromkeys(line.text for line in lines))
-    if len(text) > 14:
-        return text[:LONGEST_TEXT]
+    return text[:LONGEST_TEXT] if len(text) > 14 else _short(text)
+
+
+@lru_cache(CACHED_TEXTS)
+def _short(text: str) -> str:
     return "" if is_blank(text) else DITTO if is_ditto(text) else text
 
 

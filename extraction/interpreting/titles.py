@@ -18,6 +18,7 @@ from records.gazetteer import Gazetteer
 DIRECTIONS = Phrases({Direction(way): listed for way, listed in WORDS["directions"].items()})
 LEAST_STRENGTH, LEAST_LEAD = 4.5, 1.9
 ONE_DIGIT_OFF = 0.008  # how likely a year is, beside the one that was read
+OVERWRITTEN_UNTIL = 35  # old forms were still in use in the 1930s
 _FIGURES = re.compile(r"[0-9](?:[ .,_]{0,2}[0-9])*")
 _YEAR_WORD = re.compile(r"(?:\b[åa]r|[vw]uon+a|\b[vw]\.|anno)\W*$", re.IGNORECASE)
 _LIKE_DIGITS = re.compile(r"(?<=[0-9])[oOlI/gq](?=[0-9]|\W*$)|(?<![^\W\d])[lI/](?=[789][0-9]{2})")
@@ -66,24 +67,29 @@ def _years_in(text: str) -> dict[int, float]:
     years: dict[int, float] = {}
     text = _LIKE_DIGITS.sub(lambda match: match[0].translate(_AS_DIGITS), _SPAN.sub(" ", text))
     for match in _FIGURES.finditer(text):
-        announced = bool(_YEAR_WORD.search(text, 0, match.start()))
+        word = _YEAR_WORD.search(text, 0, match.start())
+        announced, finnish = bool(word), bool(word and "uon" in word[0].lower())
         groups = re.findall(r"[0-9]+", match[0])
         whole = [group for group in groups if len(group) == 4]
         for digits in whole or ["".join(groups)]:
-            for year, likelihood in _readings(digits, announced):
+            for year, likelihood in _readings(digits, announced, finnish):
                 if FIRST_YEAR <= year <= LAST_YEAR:
                     years[year] = max(years.get(year, 0.0), likelihood)
     return years
 
 
-def _readings(digits: str, announced: bool) -> list[tuple[int, float]]:
+def _readings(digits: str, announced: bool, finnish: bool) -> list[tuple[int, float]]:
     """Forms of the 1890s have 18 printed on them, and clerks wrote 19 over it or after it."""
     last = int(digits[-2:])
     if len(digits) == 4:
         valid = FIRST_YEAR <= int(digits) <= LAST_YEAR
         off = [int(f"{digits[:at]}{digit}{digits[at + 1 :]}") for at in range(4) for digit in range(10)]
-        overwritten = [(1900 + last, 0.4 if announced else 0.03)] if digits[:2] == "18" and last < 35 else []
-        return [*((year, ONE_DIGIT_OFF if valid else 0.05) for year in off), *overwritten, (int(digits), 1.0)]
+        readings = [(year, ONE_DIGIT_OFF if valid else 0.05) for year in off]
+        if digits[:2] != "18" or last >= OVERWRITTEN_UNTIL:
+            return [*readings, (int(digits), 1.0)]
+        # The books were kept in Swedish until the middle of the century.
+        as_read, overwritten = (0.02, 1.0) if finnish else (1.0, 0.1 if announced else 0.03)
+        return [*readings, (1900 + last, overwritten), (int(digits), as_read)]
     if len(digits) in (5, 6) and digits[0] == "1":
         return [
             (1900 + last, 0.5 if "9" in digits[1:-2] else 0.05),

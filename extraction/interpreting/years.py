@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median_high, median_low
 
 import numpy as np
@@ -28,7 +29,7 @@ LEAST_PROBABILITY, SURE = 0.55, 0.9
 # Log odds of a new year between two entries: with no sign, and what each sign adds.
 NO_SIGN = -4.6
 LONG_DROP, SHORT_DROP, STRAY_MONTH, MONTHS_GO_ON = 10.0, 6.5, 1.0, -2.0
-NUMBERS_RESTART, NUMBERS_GO_ON = 9.5, -2.5
+NUMBERS_RESTART, NUMBERS_GO_ON, YEARLY_NUMBERS_GO_ON = 9.5, -2.5, -8.0
 YEAR_BETWEEN_ROWS, OTHER_YEAR_WRITTEN, NEW_PAGE, NOTHING_TO_GO_BY = 6.0, 3.0, 1.0, 2.5
 LEAST_CUT = -4.0
 SKIPPED_YEAR, ANY_YEAR = 0.02, 1e-7
@@ -107,7 +108,10 @@ def _stretches(drafts: Sequence[Draft], allowed: np.ndarray, facts: BookFacts) -
     many_openings = last.opening - first.opening >= FIRST_IMAGES
     if facts.first_year and facts.last_year:
         span = facts.last_year - facts.first_year + 1
-        if (first.image_number or 0) <= FIRST_IMAGES and (many_openings or first.image_number is not None):
+        opens_book = (first.image_number or 0) <= FIRST_IMAGES and (
+            many_openings or first.image_number is not None
+        )
+        if opens_book and chain[0].titled is None:
             chain[0].says[facts.first_year == YEARS] *= max(2 * span, 1)
         if many_openings:
             chain[-1].says[facts.last_year == YEARS] *= 2
@@ -119,6 +123,8 @@ def _cuts(drafts: Sequence[Draft]) -> dict[int, float | None]:
     cuts: dict[int, float | None] = {0: None}
     numbers: dict[object, int] = {}
     written_year = None
+    numbered = [draft.number for draft in drafts if draft.number]
+    restarts = sum(_number_sign(*pair) > 0 for pair in pairwise(numbered))
     for index, draft in enumerate(drafts):
         last_number = numbers.get(draft.direction)
         if draft.number:
@@ -136,7 +142,9 @@ def _cuts(drafts: Sequence[Draft]) -> dict[int, float | None]:
             numbers = {draft.direction: draft.number} if draft.number else {}
             continue
         by_month, by_number = _month_sign(drafts, index), _number_sign(last_number, draft.number)
-        if by_number > 0:
+        if by_number < 0 and restarts > 1:
+            by_number = YEARLY_NUMBERS_GO_ON
+        elif by_number > 0:
             numbers = {
                 draft.direction: draft.number or 1
             }  # the other direction's restart is the same new year

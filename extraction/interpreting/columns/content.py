@@ -45,8 +45,8 @@ class Columns:
         )
         self.roles[self.name] = Role.NAME
         self.entries = max(1.0, names_in(self.rows, self.name))
-        self._numbers()
         self._months()
+        self._numbers()
         self._counts()
         self._dates()
         self._places()
@@ -84,10 +84,8 @@ class Columns:
             found = self.profiles[column]
             if found.share(*_WHOLE, Shape.REFERENCE) < 0.6:
                 return 0.0
-            before = self._beside(column, -1)
-            after_month = before is not None and self.profiles[before].share(Shape.MONTH) > 0.5
             # Days, too, rise by one now and then.
-            like_days = found.share(*_SMALL) > 0.9 and (after_month or found.dittos > found.filled / 3)
+            like_days = found.share(*_SMALL) > 0.9 and found.dittos > found.filled / 3
             rising = (found.rises + 0.3 * (column == 0)) / (found.steps + 1)
             fuller = min(1.0, found.filled / self.entries + 0.4)
             return (
@@ -120,12 +118,9 @@ class Columns:
         if month is not None:
             with_days = sum(any(digit in row.texts[month] for digit in "023456789") for row in self.rows)
             after = self._beside(month, 1)
-            if (
-                after is not None
-                and self.roles[after] is None
-                and self.profiles[after].share(*_SMALL) > 0.6
-                and with_days < self.profiles[after].filled
-            ):
+            days = self.profiles[after] if after is not None and self.roles[after] is None else Profile()
+            counts_up = days.steps > 4 and days.rises > 0.8 * days.steps
+            if after is not None and days.share(*_SMALL) > 0.55 and with_days < days.filled and not counts_up:
                 self.roles[after] = Role.DAY
             elif with_days:
                 self.roles[month] = Role.DATE

@@ -37,12 +37,18 @@ _KIN = (
     {Role.PERSONS, *_FAMILIES[1]},
     {Role.PERSONS, *_FAMILIES[2]},
 )
+_WORDED = (Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT, Role.BIRTH_PLACE, Role.VILLAGE)
 _FIT = {
     **{(one, other): AKIN for kin in _KIN for one in kin for other in kin},
     **{(one, other): SAME for family in _FAMILIES for one in family for other in family},
+    **{(Role.NOTES, role): 0.0 for role in _WORDED},
     **{(role, role): SAME for role in Role},
     **{(role, loose): 0.0 for role in Role for loose in (Role.OTHER, Role.NOTES) if role != Role.NAME},
-    **{(Role.OTHER, role): -0.2 for role in Role if role not in (Role.OTHER, Role.NOTES, Role.NAME)},
+    **{
+        (Role.OTHER, role): AT_ODDS / 2 if role in _WORDED else -0.1
+        for role in Role
+        if role not in (Role.OTHER, Role.NOTES, Role.NAME)
+    },
 }
 
 
@@ -120,7 +126,7 @@ def overrule(found: Role | None, printed: Role | None) -> Role:
     if printed is None or (printed in (Role.OTHER, Role.NOTES) and found is None):
         return printed or found or Role.OTHER
     if found is None or found == Role.OTHER:
-        return printed
+        return Role.OTHER if found and printed in _WORDED else printed
     if printed in (Role.OTHER, Role.NOTES):
         return found if found in (Role.BIRTH_DATE, Role.PLACE) else printed
     if (found, printed) in ((Role.DATE, Role.MONTH), (Role.DATE, Role.DAY), (Role.BIRTH_DATE, Role.DATE)):

@@ -1,6 +1,5 @@
 """Gives every sheet of a book its column roles. Sheets of one layout are judged together."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -16,7 +15,7 @@ from extraction.interpreting.totals import names_total
 from records.roles import Role
 
 SAMPLE_SHEETS = 4
-SAMPLE_ROWS = 20
+SAMPLE_ROWS = 14
 PLAIN = 0.65  # of a column's cells must be alike for it to tell two layouts apart
 _BROADLY = {
     Shape.ONE: "tally",
@@ -74,7 +73,7 @@ def _forms_named(sheet: Sheet, facts: BookFacts) -> tuple[str, ...]:
 def _layouts(sheets: Sequence[Sheet], facts: BookFacts) -> list[_Layout]:
     layouts: dict[object, list[_Layout]] = {}
     for sheet in sheets:
-        kinds = [_kind(sheet.rows[:SAMPLE_ROWS], column) for column in range(sheet.width)]
+        kinds = list(map(_kind, zip(*(row.texts for row in sheet.rows[:SAMPLE_ROWS]), strict=True)))
         alike = layouts.setdefault((sheet.side, sheet.width, _forms_named(sheet, facts)), [])
         for layout in reversed(alike):
             if all(
@@ -88,27 +87,18 @@ def _layouts(sheets: Sequence[Sheet], facts: BookFacts) -> list[_Layout]:
     return [layout for alike in layouts.values() for layout in alike]
 
 
-def _kind(rows: list[Row], column: int) -> str:
-    shapes = Counter(shape_of(row.texts[column]) for row in rows)
-    filled = len(rows) - shapes[Shape.NONE] - shapes[Shape.MARK]
-    if shapes[Shape.DAY] + shapes[Shape.NUMBER] > filled / 2:
-        numbers = [number for row in rows if (number := integer(row.texts[column]))]
-        rises = sum(later - earlier == 1 for earlier, later in pairwise(numbers)) / max(len(numbers), 1)
-        large = shapes[Shape.NUMBER] > filled / 3
-        return (
-            ""
-            if len(numbers) < 8
-            else "running"
-            if rises > 0.6
-            else "number"
-            if rises < 0.1 and large
-            else ""
-        )
-    kinds: Counter[str] = Counter()
-    for shape, count in shapes.items():
-        if shape in _BROADLY:
-            kinds[_BROADLY[shape]] += count
-    return next((kind for kind, count in kinds.items() if count >= max(3, PLAIN * filled)), "")
+def _kind(texts: Sequence[str]) -> str:
+    shapes = [shape for shape in map(shape_of, texts) if shape is not Shape.NONE and shape is not Shape.MARK]
+    if len(shapes) < 3:
+        return ""
+    if (large := shapes.count(Shape.NUMBER)) + shapes.count(Shape.DAY) > len(shapes) / 2:
+        numbers = [number for number in map(integer, texts) if number]
+        rises = sum(later - earlier == 1 for earlier, later in pairwise(numbers)) / len(numbers)
+        scattered = rises < 0.1 and large > len(shapes) / 3
+        return "" if len(numbers) < 8 else "running" if rises > 0.6 else "number" if scattered else ""
+    kinds = list(map(_BROADLY.get, shapes))
+    commonest = max(set(kinds), key=kinds.count)
+    return commonest if commonest and kinds.count(commonest) >= max(3, PLAIN * len(kinds)) else ""
 
 
 def _settled(roles: list[Role], printed: Sequence[Role | None]) -> list[Role]:

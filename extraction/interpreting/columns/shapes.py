@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from extraction.interpreting.dates import FIRST_YEAR, LAST_YEAR, parse_date
+from extraction.interpreting.dates import FIRST_YEAR, LAST_YEAR, PLAIN_DATE, parse_date
 from extraction.interpreting.lexicon import MARITAL, MONTHS, Kind, classify, month_named
 from extraction.interpreting.marks import integer
 from extraction.interpreting.text import CACHED_TEXTS, UNREAD, fold, words
@@ -14,6 +14,8 @@ LARGEST_TALLY = 9
 _STROKE = re.compile(r"[lI/|!iJ\\][.,]?")
 _DIGIT = re.compile(r"[0-9]")
 _DATE_MARKS = re.compile(r"[0-9?]\.?\s*[/.]\s*[0-9?]|[0-9]-[0-9]{1,2}[- ][0-9]|^[0-9]{1,2} [0-9]{1,2}\b")
+_MISREAD_DATE = re.compile(r"/.{1,4}[ .][0-9]{2}|[0-9]/[^ ]{1,2} [0-9]")
+_SPREADSHEET_DATE = re.compile(r"[0-9]{1,2}[.-][^\W\d]{3,6}\.?")  # 3/4, as Excel saves it
 _LONG_NUMBER = re.compile(r"(?<![0-9])[0-9]{3}(?![0-9])")
 
 
@@ -45,6 +47,10 @@ def shape_of(text: str) -> Shape:
         return Shape.YEAR if FIRST_YEAR <= number <= LAST_YEAR else Shape.NUMBER
     if _STROKE.fullmatch(text):
         return Shape.ONE
+    if ((plain := PLAIN_DATE.fullmatch(text)) and int(plain[2]) <= 12) or (
+        _SPREADSHEET_DATE.fullmatch(text) and month_named(text)
+    ):
+        return Shape.DATE
     found = words(text)
     letters = sum(map(len, found))
     if (
@@ -56,7 +62,8 @@ def shape_of(text: str) -> Shape:
     digits = len(_DIGIT.findall(text))
     if digits and letters <= digits + 2:
         date = parse_date(text)
-        if date and date.month and _DATE_MARKS.search(text) and not _LONG_NUMBER.search(text):
+        marked = (date and date.month and _DATE_MARKS.search(text)) or _MISREAD_DATE.search(text)
+        if marked and not _LONG_NUMBER.search(text):
             return Shape.DATE
         if text.startswith(DITTO) and date and date.day and digits <= 2:
             return Shape.DAY
@@ -75,9 +82,11 @@ def _names_month(word: str, text: str) -> bool:
 
 
 def _shape_of_words(found: list[str]) -> Shape:
-    kinds = [classify(word) for word in found[:8]]
-    if any(word.kind in (Kind.GIVEN, Kind.PATRONYMIC) and (word.exact or len(found) > 1) for word in kinds):
-        return Shape.NAME
+    kinds = []
+    for text in found[:8]:
+        kinds.append(word := classify(text))
+        if word.kind in (Kind.GIVEN, Kind.PATRONYMIC) and (word.exact or len(found) > 1):
+            return Shape.NAME
     longer = [word for word in found if len(word) > 2]
     if 0 < len(longer) <= 2 and MARITAL.near(fold(longer[0])):
         return Shape.MARITAL

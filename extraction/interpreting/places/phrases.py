@@ -26,6 +26,7 @@ _PROVINCE = re.compile(r"[ ,(]+(o|t|u|h|[vw]|[vw]p|[vw]ib)[.: ]*l(?:ään\w*|än
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
+    whole: str  # folded
     names: tuple[
         tuple[str, float], ...
     ]  # folded readings of the name, each with its cost; the whole cell first
@@ -57,6 +58,7 @@ def parse_phrase(text: str) -> Phrase:
                 others = sum(min(1.0, len(other) / 4) for other in set(core) - {word})
                 names.setdefault(word, UNEXPLAINED_WORD * others)
     return Phrase(
+        fold(text),
         tuple((name, cost) for name, cost in names.items() if name),
         qualifier,
         _PROVINCES[fold(province[1])] if province else "",

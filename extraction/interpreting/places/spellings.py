@@ -9,7 +9,7 @@ import numpy as np
 
 from extraction.interpreting.decoding.speller import LONGEST, Speller
 from extraction.interpreting.text import fold
-from records.gazetteer import Gazetteer, Place
+from records.gazetteer import OPERATOR, Gazetteer, Place
 
 # Minus the log of how often a spelling is used, beside the plain name.
 INFLECTED, OLD_STYLE, CONTRACTED, QUALIFIED = 2.0, 1.5, 3.5, 2.0
@@ -82,6 +82,7 @@ class Spellings:
     bare: np.ndarray  # a town and its rural parish share it
     rows: dict[str, list[int]]  # of each folded spelling
     of_operator: dict[str, int]  # folded name: place
+    group: np.ndarray  # of each place: itself, or its town, since the two are one until a link is settled
     twin: dict[int, int]  # a town's rural parish, and a rural parish's town
 
 
@@ -113,8 +114,13 @@ def spellings_of(gazetteer: Gazetteer) -> Spellings:
         bare=np.array([(spelling, twin.get(index, -1)) in found for spelling, index in found]),
         rows=rows,
         of_operator={
-            fold(name.name): position[name.place_id] for name in gazetteer.names if name.source == "operator"
+            fold(name.name): position[name.place_id]
+            for name in gazetteer.names
+            if name.source == OPERATOR and fold(name.name)
         },
+        group=np.array(
+            [position.get(place.rural_parish_of or place.id, index) for index, place in enumerate(gazetteer)]
+        ),
         twin=twin,
     )
 

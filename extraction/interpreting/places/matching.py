@@ -1,0 +1,98 @@
+"""Scores place cells against every spelling in the gazetteer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from extraction.interpreting.decoding.slots import slots_of
+from extraction.interpreting.decoding.speller import LONGEST, Writing
+from extraction.interpreting.places.phrases import parse_phrase
+from extraction.interpreting.places.spellings import spellings_of
+from records.cells import Line
+from records.gazetteer import Gazetteer
+
+TEXT_MARGIN = 14  # points of likeness, out of 100, below the best spelling
+FRAMES_MARGIN = 26  # wider, since frames can favour a spelling that the plain reading does not
+PRIOR_POINTS, MOST_POINTS = 3.0, 30  # points of likeness for each unit of log prior
+LEAST_MERIT = 50
+SURELY_ITSELF = 5  # letters: an exact spelling this long is no misreading of another
+LEAST_ERROR_RATE, MOST_ERROR_RATE = 0.04, 0.4
+ERRORS_UNSEEN = 1.3  # the nearest spelling is nearer than the true one
+OTHER_PROVINCE = 4.0
+_BATCH = 512
+
+Written = tuple[str, tuple[Line, ...]]  # a cell's text, with its lines where they have frames
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    """Parallel arrays, with a row for each spelling that a cell may be."""
+
+    cell: np.ndarray
+    spelling: np.ndarray
+    place: np.ndarray
+    odds: np.ndarray  # against a word that is in no gazetteer
+
+
+class Matcher:
+    def __init__(self, gazetteer: Gazetteer, cells: Sequence[Written]) -> None:
+        self.gazetteer, self.spellings = gazetteer, spellings_of(gazetteer)
+        self.phrases = [parse_phrase(text) for text, _ in cells]
+        # Each way of taking a name out of each cell.
+        self.writings: list[Writing] = []
+        owners, costs = [], []
+        for index, ((_, lines), phrase) in enumerate(zip(cells, self.phrases, strict=True)):
+            for position, (name, cost) in enumerate(phrase.names):
+                framed = lines and position == 0
+                self.writings.append(Writing.of_slots(slots_of(lines)) if framed else Writing(name[:LONGEST]))
+                owners.append(index)
+                costs.append(cost)
+        self.owner, self.cost = np.array(owners, int), np.array(costs, np.float32)
+
+    def match(self, prior: np.ndarray, error_rate: float | None = None) -> Matches:
+        """`prior`, of each place, only chooses which are worth aligning. The error rate can be estimated."""
+        spellings = self.spellings
+        name, spelling, likeness = self._shortlist(prior)
+        cell, place = self.owner[name], spellings.place[spelling]
+        if error_rate is None:
+            best = np.zeros(len(self.phrases))
+            np.maximum.at(best, cell, likeness)
+            errors = np.append(1 - best[best > 0] / 100, 0.1).mean()
+            error_rate = min(max(ERRORS_UNSEEN * errors, LEAST_ERROR_RATE), MOST_ERROR_RATE)
+        odds = spellings.speller.odds(self.writings, name, spelling, error_rate)
+        odds -= spellings.cost[spelling] + self.cost[name] + np.log(2) * spellings.bare[spelling]
+        for index, phrase in enumerate(self.phrases):
+            for row in np.flatnonzero(cell == index) if phrase.province else ():
+                if not self.gazetteer[spellings.ids[place[row]]].region.startswith(phrase.province):
+                    odds[row] -= OTHER_PROVINCE
+        return Matches(cell, spelling, place, np.exp(np.minimum(odds, 60), dtype=np.float64))
+
+    def _shortlist(self, prior: np.ndarray) -> np.ndarray:
+        """Three rows: names, spellings, and their plain likeness."""
+        spellings = self.spellings
+        handicap = np.log(prior.max() / prior[spellings.place]) + spellings.cost
+        points = MOST_POINTS - np.minimum(PRIOR_POINTS * handicap, MOST_POINTS).astype(np.uint8)
+        exact, unsure = [], []
+        for index, writing in enumerate(self.writings):
+            if (
+                writing.chances is None
+                and len(writing.plain) >= SURELY_ITSELF
+                and writing.plain in spellings.rows
+            ):
+                exact += [(index, row, 100) for row in spellings.rows[writing.plain]]
+            else:
+                unsure.append(index)
+        found = [np.array(exact, int).reshape(-1, 3)]
+        for start in range(0, len(unsure), _BATCH):
+            batch = np.array(unsure[start : start + _BATCH])
+            writings = [self.writings[index] for index in batch]
+            plain = [writing.plain for writing in writings]
+            likeness = process.cdist(plain, spellings.speller.words, scorer=fuzz.ratio, dtype=np.uint8)
+            merit = likeness + points
+            margins = np.array([TEXT_MARGIN if one.chances is None else FRAMES_MARGIN for one in writings])
+            least = np.maximum(merit.max(axis=1) - margins, LEAST_MERIT).astype(np.uint8)
+            rows, columns = np.divmod(np.flatnonzero(merit >= least[:, None]), merit.shape[1])
+            found.append(np.stack([batch[rows], columns, likeness[rows, columns]], axis=1))
+        return np.concatenate(found).T
