@@ -46,7 +46,8 @@ class PlacesField(ListField):
         super().__init__(forms.CharField(), **options)
 
     def clean(self, value: Any) -> list[str]:
-        wanted = super().clean(value)
+        if not (wanted := super().clean(value)):
+            return []
         known = set(Parish.objects.filter(id__in=wanted).values_list("id", flat=True))
         if missing := [name for name in wanted if name not in known]:
             raise ValidationError(_("“%(name)s” is not in the gazetteer."), params={"name": missing[0][:60]})

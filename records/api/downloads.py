@@ -4,12 +4,14 @@ It is sent as it is read. An error on the way breaks the connection before the l
 so a client sees a failed download and never a short file.
 """
 
-from collections.abc import Iterator
+import zlib
+from collections.abc import Generator, Iterator
 from contextlib import closing
 
 from django.conf import settings
 from django.db.models import F
 from django.http import HttpRequest, StreamingHttpResponse
+from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
@@ -26,6 +28,7 @@ from records.models.records import YEAR_ORDER
 from records.parameters import BadParameters
 from records.selection import Selection
 
+GZIP_WINDOW = 16 + zlib.MAX_WBITS
 STALLED_SECONDS = 120  # a client that takes nothing for so long loses its slot
 
 
@@ -45,7 +48,13 @@ class Download(PublicView):
             message = _("Excel opens at most %(most)d rows. Narrow the selection, or take the plain CSV.")
             raise BadParameters({"format": [message % {"most": kind.most_rows}]})
         name = "-".join(["muutto", *selection.values.get("parish", [])[:3], "records"])
-        return send(request, _pieces(selection, kind), kind.content_type, f"{name}.{format}")
+        packed = format != "parquet" and "gzip" in request.headers.get("Accept-Encoding", "")
+        pieces = _pieces(selection, kind)
+        response = send(request, _packed(pieces) if packed else pieces, kind.content_type, f"{name}.{format}")
+        patch_vary_headers(response, ["Accept-Encoding"])
+        if packed:
+            response["Content-Encoding"] = "gzip"
+        return response
 
 
 def send(
@@ -67,7 +76,15 @@ def send(
     return StreamingHttpResponse(stream, content_type=content_type, headers=headers)
 
 
-def _pieces(selection: Selection, kind: Format) -> Iterator[bytes]:
+def _packed(pieces: Generator[bytes]) -> Iterator[bytes]:
+    """At gzip's quickest level: at the middleware's, packing takes longer than all the rest."""
+    packer = zlib.compressobj(level=1, wbits=GZIP_WINDOW)
+    with closing(pieces):
+        yield from filter(None, map(packer.compress, pieces))
+    yield packer.flush()
+
+
+def _pieces(selection: Selection, kind: Format) -> Generator[bytes]:
     # With words, the index finds the records and they are sorted; it must not be tempted to read all by id.
     by_id = F("id") + 0 if selection.search else F("id")
     order = [YEAR_ORDER, by_id] if selection.values.get("order") == "year" else [by_id]

@@ -1,7 +1,7 @@
 """What each word of a query may match, from the strictest reading to the widest."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 
@@ -35,6 +35,7 @@ class Match(IntEnum):
 class Term:
     written: str
     is_prefix: bool
+    _tokens: dict[Match, list[str]] = field(default_factory=dict, compare=False)
 
     @cached_property
     def folded(self) -> str:
@@ -58,6 +59,11 @@ class Term:
 
     def tokens_at(self, match: Match) -> list[str]:
         """The commonest first."""
+        if match not in self._tokens:
+            self._tokens[match] = self._find_tokens(match)
+        return self._tokens[match]
+
+    def _find_tokens(self, match: Match) -> list[str]:
         if match is Match.EXACT:
             return [tokens.WRITTEN + self.written]
         if self.groups:
@@ -78,7 +84,12 @@ class Term:
     def matches(self, word: str, match: Match) -> bool:
         if self.is_prefix and match >= Match.PREFIX and fold(word).startswith(self.folded):
             return True
-        return not tokens.name_tokens(word).isdisjoint(self.tokens_at(match))
+        if match is Match.EXACT:
+            return word == self.written
+        if self.groups:
+            return not self.groups.isdisjoint(groups_of(fold(word)) or groups_near(fold(word)))
+        own = {fold(word), *(tokens.LISTED + group for group in groups_of(fold(word)))}
+        return not own.isdisjoint(self.tokens_at(match))
 
 
 def parse(text: str) -> list[Term]:
@@ -114,8 +125,8 @@ def village_queries(text: str, exact: bool) -> list[str]:
     ]
 
 
-def _in_field(field: str, word: str, others: Iterable[str], exact: bool) -> str:
-    token = quote(field + fold(word))
+def _in_field(mark: str, word: str, others: Iterable[str], exact: bool) -> str:
+    token = quote(mark + fold(word))
     if exact:
         return token
     return any_of([token + (":*" if len(fold(word)) >= SHORTEST_PREFIX else ""), *map(quote, others)])

@@ -1,11 +1,13 @@
 import csv
 import dataclasses
+import gzip
 import io
 import json
 
 import pandas as pd
 import pyarrow as pa
 import pytest
+from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -73,6 +75,26 @@ def test_parquet_keeps_text_unchanged(client, awkward):
 def test_an_empty_selection_is_a_file_with_headings(client, awkward, query):
     assert download(client, "csv", query).decode().splitlines() == [",".join(c.name for c in COLUMNS)]
     assert pd.read_parquet(io.BytesIO(download(client, "parquet", query))).shape == (0, len(COLUMNS))
+
+
+def test_a_packed_download_is_the_same_file(client, awkward):
+    response = client.get("/api/v1/records.csv", headers={"Accept-Encoding": "gzip"})
+    assert (response["Content-Encoding"], gzip.decompress(response.getvalue())) == (
+        "gzip",
+        download(client, "csv"),
+    )
+
+
+def test_an_abandoned_download_frees_its_slot_and_connection(transactional_db, client, awkward):
+    response = client.get("/api/v1/records.csv")
+    pieces = iter(response.streaming_content)
+    assert b"=1+1" in next(pieces) + next(pieces)
+    response.close()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT count(*), current_setting('statement_timeout') FROM pg_locks WHERE objsubid = 2"
+        )
+        assert cursor.fetchone() == (0, "0")
 
 
 def test_a_search_downloads_what_it_lists(client, db):
