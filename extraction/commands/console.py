@@ -1,6 +1,7 @@
 """What the commands without a database share: progress, and errors as one line."""
 
 import argparse
+import io
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -41,6 +42,8 @@ def run(
     command: Callable[[argparse.Namespace], int],
     *expected: type[Exception],
 ) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Ähtäri, on a terminal that knows only ASCII
     options = parser.parse_intermixed_args(arguments)
     try:
         return command(options)

@@ -105,7 +105,7 @@ def _rows(sheet: Iterator[tuple[object, ...]]) -> Iterator[Mapping[str, str]]:
 
 
 def _book(row: Mapping[str, str]) -> CatalogueBook:
-    images = row.get("images", "").removesuffix(".0")
+    images = re.sub(r"[ ,.](?=\d{3}$)|\.0$", "", row.get("images", ""))
     return CatalogueBook(
         parish=row["parish_normalized"],
         years=row["years"].replace("–", "-"),

@@ -94,6 +94,8 @@ def _rows(content: bytes) -> list[list[str]]:
     rows = max(readings, key=_usual_width, default=[])
     if problem and _usual_width(rows) < 2:
         raise InputError(f'it is not valid CSV ({problem}); a ditto is written as """"')
+    if _usual_width(rows) > 2:  # a line without a delimiter is then a title or a note that somebody added
+        rows = [row for row in rows if len(row) > 1]
     if rows and len(rows[0]) > 2 and rows[0] == [str(index) for index in range(len(rows[0]))]:
         return rows[1:]  # pandas's column numbers
     return rows
@@ -106,6 +108,8 @@ def _usual_width(rows: list[list[str]]) -> float:
 def _lines(value: str) -> tuple[Line, ...]:
     if not value or _EXCEL_ERROR.fullmatch(value):
         return ()
+    if value.endswith(".0") and value[:-2].isdecimal():  # pandas, in a column with gaps
+        value = value[:-2]
     return tuple(Line(text) for part in value.splitlines() if (text := " ".join(part.split())))
 
 

@@ -1,5 +1,7 @@
 """The release's year files: a JSON object a line, for each page side."""
 
+import io
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -13,12 +15,12 @@ from extraction.formats.errors import InputError
 from extraction.formats.names import BookName
 from records.cells import Heading, Line, Side
 
-Reading = str | int | list[str | int] | None
+Reading = str | int | float | list[str | int] | None
 
 
 class _Row(msgspec.Struct):
     book: str
-    page: int | str
+    page: int | float | str
     side: str | None = None
     year_range: Reading = None
     original: Reading = None
@@ -34,22 +36,27 @@ class PageYear:
 
 
 def read_years(content: bytes) -> Iterator[PageYear]:
-    decoder = msgspec.json.Decoder(_Row)
-    for line_number, line in enumerate(ftfy.guess_bytes(content)[0].lstrip("\ufeff").split("\n"), 1):
+    for line_number, line in enumerate(
+        io.StringIO(ftfy.guess_bytes(content)[0].lstrip("\ufeff"), newline=None), 1
+    ):
         if not line.strip():
             continue
         try:
-            row = decoder.decode(line)
-        except msgspec.DecodeError as error:
+            # pandas writes NaN for what is missing.
+            row = msgspec.convert(json.loads(line, parse_constant=lambda _: None), _Row)
+        except (ValueError, msgspec.ValidationError) as error:
             raise InputError(f"line {line_number} is not a page's year ({error})") from error
-        page = re.sub(r"\.[a-z]+$|_(left|right)\b", "", str(row.page).lower())
+        page = re.sub(r"\.[a-z]+$|_(left|right)\b", "", _joined(row.page).lower())
         named = names.parse_image_name(page.rpartition("/")[2])
         number = named[1] if named else names.split_number(page)[1]
         if number is None:
             raise InputError(f"line {line_number}: the page {row.page!r} has no number")
         corrected = _joined(row.corrected)
         text = corrected if re.search(r"\d", corrected) else _joined(row.original)
-        side = next((side for side in Side if side == (row.side or "").strip().lower()), None)
+        stated = (row.side or "").strip().lower()
+        if stated not in ("", *Side):
+            raise InputError(f"line {line_number}: the side {row.side!r} is neither left nor right")
+        side = Side(stated) if stated else None
         if text.strip("# "):
             book = str(named[0]) if named else row.book
             yield PageYear(book, _joined(row.year_range, "-"), number, Heading(side, Line(text)))
@@ -91,4 +98,4 @@ def _words(text: str) -> set[str]:
 
 def _joined(reading: Reading, joint: str = "#") -> str:
     parts = reading if isinstance(reading, list) else [reading]
-    return joint.join(str(part).strip() for part in parts if part is not None)
+    return joint.join(str(part).strip().removesuffix(".0") for part in parts if part is not None)

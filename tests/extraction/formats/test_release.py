@@ -15,6 +15,8 @@ SAVINGS = {
     "Unicode text": csv_text(delimiter="\t", newline="\r\n").encode("utf-16"),
     "Macintosh": csv_text(delimiter=";", newline="\r").encode("mac_roman"),
     "sep line": ("sep=;\r\n" + csv_text(delimiter=";")).encode(),
+    "a title above": ("Muuttaneet 1884\n\n" + csv_text()).encode(),
+    "pandas floats": csv_text([[f"{t}.0" if t.isdigit() else t for t in row] for row in ROWS]).encode(),
     "pandas header": ("0,1,2,3,4,5,6,7\n" + csv_text()).encode(),
 }
 
