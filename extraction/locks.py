@@ -7,11 +7,21 @@ BOOK, RECORDS = 1801, 1802
 
 def lock_book(slug: str) -> None:
     """One process at a time adds to a book or interprets it. By slug, since the book may be new."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(%s, hashtext(%s))", [BOOK, slug])
+    _lock(BOOK, slug)
 
 
 def lock_records() -> None:
     """One book at a time writes records, since its duplicates, links and words reach into other books."""
+    _lock(RECORDS, "")
+
+
+def _lock(kind: int, name: str) -> None:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(%s, 0)", [RECORDS])
+        # By default, a machine that loses power would keep its locks for two hours.
+        cursor.execute(
+            """SELECT set_config('tcp_keepalives_idle', '20', true),
+                      set_config('tcp_keepalives_interval', '5', true),
+                      set_config('tcp_keepalives_count', '4', true),
+                      pg_advisory_xact_lock(%s, hashtext(%s))""",
+            [kind, name],
+        )

@@ -47,6 +47,7 @@ def start_run(
     reader = reader if read else NO_READER
     run = Run.objects.create(book=book, reader=reader.name, notice=reader.notice or "", author=author)
     run.documents.add(*documents)
+    Job.objects.filter(opening__in=read, state=Job.State.FAILED).update(state=Job.State.RETRIED)
     Job.objects.bulk_create(
         [Job(book=book, run=run, opening=opening, queue=Queue.GPU, turn=next(turns)) for opening in read]
         or [Job(book=book, run=run, queue=Queue.CPU, turn=next(turns))]

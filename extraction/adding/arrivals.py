@@ -22,7 +22,10 @@ class Arrival:
 
     @classmethod
     def of(cls, files: OpeningFiles) -> "Arrival":
-        scan = _sha256(files.scan, files.scan.location.stat().st_mtime_ns) if files.scan else ""
+        scan = ""
+        if files.scan:
+            with files.scan.blamed():
+                scan = _sha256(files.scan, files.scan.location.stat().st_mtime_ns)
         hashes = [file.sha256() for file in files.files if file is not files.scan]
         if not hashes:
             return cls(files, scan, "")

@@ -128,6 +128,7 @@ class _Intake:
         if size and arrival.files.scan:
             opening.scan = self.shelf.put(arrival.files.scan, arrival.scan_sha256)
             opening.sha256, (opening.width, opening.height) = arrival.scan_sha256, size
+            opening.image = arrival.files.image[-255:]
             self.known.scans[opening.sha256, opening.frame] = opening
         if cells:
             if not opening.scan:
@@ -142,7 +143,7 @@ class _Intake:
                 )
             )
         if opening.pk:
-            opening.save(update_fields=["scan", "sha256", "width", "height"])
+            opening.save(update_fields=["image", "scan", "sha256", "width", "height"])
             self.added.updated += 1
         else:
             self.fresh.append(opening)
@@ -198,7 +199,6 @@ def _queue(book: Book, documents: list[Document], request: Request, added: Added
     stalled = book.published_run_id is None and not unfinished.exists()
     if read or documents or stalled or added.new_facts:
         reader = request.reader() if read else NO_READER
-        Job.objects.filter(opening__in=read, state=Job.State.FAILED).update(state=Job.State.RETRIED)
         start_run(
             book, read=read, reader=reader, documents=documents, author=request.author, turns=request.turns
         )

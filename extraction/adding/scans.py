@@ -6,14 +6,19 @@ from contextlib import contextmanager
 
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db import Error as DatabaseError
 from django.db import transaction
 
-from extraction.formats.files import InputFile
+from extraction.formats.files import FileError, InputFile
 from extraction.locks import lock_book
 from records.models import Opening
 from records.scans import SUFFIXES
 
 logger = logging.getLogger(__name__)
+
+
+class StorageError(OSError):
+    """The storage cannot be reached, or refuses."""
 
 
 class ScanShelf:
@@ -26,14 +31,20 @@ class ScanShelf:
     def put(self, file: InputFile, sha256: str) -> str:
         """Named by its hash, so that no name of the user's reaches the storage."""
         name = f"{self._folder}/{sha256}{file.suffix if file.suffix in SUFFIXES else ''}"
-        if name in self.written:
-            return name
+        try:
+            return name if name in self.written else self._write(file, name, sha256)
+        except (OSError, FileError, DatabaseError):
+            raise
+        except Exception as error:  # S3's client has errors of its own, and is an extra
+            raise StorageError(error) from error
+
+    def _write(self, file: InputFile, name: str, sha256: str) -> str:
         if default_storage.exists(name):
             if Opening.objects.filter(sha256=sha256, scan=name).exists():
                 return name
             default_storage.delete(name)  # left by a command that was killed, perhaps half written
-        self.written.add(name)
         with file.open() as content:
+            self.written.add(name)
             return default_storage.save(name, File(content))
 
 

@@ -7,9 +7,5 @@ from extraction.admin import books, corrections, duplicates, jobs, openings, pla
 
 __all__ = ["books", "corrections", "duplicates", "jobs", "openings", "places", "runs", "spellings"]
 
-admin.site.site_header = admin.site.site_title = "Muutto"
-admin.site.index_title = "Operating the archive"
-admin.site.index_template = "admin/operating/index.html"
-
 # The job table is django-q2's broker, so its own tables stay empty.
 admin.site.unregister([django_q_admin.Schedule, django_q_admin.Success, django_q_admin.Failure])

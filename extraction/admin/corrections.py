@@ -20,7 +20,7 @@ class CorrectionAdmin(ReadOnlyAdmin[Correction]):
     search_fields = ["text", "read_text", "opening__image"]
     actions = ["undo"]
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         return lookup == "opening__book" or super().lookup_allowed(lookup, value, request)
 
     @admin.display(description="opening")

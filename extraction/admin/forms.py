@@ -59,8 +59,9 @@ class ManyFilesField(forms.FileField):
 
 
 class UploadForm(ReaderForm):
-    files = ManyFilesField(
-        help_text="Images, PDF, zip or tar; also PAGE XML, the release’s CSV files and the catalogue."
+    book_files = ManyFilesField(
+        label="Files",
+        help_text="Images, PDF, zip or tar; also PAGE XML, the release’s CSV files and the catalogue.",
     )
     title = forms.CharField(
         required=False,
@@ -79,13 +80,13 @@ class UploadForm(ReaderForm):
         required=False, help_text="Tick only if you have the right to show them."
     )
 
-    field_order = ["files", "title", "parish", "years", "direction", "reader", "public_scans"]
+    field_order = ["book_files", "title", "parish", "years", "direction", "reader", "public_scans"]
 
     def __init__(self, *args: Any, into: Book | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.into = into
         if into:
-            self.fields = {name: self.fields[name] for name in ("files", "reader")}
+            self.fields = {name: self.fields[name] for name in ("book_files", "reader")}
 
     def clean_years(self) -> tuple[int, int] | None:
         try:

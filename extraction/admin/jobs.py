@@ -14,7 +14,7 @@ from extraction.runs import retry
 
 @admin.register(Job)
 class JobAdmin(ReadOnlyAdmin[Job]):
-    list_display = ["__str__", "book", "state", "tries", "started", "seconds", "cause"]
+    list_display = ["__str__", "state", "cause", "tries", "seconds", "started"]
     list_filter = ["state", "queue"]
     list_select_related = ["book", "opening"]
     search_fields = ["book__title", "opening__image", "cause"]

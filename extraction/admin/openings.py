@@ -14,8 +14,8 @@ from records.models import Book, Opening, PageCheck, Record
 
 @admin.register(Opening)
 class OpeningAdmin(ReadOnlyAdmin[Opening]):
-    list_display = ["image", "book", "number", "record_count", "disagreement", "remark", "public_page"]
-    list_filter = [("remark", admin.EmptyFieldListFilter)]
+    list_display = ["book", "number", "image", "record_count", "disagreement", "remark", "public_page"]
+    list_display_links = ["image"]
     list_select_related = ["book"]
     search_fields = ["image", "book__title"]
     ordering = ["book_id", "number", "id"]
@@ -37,7 +37,7 @@ class OpeningAdmin(ReadOnlyAdmin[Opening]):
     def record_count(self, opening: Any) -> int:
         return opening.record_count or 0
 
-    @admin.display(description="off the clerk's totals by", ordering="disagreement")
+    @admin.display(description="off totals by", ordering="disagreement")
     def disagreement(self, opening: Any) -> int | None:
         return opening.disagreement
 

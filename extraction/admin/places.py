@@ -26,7 +26,7 @@ class PlaceForm(forms.ModelForm[Parish]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.point:
-            self.initial |= {"latitude": self.instance.point.y, "longitude": self.instance.point.x}
+            self.initial.update(latitude=self.instance.point.y, longitude=self.instance.point.x)
 
     def save(self, commit: bool = True) -> Parish:
         self.instance.point = Point(self.cleaned_data["longitude"], self.cleaned_data["latitude"], srid=4326)

@@ -1,12 +1,15 @@
 """Runs: what each changed, and the way back to it."""
 
 from django.contrib import admin, messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from extraction.admin.base import ReadOnlyAdmin, admin_url
+from extraction.formats.listing import count
+from extraction.publishing.removing import discard_run
 from extraction.runs import RunError, go_back
 from records.models import Run
 
@@ -17,7 +20,8 @@ class RunAdmin(ReadOnlyAdmin[Run]):
     list_filter = ["state"]
     list_select_related = ["book", "author"]
     search_fields = ["book__title", "reader"]
-    fields = ["book", "state", "published", "read_with", "notice", "author", "created", "finished"]
+    fields = [("book", "state", "published"), ("read_with", "author"), ("created", "finished"), "notice"]
+    actions = ["discard"]
     change_form_template = "admin/operating/run.html"
 
     def get_urls(self) -> list[URLPattern]:
@@ -40,6 +44,16 @@ class RunAdmin(ReadOnlyAdmin[Run]):
             else ""
         )
 
+    @admin.action(description="Discard, to free the space of their cells", permissions=["discard"])
+    def discard(self, request: HttpRequest, queryset: QuerySet[Run]) -> None:
+        discarded = sum(map(discard_run, queryset))
+        messages.success(
+            request, f"Discarded {count(discarded, 'run')}. A published run stays, as do a busy book's."
+        )
+
+    def has_discard_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("records.delete_run")
+
     def go_back(self, request: HttpRequest, pk: int) -> HttpResponse:
         self.require(self.has_operate_permission(request))
         run = get_object_or_404(Run, pk=pk)
@@ -48,6 +62,6 @@ class RunAdmin(ReadOnlyAdmin[Run]):
         except RunError as error:
             messages.error(request, str(error))
         else:
-            self.log_change(request, run.book, f"Went back to run {run.pk}.")
+            self.log_change(request, run, "Published again.")
             messages.success(request, f"Run {run.pk} is queued to be published again.")
         return redirect(admin_url(run.book))

@@ -42,10 +42,10 @@ def upload_view(model_admin: OperatorAdmin[Any], request: HttpRequest, into: Boo
         request.FILES  # noqa: B018
         return handle(request)
     except (OSError, DatabaseError) as error:
-        if not is_full_disk(error):
+        if isinstance(error, DatabaseError) and not is_full_disk(error):
             raise
         messages.error(
-            request, f"The book was not stored: {describe(error)}. Make room, and upload it again."
+            request, f"The book was not stored: {describe(error)}. Mend that, and upload it again."
         )
         response = page(UploadForm(into=into))
         response.status_code = INSUFFICIENT_STORAGE
@@ -62,7 +62,7 @@ def _take(request: HttpRequest, form: UploadForm) -> HttpResponse | None:
         into=form.into,
     )
     try:
-        uploaded = add_uploads(data["files"], adding)
+        uploaded = add_uploads(data["book_files"], adding)
     except (InputError, ReaderError) as error:
         form.add_error("reader" if isinstance(error, ReaderError) else None, f"Not added: {error}.")
         return None
@@ -71,7 +71,7 @@ def _take(request: HttpRequest, form: UploadForm) -> HttpResponse | None:
     warn_of(request, [f"{added}." for added in uploaded.books], messages.SUCCESS)
     books = [added.book for added in uploaded.books if added.book]
     if not books:
-        form.add_error("files", "Nothing was added.")
+        form.add_error("book_files", "Nothing was added.")
         return None
     warn_of(
         request, [f"{book} has no parish yet, so it is not on the map." for book in books if not book.parish]

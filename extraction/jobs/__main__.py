@@ -6,4 +6,4 @@ from importlib import import_module
 import django
 
 django.setup()
-import_module("extraction.jobs.cluster").lead(sys.argv[1])
+import_module("extraction.jobs.cluster").lead(worker_id=sys.argv[1], supervisor=int(sys.argv[2]))

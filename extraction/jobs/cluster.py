@@ -75,9 +75,7 @@ class ClaimingBroker(JobBroker):
 
     def _claim(self) -> Job | None:
         try:
-            # The worker is free, so a job that it still holds is one whose end could not be stored.
-            states.fail_held(self.worker, "the connection to the database was lost")
-            return states.claim(self.worker, self.orders.books)
+            return states.next_job(self.worker, self.orders.books)
         except DatabaseError:  # the supervisor reports it
             connection.close()
             return None
@@ -95,13 +93,15 @@ def task(job: Job, orders: Orders) -> None:
         logger.warning("Job %d lost the database: %s", job.pk, " ".join(str(error).split()))
 
 
-def lead(worker_id: str) -> NoReturn:
+def lead(worker_id: str, supervisor: int) -> NoReturn:
     """Run a cluster until anything goes wrong. The supervisor then kills it whole, and starts another.
 
     django-q2 would replace a dead worker itself, but one that died idle keeps the queue's lock.
     """
     orders = msgspec.json.decode(sys.stdin.buffer.read(), type=Orders)
     broker = ClaimingBroker(orders, uuid.UUID(worker_id))
+    if broker.supervisor.pid != supervisor:  # it died while Django was starting
+        sys.exit()
     post_execute_in_worker.connect(broker.worker_is_free)
     Cluster(broker).start()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # django-q2's way of stopping can hang

@@ -55,7 +55,7 @@ def perform(job: Job, orders: Orders) -> None:
 def _read(job: Job, opening: Opening, orders: Orders) -> None:
     assert job.run is not None
     reader = _loaded(job.run.reader, orders.device, orders.threads)
-    template = job.template and Template(to_grey(_scan(job.template.opening)), job.template.cells())
+    template = Template(to_grey(_scan(job.template.opening)), job.template.cells()) if job.template else None
     cells = read_opening(_scan(opening), opening.image, reader, load_geometry(template=template))
     with states.finishing(job):
         job.run.documents.remove(*job.run.documents.filter(opening=opening).only("pk"))

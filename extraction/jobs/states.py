@@ -25,6 +25,12 @@ class JobLostError(Exception):
     """The job was cancelled, or went to another worker, while this one was at it."""
 
 
+def next_job(worker: Worker, books: Collection[int] | None) -> Job | None:
+    # The worker is free, so a job that it still holds is one whose end could not be stored.
+    fail_held(worker, "the connection to the database was lost")
+    return claim(worker, books)
+
+
 @transaction.atomic
 def claim(worker: Worker, books: Collection[int] | None = None) -> Job | None:
     due = Job.objects.filter(state=Job.State.WAITING, not_before__lte=Now())

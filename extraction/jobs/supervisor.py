@@ -40,7 +40,7 @@ class ClusterProcess:
         path = [str(Path(extraction.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
         limits = {"OMP_NUM_THREADS": str(orders.threads), "OPENBLAS_NUM_THREADS": str(orders.threads)}
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "extraction.jobs", str(worker_id)],
+            [sys.executable, "-P", "-m", "extraction.jobs", str(worker_id), str(os.getpid())],
             stdin=subprocess.PIPE,
             env=limits | os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, path))},
             process_group=0,

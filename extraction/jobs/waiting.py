@@ -4,9 +4,9 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.models import QuerySet
 
 from extraction.jobs import states
@@ -16,6 +16,9 @@ from extraction.jobs.performing import perform
 from extraction.jobs.supervisor import TICK_SECONDS, Supervisor
 from extraction.models import Job, Queue, Worker
 
+REPORT_SECONDS = 1.0
+DATABASE_PATIENCE_SECONDS = 120
+
 
 def work_here(books: Collection[int] | None = None) -> None:
     """Do every unfinished job, or those of some books, in this process."""
@@ -24,19 +27,29 @@ def work_here(books: Collection[int] | None = None) -> None:
             step()
 
 
-def wait_for(books: Collection[int], processes: int, device: str, tick: Callable[[], None]) -> None:
-    """Return when the books have no job left. One process means this one."""
+def wait_for(books: Collection[int], processes: int, device: str, report: Callable[[], object]) -> None:
+    """Return when the books have no job left. One process means this one. Outlasts a database restart."""
     orders = Orders(device=device, books=tuple(books))
     step: Callable[[], None] | None = None
+    answered = reported = time.monotonic()
     with ExitStack() as stack:
-        while _unfinished(books).exists():
-            if step is None and _is_unserved(books):
-                needed = _unfinished(books)[:processes].count()
-                step = stack.enter_context(
-                    _own_clusters(orders, needed) if needed > 1 else _own_worker(orders)
-                )
-            (step or _pause)()
-            tick()
+        while True:
+            try:
+                if not _unfinished(books).exists():
+                    return
+                if step is None and _is_unserved(books):
+                    needed = _unfinished(books)[:processes].count()
+                    own = _own_clusters(orders, needed) if needed > 1 else _own_worker(orders)
+                    step = stack.enter_context(own)
+                (step or _pause)()
+                if (answered := time.monotonic()) > reported + REPORT_SECONDS:
+                    report()
+                    reported = answered
+            except OperationalError:
+                if time.monotonic() > answered + DATABASE_PATIENCE_SECONDS:
+                    raise
+                connection.close()
+                _pause()
 
 
 def _unfinished(books: Collection[int] | None) -> QuerySet[Job]:
@@ -81,7 +94,7 @@ def _own_worker(orders: Orders) -> Iterator[Callable[[], None]]:
         connection.close()
 
     def step() -> None:
-        if job := states.claim(worker, orders.books):
+        if job := states.next_job(worker, orders.books):
             perform(job, orders)
         else:
             _pause()
@@ -94,4 +107,5 @@ def _own_worker(orders: Orders) -> Iterator[Callable[[], None]]:
     finally:
         stopping.set()
         thread.join()
-        states.dismiss(worker)
+        with suppress(OperationalError):  # then the lease expires
+            states.dismiss(worker)

@@ -63,7 +63,7 @@ class Job(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
-        RETRIED = "retried", "failed, then queued again"
+        RETRIED = "retried", "Failed, then retried"
         CANCELLED = "cancelled"
 
     book = models.ForeignKey(Book, null=True, on_delete=models.CASCADE, related_name="jobs")

@@ -65,6 +65,9 @@ def publish(job: Job, book: Book) -> None:
         _store_pages(book, openings, cells, found)
         _store_fits(fits)
         count_unlinked(book, entries)
+        # A run whose interpreting failed still has its reading to offer, until a new run is complete.
+        mended = book.jobs.filter(state=Job.State.FAILED, opening=None)
+        (mended if job.run_id else mended.filter(run=None)).update(state=Job.State.RETRIED)
         if run.state == Run.State.WORKING:
             run.documents.add(*documents)
             run.state, run.finished = Run.State.COMPLETE, timezone.now()

@@ -12,7 +12,11 @@ from records.models import Book, Record, RetiredRecord
 def assign_ids(book: Book, old: Sequence[Record], new: Sequence[Record]) -> list[RetiredRecord]:
     """Set each new record's id, and return every id of the book that is then out of use."""
     earlier: dict[int, list[Record | RetiredRecord]] = defaultdict(list)
-    for row in (*old, *RetiredRecord.objects.filter(opening__book=book).order_by("pk")):
+    known: list[Record | RetiredRecord] = [
+        *old,
+        *RetiredRecord.objects.filter(opening__book=book).order_by("pk"),
+    ]
+    for row in known:
         earlier[row.opening_id].append(row)
     present: dict[int, list[Record]] = defaultdict(list)
     for record in new:

@@ -1,4 +1,4 @@
-"""Taking a book out of the portal for good."""
+"""Taking a book, or one of its runs, out of the portal for good."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from extraction.models import StoredFingerprint
 from extraction.publishing import duplicates
 from extraction.publishing.announcing import announce
 from extraction.publishing.rows import replace_records
-from records.models import Book, Document, Duplicate
+from records.models import Book, Document, Duplicate, Run
 
 
 @transaction.atomic
@@ -27,3 +27,16 @@ def remove_book(book: Book) -> None:
     Document.objects.filter(opening__book=book).only("pk").delete()
     transaction.on_commit(partial(discard_unused, book.slug, scans))
     book.delete()
+
+
+@transaction.atomic
+def discard_run(run: Run) -> bool:
+    """With the cells that only it has. Imported cells stay, since no reader could make them again."""
+    lock_book(run.book.slug)
+    run.refresh_from_db()
+    if Book.objects.filter(published_run=run).exists() or run.book.jobs.unfinished().exists():
+        return False
+    own = list(run.documents.filter(imported=False).values_list("pk", flat=True))
+    run.delete()
+    Document.objects.filter(pk__in=own, runs=None).only("pk").delete()
+    return True

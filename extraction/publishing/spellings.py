@@ -9,11 +9,13 @@ from extraction.models import UnlinkedSpelling
 from records.models import Book, PlaceName
 from records.models.places import OPERATOR
 
+WORTH_SUGGESTING = 0.25  # a probability
+
 
 def link_spellings(entries: Sequence[Entry]) -> list[Entry]:
     meanings = defaultdict(set)
-    for name, place in PlaceName.objects.filter(source=OPERATOR, in_use=True).values_list("name", "parish"):
-        meanings[name.lower()].add(place)
+    for name, meant in PlaceName.objects.filter(source=OPERATOR, in_use=True).values_list("name", "parish"):
+        meanings[name.lower()].add(meant)
     places = {name: found.pop() for name, found in meanings.items() if len(found) == 1}
     return [
         _linked(entry, place)
@@ -27,7 +29,10 @@ def count_unlinked(book: Book, entries: Sequence[Entry]) -> None:
     longest = UnlinkedSpelling._meta.get_field("text").max_length or 0
     unlinked = [entry for entry in entries if not entry.place_id and 0 < len(entry.place_text) <= longest]
     likeliest = {
-        entry.place_text: entry.place_candidates[0][0] for entry in unlinked if entry.place_candidates
+        entry.place_text: place
+        for entry in unlinked
+        for place, probability in entry.place_candidates[:1]
+        if probability >= WORTH_SUGGESTING
     }
     UnlinkedSpelling.objects.filter(book=book).delete()
     UnlinkedSpelling.objects.bulk_create(

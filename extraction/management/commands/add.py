@@ -64,7 +64,10 @@ class Command(BaseCommand):
         if options["wait"] and books:
             waiting_since = Job.objects.filter(book__in=books).unfinished().order_by("pk").first()
             earlier_job = min(earlier_job, waiting_since.pk - 1) if waiting_since else earlier_job
-            self._wait(books, options["processes"], options["device"])
+            try:
+                self._wait(books, options["processes"], options["device"])
+            except DatabaseError as error:
+                raise CommandError(f"The books stay queued: {describe(error)}.") from error
             failed = self._report(books, earlier_job)
         elif Job.objects.filter(book__in=books).unfinished().exists():
             served = Worker.objects.serving(Queue.CPU).exists()

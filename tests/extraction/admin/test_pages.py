@@ -74,7 +74,7 @@ def test_staff_who_may_only_look_can_start_nothing(client, django_user_model, bo
 
 def test_an_upload_takes_the_good_files_and_names_the_bad(admin_client, tmp_path):
     files = [uploaded(write_scan(tmp_path, 1), "sivu ä 1.PNG"), SimpleUploadedFile("sivu ä 2.png", b"")]
-    data = {"files": files, "title": "Kirja", "parish": "uskela", "years": "1903-1932"}
+    data = {"book_files": files, "title": "Kirja", "parish": "uskela", "years": "1903-1932"}
     page = admin_client.post(url("records_book_add"), data, follow=True).text
     assert "Refused sivu ä 2.png: the file is empty" in page
     assert "Kirja: 1 opening added" in page
@@ -86,7 +86,7 @@ def test_an_upload_takes_the_good_files_and_names_the_bad(admin_client, tmp_path
 def test_an_upload_needs_its_csrf_token(admin_client, tmp_path):
     admin_client.handler.enforce_csrf_checks = True
     assert (
-        admin_client.post(url("records_book_add"), {"files": uploaded(write_scan(tmp_path))}).status_code
+        admin_client.post(url("records_book_add"), {"book_files": uploaded(write_scan(tmp_path))}).status_code
         == 403
     )
 
@@ -97,12 +97,14 @@ def test_a_disk_that_fills_during_an_upload_is_told(admin_client, tmp_path, sett
 
     settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 1
     monkeypatch.setattr(TemporaryUploadedFile, "write", full)
-    response = admin_client.post(url("records_book_add"), {"files": uploaded(write_scan(tmp_path))})
+    response = admin_client.post(url("records_book_add"), {"book_files": uploaded(write_scan(tmp_path))})
     assert (response.status_code, "the disk is full" in response.text) == (507, True)
 
 
 def test_files_can_be_added_to_a_book(admin_client, book, tmp_path):
-    admin_client.post(url("records_book_upload", book.pk), {"files": uploaded(write_opening(tmp_path, 3))})
+    admin_client.post(
+        url("records_book_upload", book.pk), {"book_files": uploaded(write_opening(tmp_path, 3))}
+    )
     work_here()
     assert (Book.objects.count(), book.records.count()) == (1, 24)
 
@@ -241,3 +243,12 @@ def test_deleting_a_book_takes_its_scans_too(
         admin_client.post(url("records_book_delete", opening.book_id), {"post": "yes"})
     assert not (Book.objects.exists() or Correction.objects.exists())
     assert not opening.scan.storage.exists(opening.scan.name)
+
+
+def test_discarding_old_runs_keeps_the_published_cells(admin_client, tmp_path):
+    add(write_scan(tmp_path))
+    act(admin_client, "records_book", "reprocess", Book.objects.all(), start="reading", reader="builtin")
+    work_here()
+    published = Opening.objects.get().published_document()
+    act(admin_client, "records_run", "discard", Run.objects.all())
+    assert (Run.objects.get(), Document.objects.get()) == (Book.objects.get().published_run, published)
