@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from analysis.boundaries.basemap import finland, layers
 from analysis.models import Tally
-from analysis.places import Places
+from analysis.places import Place, Places
 from analysis.projection import rings
 from analysis.summaries.counts import Window
 from analysis.summaries.topics import Topic
@@ -20,6 +20,7 @@ from records.visibility import Visitor
 TOLERANCE_KM = 1.5
 SMALLEST_LAKE_KM2 = 150
 SMALLEST_RADIUS_KM, LARGEST_RADIUS_KM = 4.5, 15
+NAME_WIDTH_KM, NAME_HEIGHT_KM = 150, 28
 MOST_NAMED = 12  # with more parishes than this, their names would hide one another
 
 
@@ -30,23 +31,27 @@ def overview(visitor: Visitor) -> dict[str, Any]:
         .annotate(Sum("records"))
     )
     places, largest = Places(), max(sizes.values(), default=1)
-    parishes = [
-        {
-            "name": places[parish].name,
-            "url": reverse("parish", args=[parish]),
-            "records": records,
-            "at": f"{places[parish].x} {-places[parish].y}",
-            "radius": f"{max(LARGEST_RADIUS_KM * sqrt(records / largest), SMALLEST_RADIUS_KM):.1f}",
-        }
-        for parish, records in sorted(sizes.items(), key=lambda size: -size[1])
-    ]
-    named: list[tuple[float, float]] = []
-    for parish, shown in zip(sorted(sizes, key=lambda one: -sizes[one]), parishes[:MOST_NAMED], strict=False):
-        x, y = places[parish].x, places[parish].y
-        if len(sizes) <= MOST_NAMED and all(abs(y - b) > 30 or abs(x - a) > 150 for a, b in named):
-            named.append((x, y))
-            shown["named"] = True
+    parishes = []
+    named: list[Place] = []
+    for parish, records in sorted(sizes.items(), key=lambda size: -size[1]):
+        place = places[parish]
+        if len(sizes) <= MOST_NAMED and all(_apart(place, other) for other in named):
+            named.append(place)
+        parishes.append(
+            {
+                "name": place.name,
+                "named": place in named,
+                "url": reverse("parish", args=[parish]),
+                "records": records,
+                "at": f"{place.x} {-place.y}",
+                "radius": f"{max(LARGEST_RADIUS_KM * sqrt(records / largest), SMALLEST_RADIUS_KM):.1f}",
+            }
+        )
     return _drawing() | {"parishes": parishes}
+
+
+def _apart(one: Place, other: Place) -> bool:
+    return abs(one.x - other.x) > NAME_WIDTH_KM or abs(one.y - other.y) > NAME_HEIGHT_KM
 
 
 @cache

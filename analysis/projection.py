@@ -16,7 +16,9 @@ def to_plane(shape: BaseGeometry) -> BaseGeometry:
 
 
 def to_degrees(shape: BaseGeometry) -> BaseGeometry:
-    return shapely.transform(shape, lambda points: np.column_stack(PLANE(*points.T, inverse=True)))
+    return shapely.transform(
+        shape, lambda points: np.column_stack(PLANE(points[:, 0], points[:, 1], inverse=True))
+    )
 
 
 def polygons(shape: BaseGeometry) -> shapely.MultiPolygon:

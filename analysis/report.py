@@ -24,6 +24,7 @@ def report(study: ParishStudy) -> str:
         "styles": "\n".join(_with_fonts(static_file(name)) for name in STYLESHEETS),
         # Inside a script element, either of these would change where the element ends.
         "scripts": [re.sub(r"<(?=/script|!--)", r"\\x3C", script, flags=re.IGNORECASE) for script in scripts],
+        "parish": study.id,
         "books": Book.objects.filter(parish=study.id).order_by("first_year", "title"),
     }
     return render_to_string("analysis/report.html", context)

@@ -39,8 +39,8 @@ _GROUPS = {
         "neiti fröken mams madem demois rouva fru. herr. herra. pastor kirkkoh kyrkoh kappal kapell lukkar "
         "klockar *opettaj *lärar nimism länsm ylioppil student apteek apotek",
     ),
-    "wife": (_("Wife or widow, nothing more said"), "vaim waim hustr hu. lesk enk änk"),
-    "child": (_("Child, nothing more said"), "*poik *tytär tyttö tr. son. sonen dott dr. *laps *barn"),
+    "wife": (_("Only “wife” or “widow”"), "vaim waim hustr hu. lesk enk änk"),
+    "child": (_("Only “child”"), "*poik *tytär tyttö tr. son. sonen dott dr. *laps *barn"),
 }
 STANDINGS = {name: label for name, (label, _stems) in _GROUPS.items()} | {OTHER: _("Any other title")}
 

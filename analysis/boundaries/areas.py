@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import shapely
-from django.contrib.gis.geos import GEOSGeometry
 from django.db import transaction
 from shapely.geometry.base import BaseGeometry
 
@@ -57,7 +56,7 @@ def _area(parish: str, shape: BaseGeometry, source: str) -> ParishArea:
     drawn = on_land if on_land.area > DISC_RADIUS_KM**2 else on_plane
     return ParishArea(
         parish_id=parish,
-        shape=GEOSGeometry(memoryview(shape.wkb), srid=4326),
+        shape=memoryview(shapely.to_wkb(shapely.set_srid(shape, 4326), include_srid=True)),
         source=source,
         outline=rings(drawn.simplify(OUTLINE_TOLERANCE_KM)),
     )

@@ -22,5 +22,5 @@ def layers() -> dict[str, list[Ring]]:
 
 @cache
 def finland() -> BaseGeometry:
-    """The land, lakes included, within the borders of 1920 to 1940."""
+    """The land, lakes but Ladoga included, within the borders of 1920 to 1940."""
     return shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in layers()["finland"]])

@@ -19,7 +19,6 @@ from analysis.projection import polygons
 
 # GDAL goes by content, and some formats that it knows fetch from other files and hosts.
 DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG", ".shp": "ESRI Shapefile"}
-SUFFIXES = set(DRIVERS)
 SIGNATURES = {".gpkg": b"SQLite format 3\0", ".shp": b"\0\0\x27\x0a"}
 MOST_POLYGONS = 20_000
 

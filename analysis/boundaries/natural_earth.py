@@ -43,10 +43,13 @@ def draw(folder: Path) -> dict[str, BaseGeometry]:
     finland = shapely.union_all([countries["FIN"], countries["ALD"], ceded])
     lakes = _read(folder, "ne_10m_lakes")
     lakes = lakes[~lakes["name"].fillna("").str.contains(RESERVOIRS)]
+    # Ladoga is drawn as sea, so that no parish's area runs out into it.
+    is_ladoga = lakes["name"].fillna("").str.contains("Ladoga")
+    ladoga = lakes[is_ladoga].union_all()
     return {
-        "abroad": _thinned(countries.drop(["FIN", "ALD"]).union_all() - ceded),
-        "finland": finland.simplify(FINE),
-        "lakes": _thinned(lakes.union_all()),
+        "abroad": _thinned(countries.drop(["FIN", "ALD"]).union_all() - ceded - ladoga),
+        "finland": (finland - ladoga).simplify(FINE),
+        "lakes": _thinned(lakes[~is_ladoga].union_all()),
     }
 
 

@@ -1,8 +1,10 @@
 """Which years of a book have been read, for each direction."""
 
-from collections.abc import Sequence
+from collections import Counter
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from django.db.models import Count
@@ -12,6 +14,8 @@ from records.models import Book
 
 # The images at either end of a filmed book show its covers and title page.
 COVER_IMAGES = 3
+# A direction with less of a book's entries than this is taken for misreadings, and covers no year.
+STRAY_SHARE = 0.02
 
 
 class State(StrEnum):
@@ -32,30 +36,37 @@ class Page(NamedTuple):
     """The entries of one direction and year on one image."""
 
     image: int
+    year: int
     direction: str
-    year: int | None
+
+
+@dataclass(frozen=True)
+class Images:
+    pages: list[Page]  # in order
+    unread: set[int]  # missing, not read, or read with no year or direction
+    blank: set[int]  # read, and no entries found
+    ends_early: bool  # more images may follow the last one
 
 
 def book_coverage(book: Book) -> Coverage:
-    groups = book.records.order_by().values_list("opening__number", "direction", "year", "duplicate")
+    groups = book.records.order_by().values_list("opening__number", "year", "direction", "duplicate")
     found = list(groups.annotate(Count("pk")))
-    pages = [Page(image, direction, year) for image, direction, year, duplicate, _ in found if not duplicate]
+    if found and all(duplicate for *_page, duplicate, _records in found):
+        return {}  # a second filming covers nothing of its own
+    sizes: Counter[str] = Counter()
+    pages = []
+    for image, year, direction, duplicate, records in found:
+        if year and direction and not duplicate:
+            pages.append(Page(image, year, direction))
+            sizes[direction] += records
     if not pages:
-        return {} if found else unread_coverage(book)  # a second filming covers nothing of its own
-    read = {image for image, *_ in found}
-    if book.published_run_id:
-        read |= set(
-            book.openings.filter(documents__runs=book.published_run_id).values_list("number", flat=True)
-        )
-    stored = set(book.openings.values_list("number", flat=True))
-    last = max(book.image_count or 0, *stored)
-    absent = set(range(1 + COVER_IMAGES, last + 1 - COVER_IMAGES)) | set(range(min(stored), max(stored)))
-    unread = sorted((absent | stored) - read)
-    directions = {book.direction} if book.direction else {page.direction for page in pages} - {""}
-    return {
-        direction: years_of(direction, pages, unread, book.first_year, book.last_year)
-        for direction in directions | {page.direction for page in pages} - {""} or set(Direction)
+        return unread_coverage(book)
+    placed = {
+        image for image, year, direction, duplicate, _records in found if duplicate or (year and direction)
     }
+    images = _images(book, sorted(pages), placed, unplaced={image for image, *_rest in found} - placed)
+    directions = [way for way, records in sizes.items() if records >= STRAY_SHARE * sizes.total()]
+    return {way: _years(way, images, book.first_year, book.last_year) for way in directions}
 
 
 def unread_coverage(book: Book) -> Coverage:
@@ -65,29 +76,43 @@ def unread_coverage(book: Book) -> Coverage:
     return dict.fromkeys([book.direction] if book.direction else map(str, Direction), years)
 
 
-def years_of(
-    direction: str, pages: Sequence[Page], unread: Sequence[int], first: int | None, last: int | None
-) -> dict[int, State]:
+def _images(book: Book, pages: list[Page], placed: set[int], unplaced: set[int]) -> Images:
+    numbers = book.openings.values_list("number", flat=True)
+    stored = set(numbers)
+    read = set(numbers.filter(documents__runs=book.published_run_id)) if book.published_run_id else set()
+    blank = read - placed - unplaced
+    # Only the first of a run of missing images, since a file's number can be any size.
+    last = max((book.image_count or 0) - COVER_IMAGES, *stored)
+    missing = {number + 1 for number in stored if number < last} - stored
+    if min(stored) > 1 + COVER_IMAGES:
+        missing.add(min(stored) - 1)
+    reaches_last_year = book.last_year and max(page.year for page in pages) >= book.last_year
+    return Images(
+        pages, missing | (stored - placed - blank), blank, not (book.image_count or reaches_last_year)
+    )
+
+
+def _years(direction: str, images: Images, first: int | None, last: int | None) -> dict[int, State]:
     """An unread image may hold any year between those of the read images on either side of it."""
-    dated = sorted((page.image, page.year) for page in pages if page.direction == direction and page.year)
-    if not dated:
-        return dict.fromkeys(range(first, last + 1), State.EMPTY) if first and last else {}
-    found = {year for _, year in dated}
+    own = [page for page in images.pages if page.direction == direction]
+    found = {page.year for page in own}
     start, end = min(first or min(found), *found), max(last or max(found), *found)
     doubted: set[int] = set()
-    for (image, year), (next_image, next_year) in pairwise(dated):
-        if any(image < number < next_image for number in unread):
-            doubted.update(range(min(year, next_year), max(year, next_year) + 1))
+    for page, following in pairwise(own):
+        # A clerk may leave pages blank between two years, but hardly in the middle of one.
+        lost = images.unread | images.blank if page.year == following.year else images.unread
+        if _any_between(lost, page.image, following.image):
+            doubted.update(range(min(page.year, following.year), max(page.year, following.year) + 1))
 
     # Beyond this direction's images, only as far as the first that holds other entries.
-    (first_image, first_year), (last_image, last_year) = dated[0], dated[-1]
-    before = max((page.image for page in pages if page.image < first_image), default=-1)
-    after = min((page.image for page in pages if page.image > last_image), default=float("inf"))
-    lone = len({page.image for page in pages}) == 1  # one image is a sample of a book, whatever its name
-    if lone or not first or any(before < number < first_image for number in unread):
-        doubted.update(range(start, first_year + 1))
-    if lone or not last or max(found) < last or any(last_image < number < after for number in unread):
-        doubted.update(range(last_year, end + 1))
+    numbers = {page.image for page in images.pages}
+    before = max((number for number in numbers if number < own[0].image), default=-inf)
+    after = min((number for number in numbers if number > own[-1].image), default=inf)
+    lone = len(numbers) == 1  # one image is a sample of a book, whatever its name
+    if lone or not first or _any_between(images.unread, before, own[0].image):
+        doubted.update(range(start, own[0].year + 1))
+    if lone or images.ends_early or _any_between(images.unread, own[-1].image, after):
+        doubted.update(range(own[-1].year, end + 1))
 
     def state(year: int) -> State:
         if year in found:
@@ -95,3 +120,7 @@ def years_of(
         return State.UNREAD if year in doubted else State.EMPTY
 
     return {year: state(year) for year in range(start, end + 1)}
+
+
+def _any_between(numbers: set[int], low: float, high: float) -> bool:
+    return high - low > 1 and any(low < number < high for number in numbers)

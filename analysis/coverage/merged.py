@@ -25,7 +25,7 @@ def merged_years(counts: Mapping[int, int]) -> dict[int, State]:
         for year in sorted(counts)
         if usual[year] >= FEWEST_USUAL and counts[year] < LOW_SHARE * usual[year]
     ]
-    flags = {}
+    flags: dict[int, State] = {}
     for _, consecutive in groupby(enumerate(low), lambda pair: pair[1] - pair[0]):
         run = [year for _, year in consecutive]
         if len(run) > LONGEST_RUN:

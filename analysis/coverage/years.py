@@ -61,6 +61,9 @@ def parish_years(parish_id: str, counts: Counts) -> Years:
             for year, state in coverage.get(direction, {}).items():
                 by_book[int(year)].add(state)
         states = {year: _together(each) for year, each in by_book.items()}
+        for series, _key, year in moves:  # entries that no book's coverage accounts for
+            if series == direction and states.get(year) not in WITH_ENTRIES:
+                states[year] = State.PARTIAL
         whole = [year for year, state in states.items() if state in (State.READ, State.EMPTY)]
         states |= merged_years({year: moves.get((direction, "", year), [0, 0])[1] for year in whole})
         found[direction] = {year: years[state] for year, state in states.items()}

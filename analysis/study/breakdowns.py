@@ -1,7 +1,7 @@
 """The moves of all the years together: where to, when in the year, and who."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.utils.dates import MONTHS_3
@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 
 from analysis.coverage.books import State
 from analysis.study.charts import Chart, Mark, Series
-from analysis.study.subject import AreaStudy, Study
+from analysis.study.subject import ONCE, AreaStudy, Study
 from analysis.study.wording import figure, percent
 from analysis.summaries.moves import AGE_BAND, OLDEST_BAND
 from analysis.summaries.topics import Count, Topic, added
 from records.move_filters import MOVERS, PLACE_KINDS
+from records.provinces import FINLAND
 from records.standings import OTHER, STANDINGS
 
 TOP_PLACES = 12
@@ -27,10 +28,10 @@ class Category(NamedTuple):
     filters: dict[str, Any]
 
 
-def breakdown(study: Study, topic: Topic, categories: list[Category], series: Iterable[str]) -> list[Series]:
+def breakdown(study: Study, topic: Topic, categories: list[Category]) -> list[Series]:
     counts = study.total(topic)
     found = []
-    for name in series:
+    for name in study.series:
         marks = []
         for category in categories:
             value = sum(study.value(counts.get((name, key))) for key in category.keys)
@@ -41,20 +42,11 @@ def breakdown(study: Study, topic: Topic, categories: list[Category], series: It
     return found
 
 
-def chart(
-    study: Study, topic: Topic, kind: str, title: str, axis: str, categories: list[Category], only: str = ""
-) -> Chart:
-    series = [only] if only else list(study.series)
-    return Chart(
-        f"{topic}-{only}" if only else str(topic),
-        kind,
-        title,
-        axis,
-        study.unit,
-        [category.name for category in categories],
-        breakdown(study, topic, categories, series),
-        coverage=coverage(study, study.total(topic), series),
-    )
+def chart(study: Study, topic: Topic, kind: str, title: str, axis: str, categories: list[Category]) -> Chart:
+    names = [category.name for category in categories]
+    made = Chart(str(topic), kind, title, axis, study.unit, names, breakdown(study, topic, categories))
+    made.coverage = coverage(study, study.total(topic), list(study.series))
+    return made
 
 
 def coverage(study: Study, counts: Mapping[tuple[str, str], Count], series: list[str]) -> str:
@@ -89,24 +81,53 @@ def years_read(study: Study, series: list[str]) -> str:
 
 
 def top_places(study: Study, series: str) -> Chart:
+    """The other ends of the arrivals or the departures."""
+    if study.id == FINLAND and isinstance(study, AreaStudy):
+        title = _("Main origins abroad") if series == "in" else _("Main destinations abroad")
+    else:
+        title = _("Main origins") if series == "in" else _("Main destinations")
+    made = _ranking(
+        study, Topic.PLACE, series, title, lambda ids: study.moves(series) | study.other_end(series, ids)
+    )
+    made.coverage = coverage(study, study.total(Topic.PLACE), [series])
+    return made
+
+
+def busiest_places(study: AreaStudy, side: str) -> Chart:
+    """Where most of the country's moves end (`in`) or start (`out`)."""
+    title, end = (_("Main destinations"), "destination") if side == "in" else (_("Main origins"), "origin")
+    made = _ranking(study, Topic.END, side, title, lambda ids: ONCE | {end: ids})
+    for series in made.series:
+        series.name = _("Arrivals") if side == "in" else _("Departures")
+    made.coverage = years_read(study, list(study.series))
+    return made
+
+
+def _ranking(
+    study: Study, topic: Topic, series: str, title: str, filters: Callable[[list[str]], dict]
+) -> Chart:
     sizes: Counter[str] = Counter()
-    for (name, place), count in study.total(Topic.PLACE).items():
+    for (name, place), count in study.total(topic).items():
         if name == series and study.value(count):
             sizes[study.shown.id(place)] += study.value(count)
-    categories = [
-        Category(
-            study.shown.name(place), members := study.shown.members(place), study.other_end(series, members)
-        )
-        for place in _largest(sizes, TOP_PLACES)
-    ]
-    title = _("Main origins") if series == "in" else _("Main destinations")
-    made = chart(study, Topic.PLACE, "rows", title, _("Place"), categories, only=series)
-    share = percent(sum(mark.value or 0 for one in made.series for mark in one.marks), sizes.total())
-    made.summary = _("%(shown)s of %(total)s places, with %(percent)s%% of these moves.") % {
-        "shown": len(categories),
-        "total": len(sizes),
-        "percent": share,
-    }
+    largest = sorted(sizes, key=lambda place: (-sizes[place], place))[:TOP_PLACES]
+    marks = [Mark(sizes[place], study.link(filters(study.shown.members(place)))) for place in largest]
+    found = [Series(study.series[series], series, marks)] if marks else []
+    made = Chart(
+        f"{topic}-{series}",
+        "rows",
+        title,
+        _("Place"),
+        study.unit,
+        list(map(study.shown.name, largest)),
+        found,
+    )
+    if len(sizes) > TOP_PLACES:
+        made.summary = _("%(shown)s of %(total)s places, with %(percent)s%% of these moves.") % {
+            "shown": len(largest),
+            "total": len(sizes),
+            "percent": percent(sum(sizes[place] for place in largest), sizes.total()),
+        }
     return made
 
 
@@ -176,10 +197,6 @@ def sexes(study: Study) -> Chart:
         years_read(study, list(study.series)),
     )
     return made
-
-
-def _largest(sizes: Counter[str], most: int) -> list[str]:
-    return sorted(sizes, key=lambda key: (-sizes[key], key))[:most]
 
 
 def _in_records(study: Study) -> Study:

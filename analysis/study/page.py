@@ -19,6 +19,7 @@ from analysis.study.wording import figure, spans
 from analysis.study.yearly import yearly_charts
 from analysis.summaries.topics import Topic
 from records.models import Book
+from records.provinces import FINLAND
 
 
 class Headline(NamedTuple):
@@ -37,12 +38,17 @@ def gather(study: Study) -> dict[str, Any]:
     if study.by_year:
         charts |= _breakdowns(study)
         context["headlines"] = _headlines(study, charts)
+        context["basis"] = breakdowns.years_read(study, list(study.series))
         context["map_from"], context["map_to"] = maps.map_years(study)
         if isinstance(study, ParishStudy):
             data = maps.parish_map(study)
             context["map_tables"] = [maps.parish_map_table(study, data)]
             context["map_coverage"] = breakdowns.coverage(study, study.total(Topic.PLACE), list(study.series))
         elif isinstance(study, AreaStudy):
+            if study.id == FINLAND:
+                charts |= {
+                    f"busiest_{side}": breakdowns.busiest_places(study, side) for side in ("in", "out")
+                }
             charts["matrix"] = maps.matrix(study)
             data = _area_map(study, context)
         data |= {"first": study.years[0], "last": study.years[-1], "zoom": study.view.get("zoom", "near")}
@@ -83,6 +89,7 @@ def script_data(study: Study, charts: list[Chart], subject: str, made_up: bool) 
             "pause": _("Pause"),
             "beyond": _("Beyond the map"),
             "symbolic": _("The point only marks the country."),
+            "ownBooks": _("Own books read"),
             "hearsay": _("From other parishes’ books only"),
             "nothing": _("No moves with a known place"),
             "from": _("From"),

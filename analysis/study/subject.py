@@ -34,7 +34,7 @@ UNITS = {
 TOWNS = {"joined": gettext_lazy("As one place"), "apart": gettext_lazy("Apart")}
 # The other filters are the charts' own axes.
 NARROWING = {
-    *("q", "exact", "sex", "occupation", "village", "book"),
+    *("q", "exact", "sex", "occupation", "village"),
     *("birth_date", "birth_year", "birth_year_min", "birth_year_max", "birth_place"),
 }
 ONCE = {"stage": "usable", "repeats": "exclude"}  # the records that an area counts

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from analysis.coverage.books import State
 from analysis.coverage.years import GAPS, LABELS, WORST_FIRST, Year
+from analysis.study.breakdowns import years_read
 from analysis.study.charts import Chart, Mark, Series
 from analysis.study.subject import AreaStudy, Study
 from analysis.study.wording import figure, percent, spans
@@ -65,7 +66,7 @@ def years_in_words(study: Study, series: Series) -> str:
     by_state = defaultdict(list)
     for year, mark in zip(study.years, series.marks, strict=True):
         by_state[mark.state].append(year)
-    labels = dict(LABELS)
+    labels = {state: str(label) for state, label in LABELS.items()}
     if isinstance(study, AreaStudy):
         labels |= {State.READ: _("Best covered"), State.PARTIAL: _("Fewer parishes")}
     said = []
@@ -80,7 +81,8 @@ def years_in_words(study: Study, series: Series) -> str:
 
 def _dating(study: Study, series: str) -> Iterator[str]:
     """How sure the years themselves are."""
-    if isinstance(study, AreaStudy) or series == "net":
+    if isinstance(study, AreaStudy):
+        yield years_read(study, [series])
         return
     if worked_out := study.total(Topic.WORKED_OUT).get((series, "")):
         records = sum(count[0] for (name, _year), count in study.by_year.items() if name == series)

@@ -5,7 +5,8 @@
   const { data, colours, number, signed, lines, plain } = Figures;
   // From loss to gain. The ends differ in lightness from the middle, and in hue from each other, for all eyes.
   const SHADES = ["#9c3d10", "#dc8449", "#f5cda8", "#ebe6da", "#b4d3e0", "#5b9cbb", "#17506d"];
-  const WIDEST_LINE = 9;
+  const TOP_SHADE_FROM = 0.95; // of the parishes, by the size of their gain or loss
+  const WIDEST_LINE = 7;
   const root = document.getElementById("maps");
   const frames = new Map([[Atlas.spanText({ from: +root.dataset.from, to: +root.dataset.to }), data.map.frame]]);
   let outlines;
@@ -24,11 +25,10 @@
     if (scales.has(length)) return scales.get(length);
     const sizes = frame.places.map((place) => Math.abs(net(place))).filter(Boolean).sort((a, b) => a - b);
     const steps = [1, 10, 100, 1000, 10000, 100000].flatMap((power) => [power, 2 * power, 5 * power]);
-    const breaks = [];
-    for (const share of [0.25, 0.65, 0.92]) {
-      const wanted = sizes[Math.floor(share * sizes.length)] || 1;
-      breaks.push(Math.max(steps.findLast((step) => step <= wanted), steps.find((step) => step > (breaks.at(-1) || 0))));
-    }
+    const below = (wanted, least) => Math.max(steps.findLast((step) => step <= wanted) || 0, least);
+    const top = below(sizes[Math.floor(TOP_SHADE_FROM * sizes.length)] || 1, 5);
+    const middle = below(top / 2.5, 2);
+    const breaks = [below(middle / 4, 1), middle, top];
     const scale = { breaks, widest: frame.corridors[0]?.value || 1 };
     if (sizes.length) scales.set(length, scale);
     return scale;
@@ -63,14 +63,21 @@
     sheet.claim(65 - sheet.width / 2, 0.4 * sheet.height - 75, 130, 150, true);
     const largest = [...frame.places.filter((place) => !place.abroad).map((place) => ({ ...place, radius: 2 })), ...abroad]
       .filter(net).sort((a, b) => Math.abs(net(b)) - Math.abs(net(a)));
+    const scaleBar = sheet.scaleBar();
+    layout.annotations.push(...sheet.labels(largest, 10));
+    // While they are the few, the parishes whose figures rest on their own books are marked.
+    const read = frame.places.filter((place) => place.read);
+    const ownBooks = 2 * read.length > frame.places.length ? [] : [{
+      ...Atlas.path(ringsOf(read.flatMap((place) => place.ids))), name: data.words.ownBooks, mode: "lines", hoverinfo: "skip", line: { color: colours.ink, width: 1.5 },
+    }];
     return [[
-      ...base.land, { ...Atlas.path(ringsOf(data.map.inside)), ...Atlas.silent, mode: "lines", line: { color: "#e3ddcd", width: 0.5 } },
-      ...areas, { ...base.lakes, opacity: 0.75 },
+      ...base.land, base.lakes, { ...Atlas.path(ringsOf(data.map.inside)), ...Atlas.silent, mode: "lines", line: { color: "#e3ddcd", width: 0.5 } },
+      ...areas, ...ownBooks,
       {
         ...Atlas.columns(abroad, "x", "y", "customdata", "hovertext"), mode: "markers", hoverinfo: "text", showlegend: false,
         marker: { size: 10, symbol: abroad.map((place) => (place.beyond ? "diamond" : "circle")), color: abroad.map(shade), line: { color: colours.muted, width: 0.7 } },
       },
-      ...shadeKey(breaks), sheet.scaleBar(), sheet.labels(largest, 10),
+      ...shadeKey(breaks), scaleBar,
     ], layout];
   }
 
@@ -100,13 +107,15 @@
     const places = [...ends.values()];
     const layout = sheet.layout(`<b>${Atlas.spanText(span)}</b><br>${plain(arrows.length ? data.unit : data.words.nothing)}`);
     layout.legend = { ...layout.legend, y: 0.9, yanchor: "top" };
+    const scaleBar = sheet.scaleBar();
+    layout.annotations.push(...sheet.labels(places, 24));
     return [[
       ...base.land, base.lakes, ...arrows.reverse(), { ...Atlas.hitPoints(hits), name: "corridors" },
       {
         ...Atlas.silent, ...Atlas.columns(places, "x", "y"), mode: "markers",
         marker: { size: places.map((place) => (place.beyond ? 8 : 5)), opacity: 1, symbol: places.map((place) => (place.beyond ? "diamond" : "circle")), color: colours.out, line: { color: colours.sheet, width: 0.7 } },
       },
-      ...key, sheet.scaleBar(), sheet.labels(places, 24),
+      ...key, scaleBar,
     ], layout];
   }
 

@@ -62,22 +62,24 @@ const Atlas = (() => {
       return free;
     }
 
-    /* Names places in order of importance, each on the first side that has room. */
+    /* Annotations that name places in order of importance, each on the first side that has room. */
     labels(places, most) {
       const pixels = (place) => [(place.x - this.x) / this.km, (place.y - this.y) / this.km];
       for (const place of places.slice(0, most)) this.claim(...pixels(place), 1.5 * place.radius, 1.5 * place.radius, true);
-      const placed = places.slice(0, most).flatMap((place) => {
+      return places.slice(0, most).flatMap((place) => {
         const [x, y] = pixels(place);
-        const [width, height, gap] = [place.label.length * (place.bold ? 7.2 : 6), 13, place.radius + 3];
+        const [width, height, gap] = [place.label.length * (place.bold ? 6.6 : 5.9), 16, place.radius + 3];
         const [across, up] = [gap + width / 2, gap + height / 2];
         const sides = [[across, 0], [-across, 0], [0, up], [0, -up], [0.8 * across, up], [-0.8 * across, up], [0.8 * across, -up], [-0.8 * across, -up]];
         const side = sides.find(([dx, dy]) => this.claim(x + dx, y + dy, width, height)) || (place.bold && sides[2]);
         if (!side) return [];
+        this.claim(x + side[0], y + side[1], width, height, true);
         const tag = place.bold ? "b" : place.beyond ? "i" : "span";
-        return [{ x: place.x + side[0] * this.km, y: place.y + side[1] * this.km, text: `<${tag}>${plain(place.label)}</${tag}>` }];
+        return [{
+          x: place.x, y: place.y, xshift: side[0], yshift: side[1], text: `<${tag}>${plain(place.label)}</${tag}>`,
+          showarrow: false, xanchor: "center", yanchor: "middle", font: { size: 12 }, bgcolor: "rgba(255,254,251,.72)", borderpad: 0, borderwidth: 0,
+        }];
       });
-      const halo = ["1px 1px", "-1px 1px", "1px -1px", "-1px -1px"].map((offset) => `${offset} 1px #fffefb`).join(",");
-      return { ...silent, mode: "text", ...columns(placed, "x", "y", "text"), textfont: { size: 12, shadow: halo } };
     }
 
     scaleBar() {

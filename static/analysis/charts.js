@@ -4,7 +4,7 @@
 (() => {
   const { data, colours, number, plain, lines } = Figures;
   const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "star"];
-  const LONGEST_LABEL = 30;
+  const NARROW = 480; // pixels, under which labels take two lines
   // A year without a figure is shaded from top to bottom, so that it cannot be taken for a zero.
   const GAPS = {
     no_book: { color: "#ebe7dd" },
@@ -21,7 +21,7 @@
   const baseline = { showgrid: false, showline: true, linecolor: "#8a8170", ticks: "outside", ticklen: 3, tickcolor: "#8a8170" };
   const values = (series) => series.marks.map((mark) => mark.value);
   const largest = (chart) => Math.max(chart.top || 0, ...chart.series.flatMap(values).map(Math.abs));
-  const shorten = (text) => (text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text);
+  const wrapped = (text, letters) => lines(...text.match(new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S+`, "g")));
 
   function marks(chart, series) {
     return {
@@ -117,7 +117,7 @@
     return [traces, { showlegend: true, bargap: 0.22, xaxis, yaxis: counted(chart, largest(chart)) }];
   }
 
-  function rows(chart) {
+  function rows(chart, width) {
     const isFunnel = chart.kind === "funnel";
     const stepColours = { whole: "#17323f", lost: "#a39b88", kept: colours.in };
     const traces = chart.series.map((series) => ({
@@ -127,15 +127,15 @@
       textposition: "outside", cliponaxis: false, constraintext: "none", textfont: { size: 12, color: colours.muted },
     }));
     const several = chart.series.length > 1;
-    const rowHeight = several ? 8 + 14 * chart.series.length : 27;
+    const rowHeight = several ? 8 + 14 * chart.series.length : width < NARROW ? 34 : 27;
     return [traces, {
       showlegend: several, bargap: 0.25,
-      height: Math.max(chart.categories.length * rowHeight, 120) + (several ? 84 : 56),
+      height: chart.categories.length * rowHeight + (several ? 84 : 56),
       margin: { t: several ? 34 : 6, r: isFunnel ? 84 : 48, b: 8, l: 8 },
       xaxis: counted(chart, largest(chart), { nticks: 4, tickangle: 0, range: [0, largest(chart) || 1] }),
       yaxis: axis({
         showgrid: false, ticklabelstandoff: 6, range: [chart.categories.length - 0.5, -0.5],
-        tickvals: chart.categories.map((_, at) => at), ticktext: chart.categories.map(shorten).map(plain),
+        tickvals: chart.categories.map((_, at) => at), ticktext: chart.categories.map((name) => wrapped(name, width < NARROW ? 17 : 40)),
       }),
     }];
   }
@@ -156,14 +156,14 @@
   function matrix(chart, width) {
     const grid = (cell) => chart.categories.map((_, row) => chart.series.map((series) => cell(series.marks[row], row, series)));
     const at = chart.categories.map((_, index) => index);
-    const side = { showgrid: false, tickvals: at, ticktext: chart.labels.map(plain), tickfont: { size: 12 } };
+    const side = { showgrid: false, ticks: "", tickvals: at, ticktext: chart.labels.map(plain), tickfont: { size: 12 } };
     const compact = new Intl.NumberFormat(data.language, { notation: "compact", maximumSignificantDigits: 2 });
     const short = (value) => (width < 640 && value > 999 ? compact.format(value) : number(value));
     return [[{
       type: "heatmap", x: at, y: at, xgap: 2, ygap: 2, showscale: false, hoverongaps: false, zmin: 0, zmax: Math.log1p(largest(chart)),
       z: grid((mark) => (mark.value === null ? null : Math.log1p(mark.value))),
       colorscale: [[0, "#f5f2ea"], [0.45, "#c3d9e0"], [0.75, "#5f9bb5"], [1, "#14465f"]],
-      text: grid((mark) => (mark.value ? short(mark.value) : "")), texttemplate: "%{text}", textfont: { size: width < 640 ? 9 : 13 },
+      text: grid((mark) => (mark.value === null ? "" : short(mark.value))), texttemplate: "%{text}", textfont: { size: width < 640 ? 9 : 13 },
       customdata: grid((mark) => mark.url || ""), hoverinfo: "text",
       hovertext: grid((mark, row, series) => lines(`${chart.categories[row]} → ${series.name}`, `${chart.unit}: ${number(mark.value)}`)),
     }], {
@@ -184,7 +184,7 @@
       if (layout.height) plot.style.height = `${layout.height}px`;
       return Plotly.react(plot, traces, Figures.layout({
         margin: { t: 34, r: 12, b: 8, l: 8 },
-        legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yref: "container", yanchor: "top", itemclick: false, itemdoubleclick: false, font: { size: 12 }, traceorder: "normal" },
+        legend: { orientation: "h", x: 0, xref: "container", xanchor: "left", y: 1, yref: "container", yanchor: "top", itemclick: false, itemdoubleclick: false, font: { size: 12 }, traceorder: "normal" },
         ...layout, height: undefined,
       }), Figures.config);
     };

@@ -70,7 +70,9 @@
 
   function drawOne(sheet, direction, span, base) {
     const most = peak(span.to - span.from);
-    const radius = (value) => Math.max(Math.min(sheet.width / 24, 22) * Math.sqrt(value / most), 2.2);
+    // Far out, the largest points shrink, or they would hide the parishes next to them.
+    const largest = Math.min(Math.max(22 / sheet.km, 12), sheet.width / 24, 22);
+    const radius = (value) => Math.max(largest * Math.sqrt(value / most), 2.2);
     const colour = colours[direction];
     const spots = places
       .map((place) => ({ ...place, value: sum(place[direction], span.from, span.to) }))
@@ -98,6 +100,8 @@
     const total = spots.reduce((all, spot) => all + spot.value, 0);
     const layout = sheet.layout(caption(direction, span, total));
     const named = [...spots.slice(0, 10), ...spots.slice(10).filter((spot) => spot.beyond), ...spots.slice(10).filter((spot) => !spot.beyond)];
+    const keys = [...sizeKey(sheet, most, radius, colour), sheet.scaleBar()];
+    layout.annotations.push(...sheet.labels([{ ...home, radius: 7, bold: true }, ...named], Math.round(sheet.width / 20)));
     return [[
       ...base.land, base.lakes, ...flows, Atlas.hitPoints(hits),
       {
@@ -108,8 +112,7 @@
         },
       },
       { ...Atlas.silent, x: [home.x], y: [home.y], mode: "markers", marker: { symbol: "star", size: 15, color: colours.ink, line: { color: colours.sheet, width: 1 } } },
-      ...sizeKey(sheet, most, radius, colour), sheet.scaleBar(),
-      sheet.labels([{ ...home, radius: 7, bold: true }, ...named], Math.round(sheet.width / 20)),
+      ...keys,
     ], layout];
   }
 

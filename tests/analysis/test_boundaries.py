@@ -71,6 +71,13 @@ def test_a_file_in_any_system_is_matched_by_names_in_either_language(db, tmp_pat
     assert area_at(*stored.centroid.coords) == ["pielavesi"]
 
 
+def test_the_add_command_takes_boundaries(db, tmp_path, capsys):
+    shapes(3067, id=["pielavesi", "pyhajarvi-ol", "porvoon-msrk"]).to_file(tmp_path / "a.shp")
+    call_command("add", *tmp_path.iterdir())
+    assert "boundaries of 3 parishes" in capsys.readouterr().out
+    assert "porvoon-msrk" in real()
+
+
 def test_without_names_a_polygon_needs_exactly_one_centre(db, tmp_path):
     shapes().to_file(tmp_path / "a.geojson")
     assert "1 of 3 polygons matched no parish" in add_boundaries(tmp_path / "a.geojson")

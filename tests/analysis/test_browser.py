@@ -84,7 +84,7 @@ def test_a_bar_leads_to_its_records_and_a_figure_can_be_saved(moves, live_server
             page.locator("#years-out").get_by_role("button", name=kind).click()
         assert saving.value.path().read_bytes().startswith(start)
 
-    bar = page.locator("#years-out .xy2 .point path").nth(1)
+    bar = page.locator("#years-out g.point > path").nth(1)
     bar.scroll_into_view_if_needed()
     box = bar.bounding_box()
     click(page, page.locator("#years-out .plot"), box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

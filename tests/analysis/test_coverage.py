@@ -35,6 +35,23 @@ def test_a_missing_image_casts_doubt_on_the_years_around_it(db, years, study):
     assert study("/parishes/pielavesi/")["charts"]["years-out"]["series"][0]["mean"] == 1.5
 
 
+def test_a_page_whose_year_was_not_found_leaves_its_neighbours_in_doubt(db, years):
+    book = make_book(first_year=1880, last_year=1882)
+    for on_it in ([1880, 1881], [None], [1881, 1882]):
+        make_records([{"year": year} for year in on_it], book)
+    assert [state for _, state in years().values()] == ["read", "partial", "read"]
+
+
+def test_a_stray_arrival_in_a_book_of_departures_covers_no_year(whole_book, years):
+    whole_book("pielavesi", 1880, 1881, [{"year": 1880, "direction": "in"}] + [{"year": 1881}] * 60)
+    assert years("years-in") == {1880: (1, "partial"), 1881: (None, "no_book")}
+
+
+def test_the_catalogue_tells_of_images_missing_from_the_end(whole_book, years):
+    whole_book("pielavesi", 1880, 1881, [{"year": 1880}, {"year": 1881}], image_count=9)
+    assert years() == {1880: (1, "read"), 1881: (1, "partial")}
+
+
 def test_one_scan_of_a_long_book_is_not_a_whole_year(db, years):
     make_records([{"year": 1881}], make_book(first_year=1880, last_year=1882))
     assert years() == {1880: (None, "unread"), 1881: (1, "partial"), 1882: (None, "unread")}
