@@ -10,7 +10,8 @@ from statistics import median
 from analysis.coverage.books import State
 
 NEARBY_YEARS = 6  # on either side, to say what is usual
-FEWEST_USUAL = 10  # below this many a year, a year without moves is no surprise
+FEWEST_USUAL = 10  # below this many a year, chance alone makes lean and busy years
+MOST_IN_A_SMALL_PARISH = 5
 LOW_SHARE = 0.25  # of the usual count
 HIGH_SHARE = 1.4
 LONGEST_RUN = 3
@@ -39,7 +40,22 @@ def merged_years(counts: Mapping[int, int]) -> dict[int, State]:
     return flags
 
 
+def quiet_years(counts: Mapping[int, int]) -> list[int]:
+    """Years without a move that are true zeros: the parish is small, and the years around them have moves."""
+    return [
+        year
+        for year, count in counts.items()
+        if not count
+        and _usual(counts, year) <= MOST_IN_A_SMALL_PARISH
+        and all(any(counts.get(year + way * step) for step in range(1, LONGEST_RUN + 1)) for way in (-1, 1))
+    ]
+
+
 def _usual(counts: Mapping[int, int], year: int) -> float:
-    nearby = [count for other, count in counts.items() if 0 < abs(other - year) <= NEARBY_YEARS and count]
+    nearby = [
+        counts[other]
+        for other in range(year - NEARBY_YEARS, year + NEARBY_YEARS + 1)
+        if other != year and counts.get(other)
+    ]
     # The lower median, since a swollen neighbour is among them.
     return sorted(nearby)[(len(nearby) - 1) // 2] if nearby else 0

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from analysis.coverage.books import WITH_ENTRIES, State, unread_coverage
-from analysis.coverage.merged import merged_years
+from analysis.coverage.merged import merged_years, quiet_years
 from analysis.models import BookSummary
 from analysis.places import Places
 from analysis.summaries.counts import Counts
@@ -24,6 +24,10 @@ LABELS = {
     State.NO_BOOK: gettext_lazy("No book"),
     State.MERGED: gettext_lazy("Looks merged into a neighbouring year"),
     State.SWOLLEN: gettext_lazy("May hold a neighbouring year’s moves"),
+}
+AREA_LABELS = LABELS | {
+    State.READ: gettext_lazy("Best covered"),
+    State.PARTIAL: gettext_lazy("Fewer parishes"),
 }
 # From the state that says least of a year's count to the one that says most.
 WORST_FIRST = [
@@ -65,7 +69,8 @@ def parish_years(parish_id: str, counts: Counts) -> Years:
             if series == direction and states.get(year) not in WITH_ENTRIES:
                 states[year] = State.PARTIAL
         whole = [year for year, state in states.items() if state in (State.READ, State.EMPTY)]
-        states |= merged_years({year: moves.get((direction, "", year), [0, 0])[1] for year in whole})
+        persons = {year: moves.get((direction, "", year), [0, 0])[1] for year in whole}
+        states |= dict.fromkeys(quiet_years(persons), State.READ) | merged_years(persons)
         found[direction] = {year: years[state] for year, state in states.items()}
     return found
 

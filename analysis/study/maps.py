@@ -14,7 +14,7 @@ from analysis.summaries.routes import largest_routes
 from analysis.summaries.topics import Topic
 from records.provinces import ABROAD, AREAS, FINLAND
 
-CORRIDORS = 40
+CORRIDORS = 25
 SHORT_NAMES = {
     "uusimaa": pgettext_lazy("province", "Uusimaa"),
     "turku-pori": pgettext_lazy("province", "Turku & Pori"),
@@ -106,7 +106,10 @@ def area_map(study: AreaStudy) -> dict[str, Any]:
     for (side, place), count in study.country.total(Topic.END).items():
         if study.value(count) and (study.id == FINLAND or study.places[place].lies_in(study.id)):
             ends[shown.id(place)][side] += study.value(count)
+    # The largest of all are between neighbours, and would leave the long ones off the map.
     routes = largest_routes(study.country, shown, study.measure, CORRIDORS, study.id)
+    across = largest_routes(study.country, shown, study.measure, CORRIDORS, study.id, across=True)
+    routes += [route for route in across if route not in routes]
     read = {shown.id(p) for p, years in study.parishes_read.items() if not years.isdisjoint(study.years)}
     places = sorted(ends, key=lambda place: (ends[place]["out"] - ends[place]["in"], place))
     return {

@@ -9,7 +9,6 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from analysis.coverage.books import State
-from analysis.coverage.years import LABELS
 from analysis.models import ParishArea
 from analysis.study import breakdowns, distance, maps
 from analysis.study.charts import Chart
@@ -78,7 +77,7 @@ def script_data(study: Study, charts: list[Chart], subject: str, made_up: bool) 
         "unit": study.unit,
         "language": get_language(),
         "basemap": static("analysis/basemap.json"),
-        "states": {state: str(label) for state, label in LABELS.items()},
+        "states": {state: str(label) for state, label in study.labels.items()},
         "credit": _("Muutto, with made-up books") if made_up else _("Muutto, from church migration books"),
         "words": {
             "in": _("Arrivals"),

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from analysis.coverage.books import State
-from analysis.coverage.years import LABELS, Year, Years, area_years, parish_years, parishes_read
+from analysis.coverage.years import AREA_LABELS, LABELS, Year, Years, area_years, parish_years, parishes_read
 from analysis.places import Places, Shown
 from analysis.summaries.counts import AreaCounts, Counts, RowCounts, Window, parish_rows
 from analysis.summaries.moves import Move, read_moves
@@ -58,6 +58,7 @@ class Study(ABC):
     id: str
     name: str
     series: dict[str, str]  # and their names
+    labels = LABELS  # of the years' states
     own_books: dict[str, str]  # the filter for the books that are kept there
 
     def __init__(
@@ -179,6 +180,8 @@ class ParishStudy(Study):
 
 
 class AreaStudy(Study):
+    labels = AREA_LABELS
+
     def __init__(self, area: str, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.id, self.name = area, str(AREAS[area])

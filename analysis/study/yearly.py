@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 from django.utils.translation import gettext as _
 
 from analysis.coverage.books import State
-from analysis.coverage.years import GAPS, LABELS, WORST_FIRST, Year
+from analysis.coverage.years import GAPS, WORST_FIRST, Year
 from analysis.study.breakdowns import years_read
 from analysis.study.charts import Chart, Mark, Series
 from analysis.study.subject import AreaStudy, Study
@@ -66,16 +66,13 @@ def years_in_words(study: Study, series: Series) -> str:
     by_state = defaultdict(list)
     for year, mark in zip(study.years, series.marks, strict=True):
         by_state[mark.state].append(year)
-    labels = {state: str(label) for state, label in LABELS.items()}
-    if isinstance(study, AreaStudy):
-        labels |= {State.READ: _("Best covered"), State.PARTIAL: _("Fewer parishes")}
     said = []
     for state in reversed(WORST_FIRST):
         if years := by_state.get(state):
             listed = spans(years)
             if listed.count(",") >= MOST_SPANS_NAMED:
                 listed = _("%(number)s years") % {"number": len(years)}
-            said.append(f"{labels[state]}: {listed}.")
+            said.append(f"{study.labels[state]}: {listed}.")
     return " ".join(said)
 
 

@@ -10,7 +10,7 @@ from django.db.models.lookups import In
 from analysis.models import Tally
 from analysis.places import Shown
 from analysis.summaries.counts import SUMS, AreaCounts, Counts
-from analysis.summaries.topics import MEASURES, Count, Topic, added
+from analysis.summaries.topics import ACROSS, MEASURES, Count, Topic, added
 from records.provinces import FINLAND
 
 FIRST_GUESSES = 4  # times as many corridors as are wanted
@@ -37,9 +37,9 @@ def all_routes(country: Counts) -> list[Route]:
 
 
 def largest_routes(
-    country: Counts, shown: Shown, measure: str, most: int, area: str = FINLAND
+    country: Counts, shown: Shown, measure: str, most: int, area: str = FINLAND, across: bool = False
 ) -> list[Route]:
-    """Those with an end in the area.
+    """Those with an end in the area; with `across`, only those from one province to another.
 
     No span of years holds more of a route than all years do. So a first guess at the ranking
     gives a floor, and only the routes whose whole count reaches it are summed.
@@ -47,11 +47,13 @@ def largest_routes(
     column = MEASURES.index(measure)
     inside = {place.id for place in shown.places if area == FINLAND or place.lies_in(area)}
 
+    def wanted(route: Route) -> bool:
+        if across and shown.places[route.origin].province == shown.places[route.destination].province:
+            return False
+        return route.counted[column] > 0 and (route.origin in inside or route.destination in inside)
+
     def best(routes: Iterable[Route]) -> list[Route]:
-        touching = (
-            r for r in routes if r.counted[column] and (r.origin in inside or r.destination in inside)
-        )
-        return ranked(touching, shown, measure)[:most]
+        return ranked(filter(wanted, routes), shown, measure)[:most]
 
     if not isinstance(country, AreaCounts):
         return best(all_routes(country))
@@ -63,6 +65,8 @@ def largest_routes(
     corridors = (
         Tally.objects.filter(topic=Topic.CORRIDOR).order_by("-persons").values_list("series", flat=True)
     )
+    if across:
+        corridors = corridors.filter(key=ACROSS)
     if area != FINLAND:
         corridors = corridors.filter(_touching({shown.places[place].town for place in inside}))
     guess = summed(list(corridors[: FIRST_GUESSES * most]))

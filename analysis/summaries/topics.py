@@ -19,6 +19,7 @@ Row = tuple[str, str, int, int, int, int, int, int]  # series, key, year, latest
 TallyKey = tuple[str, str, str, str, int, int]  # area, topic, series, key, year, latest year
 
 NOT_MOVES = ("duplicate", "no_year", "no_direction")  # stages
+ACROSS = "across"  # the key of a corridor that leaves its province
 _BITS = 32  # of each measure, in a packed count
 
 
@@ -69,7 +70,7 @@ def count_for_areas(moves: Mapping[Move, int]) -> dict[TallyKey, Count]:
         for area, topic, series, key in keys:
             counts[area, topic, series, key, year, latest_year] += weight
         if corridor:
-            counts[FINLAND, Topic.CORRIDOR, corridor, "", NO_YEAR, NO_YEAR] += weight
+            counts[FINLAND, Topic.CORRIDOR, *corridor, NO_YEAR, NO_YEAR] += weight
             for topic, key in _details(move):
                 for area, crossing in crossings:
                     counts[area, topic, crossing, key, year, latest_year] += weight
@@ -113,13 +114,13 @@ def _parish_keys(move: Move) -> list[tuple[Topic, str]]:
 @lru_cache(maxsize=4096)
 def _area_keys(
     parish: End | None, place: End | None, direction: str, stage: str, undecided: bool
-) -> tuple[list[tuple[str, Topic, str, str]], list[tuple[str, str]], str]:
+) -> tuple[list[tuple[str, Topic, str, str]], list[tuple[str, str]], tuple[str, str] | None]:
     """The keys that follow from a move's ends; the areas that it touches, and how; and its corridor."""
     keys = [(FINLAND, Topic.STAGE, direction, stage)]
     if parish and parish.province not in ("", ABROAD):
         keys.append((parish.province, Topic.STAGE, direction, stage))
     if not (parish and place) or stage in (REPEAT, *NOT_MOVES):
-        return keys, [], ""
+        return keys, [], None
     origin, destination = (parish, place) if direction == "out" else (place, parish)
     kind = "undecided" if direction == "out" and undecided else destination.kind
     starts, ends = _areas(origin), _areas(destination)
@@ -138,7 +139,7 @@ def _area_keys(
         (FINLAND, Topic.MATRIX, origin.province, destination.province),
         (FINLAND, Topic.ROUTE, corridor, f"{origin.id}>{destination.id}"),
     ]
-    return keys, crossings, corridor
+    return keys, crossings, (corridor, ACROSS if origin.province != destination.province else "")
 
 
 _DETAILS = (Topic.MONTH, Topic.AGE, Topic.STANDING, Topic.DISTANCE)

@@ -4,7 +4,7 @@
 (() => {
   const { data, colours, number, signed, lines, plain } = Figures;
   // From loss to gain. The ends differ in lightness from the middle, and in hue from each other, for all eyes.
-  const SHADES = ["#9c3d10", "#dc8449", "#f5cda8", "#ebe6da", "#b4d3e0", "#5b9cbb", "#17506d"];
+  const SHADES = ["#9c3d10", "#dc8449", "#f5cda8", "#f1efe9", "#b4d3e0", "#5b9cbb", "#17506d"];
   const TOP_SHADE_FROM = 0.95; // of the parishes, by the size of their gain or loss
   const WIDEST_LINE = 7;
   const root = document.getElementById("maps");
@@ -53,7 +53,7 @@
     // A town lies inside its neighbour's boundary, so the small are drawn last.
     const areas = frame.places.filter((place) => ringsOf(place.ids).length).map((place) => [extent(place), place])
       .sort((a, b) => b[0] - a[0]).map(([, place]) => ({
-        ...Atlas.shape(ringsOf(place.ids), shade(place), "rgba(255,254,251,.8)", 0.5),
+        ...Atlas.shape(ringsOf(place.ids), shade(place), "rgba(90,95,96,.35)", 0.4),
         hoveron: "fills", hoverinfo: "text", text: told(place), meta: address(place),
       }));
     const abroad = frame.places.filter((place) => place.abroad).map((place) => sheet.pin(place))
@@ -61,7 +61,7 @@
     const layout = sheet.layout(`<b>${Atlas.spanText(span)}</b><br>${plain(data.unit)}`);
     layout.legend = { ...layout.legend, y: 0.9, yanchor: "top" };
     sheet.claim(65 - sheet.width / 2, 0.4 * sheet.height - 75, 130, 150, true);
-    const largest = [...frame.places.filter((place) => !place.abroad).map((place) => ({ ...place, radius: 2 })), ...abroad]
+    const largest = [...frame.places.filter((place) => !place.abroad).map((place) => ({ ...place, radius: 0 })), ...abroad]
       .filter(net).sort((a, b) => Math.abs(net(b)) - Math.abs(net(a)));
     const scaleBar = sheet.scaleBar();
     layout.annotations.push(...sheet.labels(largest, 10));
@@ -72,10 +72,10 @@
     }];
     return [[
       ...base.land, base.lakes, { ...Atlas.path(ringsOf(data.map.inside)), ...Atlas.silent, mode: "lines", line: { color: "#e3ddcd", width: 0.5 } },
-      ...areas, ...ownBooks,
+      ...areas, { ...base.land[1], fill: "none", line: { color: "#7d8583", width: 0.7 } }, ...ownBooks,
       {
         ...Atlas.columns(abroad, "x", "y", "customdata", "hovertext"), mode: "markers", hoverinfo: "text", showlegend: false,
-        marker: { size: 10, symbol: abroad.map((place) => (place.beyond ? "diamond" : "circle")), color: abroad.map(shade), line: { color: colours.muted, width: 0.7 } },
+        marker: { size: 8, symbol: abroad.map((place) => (place.beyond ? "diamond" : "circle")), color: abroad.map(shade), line: { color: colours.muted, width: 0.7 } },
       },
       ...shadeKey(breaks), scaleBar,
     ], layout];
@@ -94,7 +94,7 @@
       const customdata = corridorAddress(frame, corridor);
       const hovertext = lines(`${from.name} → ${to.name}`, `${data.unit}: ${number(corridor.value)}`);
       hits.push(...arc.slice(1, -1).map(([x, y]) => ({ x, y, customdata, hovertext })));
-      const head = 6 + 1.4 * width(corridor.value);
+      const head = Math.min(7 + 1.4 * width(corridor.value), Math.hypot(to.x - from.x, to.y - from.y) / sheet.km / 2);
       return {
         ...Atlas.silent, x: arc.map((point) => point[0]), y: arc.map((point) => point[1]), mode: "lines+markers", opacity: 0.72,
         line: { color: "#17323f", width: width(corridor.value), backoff: 0 },

@@ -65,12 +65,13 @@ const Atlas = (() => {
     /* Annotations that name places in order of importance, each on the first side that has room. */
     labels(places, most) {
       const pixels = (place) => [(place.x - this.x) / this.km, (place.y - this.y) / this.km];
-      for (const place of places.slice(0, most)) this.claim(...pixels(place), 1.5 * place.radius, 1.5 * place.radius, true);
+      for (const place of places.slice(0, most).filter((one) => one.radius)) this.claim(...pixels(place), 1.5 * place.radius, 1.5 * place.radius, true);
       return places.slice(0, most).flatMap((place) => {
         const [x, y] = pixels(place);
         const [width, height, gap] = [place.label.length * (place.bold ? 6.6 : 5.9), 16, place.radius + 3];
         const [across, up] = [gap + width / 2, gap + height / 2];
         const sides = [[across, 0], [-across, 0], [0, up], [0, -up], [0.8 * across, up], [-0.8 * across, up], [0.8 * across, -up], [-0.8 * across, -up]];
+        if (!place.radius) sides.unshift([0, 0]); // an area, which has no point to keep clear of
         const side = sides.find(([dx, dy]) => this.claim(x + dx, y + dy, width, height)) || (place.bold && sides[2]);
         if (!side) return [];
         this.claim(x + side[0], y + side[1], width, height, true);

@@ -17,7 +17,7 @@
   const axis = (more) => ({ fixedrange: true, automargin: true, gridcolor: colours.grid, zeroline: false, ...more });
   const titled = (text) => ({ title: { text: plain(text), font: { size: 12, color: colours.muted }, standoff: 8 } });
   const counted = (chart, largest, more) =>
-    axis({ ...titled(chart.unit), tickformat: ",~r", ticklabelstandoff: 4, rangemode: "tozero", nticks: 6, ...(largest < 5 && { dtick: 1 }), ...more });
+    axis({ ...titled(chart.unit), tickformat: ",~r", ticklabelstandoff: 4, rangemode: "tozero", nticks: 6, tickmode: largest < 5 ? "linear" : "auto", dtick: 1, ...more });
   const baseline = { showgrid: false, showline: true, linecolor: "#8a8170", ticks: "outside", ticklen: 3, tickcolor: "#8a8170" };
   const values = (series) => series.marks.map((mark) => mark.value);
   const largest = (chart) => Math.max(chart.top || 0, ...chart.series.flatMap(values).map(Math.abs));
@@ -119,14 +119,14 @@
 
   function rows(chart, width) {
     const isFunnel = chart.kind === "funnel";
+    const several = chart.series.length > 1;
     const stepColours = { whole: "#17323f", lost: "#a39b88", kept: colours.in };
     const traces = chart.series.map((series) => ({
       ...marks(chart, series), type: "bar", orientation: "h", y: chart.categories.map((_, at) => at), x: values(series),
       marker: { color: isFunnel ? series.marks.map((mark) => stepColours[mark.state]) : colours[series.role] },
-      text: series.marks.map((mark) => number(mark.value) + (isFunnel && mark.value ? ` (${mark.note})` : "")),
+      text: series.marks.map((mark) => (!mark.value && several ? "" : number(mark.value) + (isFunnel && mark.value ? ` (${mark.note})` : ""))),
       textposition: "outside", cliponaxis: false, constraintext: "none", textfont: { size: 12, color: colours.muted },
     }));
-    const several = chart.series.length > 1;
     const rowHeight = several ? 8 + 14 * chart.series.length : width < NARROW ? 34 : 27;
     return [traces, {
       showlegend: several, bargap: 0.25,
@@ -156,7 +156,7 @@
   function matrix(chart, width) {
     const grid = (cell) => chart.categories.map((_, row) => chart.series.map((series) => cell(series.marks[row], row, series)));
     const at = chart.categories.map((_, index) => index);
-    const side = { showgrid: false, ticks: "", tickvals: at, ticktext: chart.labels.map(plain), tickfont: { size: 12 } };
+    const side = { showgrid: false, ticks: "", ticklabelstandoff: 5, tickvals: at, ticktext: chart.labels.map(plain), tickfont: { size: 12 } };
     const compact = new Intl.NumberFormat(data.language, { notation: "compact", maximumSignificantDigits: 2 });
     const short = (value) => (width < 640 && value > 999 ? compact.format(value) : number(value));
     return [[{

@@ -52,6 +52,12 @@ def test_the_catalogue_tells_of_images_missing_from_the_end(whole_book, years):
     assert years() == {1880: (1, "read"), 1881: (1, "partial")}
 
 
+@pytest.mark.parametrize(("usual", "expected"), [(2, (0, "read")), (50, (None, "empty"))])
+def test_a_year_without_entries_is_a_zero_only_in_a_small_parish(whole_book, years, usual, expected):
+    whole_book("pielavesi", 1880, 1883, [{"year": year, "males": usual} for year in (1880, 1882, 1883)])
+    assert years()[1881] == expected
+
+
 def test_one_scan_of_a_long_book_is_not_a_whole_year(db, years):
     make_records([{"year": 1881}], make_book(first_year=1880, last_year=1882))
     assert years() == {1880: (None, "unread"), 1881: (1, "partial"), 1882: (None, "unread")}

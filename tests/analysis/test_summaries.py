@@ -60,7 +60,10 @@ def test_the_shortcut_to_the_largest_routes_finds_the_same_ones(collection):
             for r in all_routes(country)
             if area == "finland" or any(places[end].lies_in(area) for end in r[:2])
         ]
-        assert largest_routes(country, shown, measure, most, area) == ranked(touching, shown, measure)[:most]
+        if across := rng.random() < 0.3:
+            touching = [r for r in touching if places[r.origin].province != places[r.destination].province]
+        found = largest_routes(country, shown, measure, most, area, across)
+        assert found == ranked(touching, shown, measure)[:most]
 
 
 def test_distances_are_rounded_down_to_two_figures():
