@@ -123,6 +123,7 @@ WHITENOISE_MAX_AGE = 0 if DEBUG else 600
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("fi", "Suomi"), ("sv", "Svenska"), ("en", "English")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [SITE_FILES / "locale"]
 TIME_ZONE = "Europe/Helsinki"
 
