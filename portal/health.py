@@ -8,10 +8,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from extraction.models import Worker
 from extraction.models.jobs import Queue
+from portal.middleware import View
 from records.models import Opening
 
 logger = logging.getLogger(__name__)
-View = Callable[[HttpRequest], HttpResponse]
 Check = Callable[[], bool]
 
 

@@ -1,8 +1,13 @@
-from django.http import HttpRequest
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from rest_framework.throttling import BaseThrottle
 
+View = Callable[[HttpRequest], HttpResponse]
+
+LARGEST_PUBLIC_REQUEST = 2**20
 TEXT_TYPES = ("text/", "json", "javascript", "+xml")
 
 
@@ -14,6 +19,19 @@ class CompressText(GZipMiddleware):
         if is_text and response.status_code != 206:  # a range counts the bytes before packing
             return super().process_response(request, response)
         return response
+
+
+def limit_request_size(get_response: View) -> View:
+    """Django stores any request's files before it asks who sent them, so anybody could fill the disk."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.headers.get("Content-Length", "")
+        if length.isdecimal() and float(length) > LARGEST_PUBLIC_REQUEST and not request.user.is_staff:
+            message = "The request is larger than 1 MB. To upload a book, sign in as staff first."
+            return HttpResponse(message, content_type="text/plain", status=413)
+        return get_response(request)
+
+    return middleware
 
 
 def client_address(request: HttpRequest) -> str:

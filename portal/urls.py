@@ -6,6 +6,11 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("accounts/login/", auth.LoginView.as_view(), name="login"),
     path("accounts/logout/", auth.LogoutView.as_view(), name="logout"),
+    path(
+        "accounts/password/",
+        auth.PasswordChangeView.as_view(template_name="registration/password.html", success_url="/"),
+        name="password",
+    ),
     path("review/", include("extraction.review.urls")),
     path("api/v1/", include("records.api.urls")),
     path("", include("portal.pages")),

@@ -20,6 +20,7 @@ from django.core.files.storage import FileSystemStorage
 from django.db import connection, transaction
 from django.utils import timezone
 
+from extraction.formats.listing import count
 from portal.backups import dumps
 from portal.backups.scans import Scan, copy_in, copy_out, fault_of, stored_scans, with_progress
 from portal.database import schema
@@ -36,7 +37,11 @@ class Manifest:
     dump: str
     dump_sha256: str
     pg_dump: int
+    books: list[str]
     scans: list[Scan]
+
+    def contents(self, faults: Faults) -> str:
+        return f"{count(len(self.books), 'book')} and {count(len(self.scans) - len(faults), 'scan')}"
 
 
 class Backup:
@@ -58,15 +63,17 @@ class Backup:
             made = timezone.now()
             dump = self.folder / f"database-{made:%Y%m%dT%H%M%S.%f}.dump"
             try:
-                scans, pg_dump = _dump_with_scans(dump)
-                self._refuse_to_lose(scans)
+                with _snapshot() as snapshot:
+                    books, scans = list(Book.objects.values_list("slug", flat=True)), stored_scans()
+                    self._refuse_to_lose(books)
+                    pg_dump = dumps.dump(dump, snapshot)
                 faults = {
                     scan: fault for scan in with_progress(scans, "Copying") if (fault := self._keep(scan))
                 }
             except BaseException:
                 dump.unlink(missing_ok=True)
                 raise
-            manifest = Manifest(version("muutto"), made, dump.name, _sha256(dump), pg_dump, scans)
+            manifest = Manifest(version("muutto"), made, dump.name, _sha256(dump), pg_dump, books, scans)
             draft = self._manifest.with_suffix(".part")
             with draft.open("wb") as file:
                 file.write(msgspec.json.encode(manifest))
@@ -99,11 +106,12 @@ class Backup:
             return ""
         return copy_out(scan, Path(self.files.path(scan.name)))
 
-    def _refuse_to_lose(self, scans: list[Scan]) -> None:
+    def _refuse_to_lose(self, books: list[str]) -> None:
         """As when MUUTTO_DATA was forgotten, and an empty installation would replace the real one."""
-        if self._manifest.exists() and self.manifest().scans and not set(self.manifest().scans) & set(scans):
+        before = set(self.manifest().books) if self._manifest.exists() else set()
+        if before and before.isdisjoint(books):
             raise SetupError(
-                f"{self.folder} holds the backup of another installation: they have no scan in common. "
+                f"{self.folder} holds the backup of another installation: they have no book in common. "
                 "Check MUUTTO_DATA and DATABASE_URL, or name a new folder."
             )
 
@@ -120,12 +128,13 @@ class Backup:
             yield
 
 
-def _dump_with_scans(target: Path) -> tuple[list[Scan], int]:
-    """One snapshot for both, so that the dump names no scan that the backup lacks."""
+@contextmanager
+def _snapshot() -> Iterator[str]:
+    """Our queries and pg_dump see the same moment, so that the dump names no scan that the backup lacks."""
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         cursor.execute("SELECT pg_export_snapshot()")
-        return stored_scans(), dumps.dump(target, cursor.fetchone()[0])
+        yield cursor.fetchone()[0]
 
 
 def _refuse_to_overwrite() -> None:

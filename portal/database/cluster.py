@@ -7,6 +7,7 @@ import fcntl
 import hashlib
 import os
 import shutil
+import socket
 import stat
 import sys
 import tempfile
@@ -16,6 +17,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
+import psutil
 import psycopg
 
 from portal.database.programs import Account, Programs, find_server
@@ -24,6 +26,8 @@ from portal.stopping import undisturbed
 
 USER = DATABASE = "muutto"
 PORT = 5432  # only names the socket
+SOCKET = f".s.PGSQL.{PORT}"
+NO_PROCESS = 2**31 - 1
 LONGEST_SOCKET_FOLDER = 85  # bytes: a socket's whole path has about 100
 HOMES_FOR_ROOT = Path("/var/lib/muutto")
 PATIENCE = 600  # seconds: recovering a large database after a power cut is slow
@@ -46,6 +50,7 @@ class Cluster:
         self.home = data_folder / "database"  # for root, it may be a link to where the server can reach
         self.files = self.home / "cluster"
         self.log = self.home / "server.log"
+        self._pid_file = self.files / "postmaster.pid"
 
     @cached_property
     def account(self) -> Account:
@@ -71,7 +76,7 @@ class Cluster:
         with self._lock_file("database.users") as users:
             try:
                 with self._turn(), undisturbed():
-                    fcntl.flock(users, fcntl.LOCK_SH)
+                    self._join(users)
                     self._start()
                 yield
             finally:
@@ -84,12 +89,14 @@ class Cluster:
             self._start()
 
     def is_running(self) -> bool:
-        return self.files.exists() and self._control("status", check=False)
+        """A server in another container answers, but its process cannot be seen."""
+        with socket.socket(socket.AF_UNIX) as probe:
+            return self._sees_server() or probe.connect_ex(str(self.socket_folder / SOCKET)) == 0
 
     def stop(self) -> None:
-        if self.is_running():
+        if self._sees_server():
             self._control("stop", "--mode=fast")
-        if self.socket_folder != self.home:
+        if self.socket_folder != self.home and not self.is_running():
             shutil.rmtree(self.socket_folder, ignore_errors=True)
 
     def destroy(self) -> None:
@@ -97,15 +104,23 @@ class Cluster:
         shutil.rmtree(self.home.resolve(), ignore_errors=True)
         self.home.unlink(missing_ok=True)
 
+    def _join(self, users: IO[str]) -> None:
+        """Two servers on one cluster would ruin it, and PostgreSQL cannot see one on another machine."""
+        last_host = self.data_folder / "database.host"
+        if _is_alone(users):
+            last_host.write_text(socket.gethostname())
+        elif last_host.exists() and (host := last_host.read_text()) != socket.gethostname():
+            raise SetupError(
+                f"The database in {self.data_folder} is in use on the machine {host}. "
+                "Several machines need a database server, named in DATABASE_URL."
+            )
+        fcntl.flock(users, fcntl.LOCK_SH)
+
     def _leave(self, users: IO[str]) -> None:
         with undisturbed(), self._turn():
             fcntl.flock(users, fcntl.LOCK_UN)
-            try:
-                fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                return
-            self.stop()
-            fcntl.flock(users, fcntl.LOCK_UN)
+            if _is_alone(users):
+                self.stop()
 
     def _lock_file(self, name: str) -> IO[str]:
         return os.fdopen(os.open(self.data_folder / name, os.O_RDWR | os.O_CREAT, 0o600))
@@ -128,14 +143,30 @@ class Cluster:
             return
         sockets = self._prepare_socket_folder()
         # Written at each start, since the folder may have moved. postgresql.conf is the operator's.
-        socket = f"port = {PORT}\nunix_socket_directories = '\"{sockets}\"'\n"
+        address = f"port = {PORT}\nunix_socket_directories = '\"{sockets}\"'\n"
         ours = self.files / "muutto.conf"
-        ours.write_text(SETTINGS + socket)
+        ours.write_text(SETTINGS + address)
         os.chown(ours, self.account.uid, -1)
+        self._disown_stale_locks()
         self._control("start", f"--log={self.log.resolve()}")
         with self.connect("postgres") as server:
             if not server.execute("SELECT FROM pg_database WHERE datname = %s", [DATABASE]).rowcount:
                 server.execute(f"CREATE DATABASE {DATABASE}")
+
+    def _sees_server(self) -> bool:
+        """`pg_ctl status` believes any process with the recorded id, as after a reboot or a copy."""
+        try:
+            server = psutil.Process(int(self._pid_file.read_text().partition("\n")[0]))
+            return str(self.files.resolve()) in server.cmdline()
+        except (OSError, ValueError, psutil.Error):
+            return False
+
+    def _disown_stale_locks(self) -> None:
+        """The rest of the file stays: with it, PostgreSQL finds what is left of a killed server."""
+        (self.socket_folder / f"{SOCKET}.lock").unlink(missing_ok=True)
+        if self._pid_file.exists():
+            rest = self._pid_file.read_text().partition("\n")[2]
+            self._pid_file.write_text(f"{NO_PROCESS}\n{rest}")
 
     def _create(self) -> None:
         initdb = self._programs / "initdb"
@@ -187,11 +218,19 @@ class Cluster:
         folder.chmod(0o700)  # the socket asks for no password
         return folder
 
-    def _control(self, action: str, *options: str, check: bool = True) -> bool:
+    def _control(self, action: str, *options: str) -> None:
         done = self.account.run(
             self._programs / "pg_ctl", action, "-D", self.files.resolve(), f"--timeout={PATIENCE}", *options
         )
-        if check and done.returncode:
+        if done.returncode:
             log = self.log.read_text(errors="replace").splitlines()[-5:] if self.log.exists() else []
             raise SetupError("\n".join([f"Could not {action} the database.", done.stderr.strip(), *log]))
-        return done.returncode == 0
+
+
+def _is_alone(users: IO[str]) -> bool:
+    try:
+        fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    fcntl.flock(users, fcntl.LOCK_UN)
+    return True

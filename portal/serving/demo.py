@@ -27,7 +27,7 @@ from portal.serving.site import DEFAULT_PORT, LOOPBACK, Child, Site, listen, run
 NOT_FOR_THE_DEMO = ("DATABASE_URL", "MUUTTO_STORAGE", "MUUTTO_URL", "MUUTTO_PROXIES", "MUUTTO_SECRET_KEY")
 MARK = "demo"  # a file that says the data folder is a demo's
 ADMIN = "admin"
-FIRST_BOOK_WAIT = 40  # seconds from the start; after that the address is given even if the site is empty
+LONGEST_WAIT = 40  # seconds from the start; then the address is given even if books are still being read
 
 
 def main(arguments: Sequence[str]) -> NoReturn:
@@ -38,14 +38,16 @@ def main(arguments: Sequence[str]) -> NoReturn:
         password = _new_admin_password()
         with running_site(listener) as site:
             _add([str(_sample_books()), "--made-up"], site)
-            while not _has_records() and time.monotonic() - started < FIRST_BOOK_WAIT:
-                time.sleep(0.5)
             for more in options.add:
                 _add(more, site)
+            print("Reading the books.", file=sys.stderr)
+            while (busy := _is_busy()) and time.monotonic() - started < LONGEST_WAIT:
+                time.sleep(0.5)
+            rest = "Some books are still being read; the admin shows the progress. " if busy else ""
             print(
                 f"\nThe demo is at {site.url}\n"
                 f"The admin is at {site.url}admin/  user: {ADMIN}  password: {password}\n\n"
-                "Books appear as they are read; the admin shows the progress. Stop with Ctrl-C.",
+                f"{rest}Stop with Ctrl-C.",
                 flush=True,
             )
             site.watch()
@@ -122,5 +124,5 @@ def _add(arguments: Sequence[str], site: Site) -> None:
         raise SetupError(f"Could not add {shlex.join(arguments)}.")
 
 
-def _has_records() -> bool:
-    return apps.get_model("records", "Record").objects.exists()
+def _is_busy() -> bool:
+    return apps.get_model("extraction", "Job").objects.unfinished().exists()

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from django.contrib.auth.models import User
 
@@ -42,3 +44,18 @@ def test_static_text_is_packed_and_not_sent_twice(client):
         "/static/review/keys.js", headers={"Accept-Encoding": "gzip", "If-None-Match": first["ETag"]}
     )
     assert again.status_code == 304
+
+
+def test_only_staff_may_send_much(client, admin_client):
+    def send(sender):
+        return sender.post("/accounts/login/", {"file": io.BytesIO(bytes(2**20))}).status_code
+
+    assert (send(client), send(admin_client)) == (413, 200)
+
+
+def test_anybody_signed_in_can_change_their_password(sign_in, client):
+    sign_in("right horse")
+    assert "new_password2" in client.get("/accounts/password/").text
+    new = dict.fromkeys(["new_password1", "new_password2"], "other staple")
+    client.post("/accounts/password/", {"old_password": "right horse"} | new)
+    assert sign_in("other staple") == 302

@@ -16,7 +16,5 @@ class Command(ScansCommand):
     def handle(self, *, folder: Path, **options: Any) -> None:
         os.umask(0o077)  # a backup holds embargoed records and password hashes
         manifest, faults = Backup(folder).write()
-        self.stdout.write(
-            f"Backed up into {folder}: the database, and scans: {len(manifest.scans) - len(faults)}."
-        )
+        self.stdout.write(f"Backed up {manifest.contents(faults)} into {folder}.")
         self.fail_on(faults, "Scans that could not be copied")

@@ -17,7 +17,6 @@ class Command(ScansCommand):
     def handle(self, *, folder: Path, **options: Any) -> None:
         manifest, faults = Backup(folder).restore()
         self.stdout.write(
-            f"Restored the backup of {localtime(manifest.made):%Y-%m-%d %H:%M}: "
-            f"the database, and scans: {len(manifest.scans) - len(faults)}."
+            f"Restored {manifest.contents(faults)}, as of {localtime(manifest.made):%Y-%m-%d %H:%M}."
         )
         self.fail_on(faults, "Scans of which the backup has no sound copy")

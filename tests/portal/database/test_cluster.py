@@ -1,5 +1,6 @@
 import os
 import stat
+import subprocess
 import threading
 
 import pytest
@@ -66,6 +67,7 @@ def test_a_cluster_of_a_missing_version_names_that_version(tmp_path):
     cluster = Cluster(tmp_path)
     cluster.files.mkdir(parents=True)
     (cluster.files / "PG_VERSION").write_text("9\n")
+    os.chown(cluster.home, cluster.account.uid, -1)
     with pytest.raises(SetupError, match="PostgreSQL 9, which made"), cluster.in_use():
         pass
 
@@ -74,3 +76,23 @@ def test_a_lost_database_is_not_quietly_replaced_by_an_empty_one(tmp_path):
     (tmp_path / "database").symlink_to(tmp_path / "unmounted")
     with pytest.raises(SetupError, match="which is gone"), Cluster(tmp_path).in_use():
         pass
+
+
+def test_it_comes_back_from_a_power_cut_though_its_process_id_has_gone_to_another(folder):
+    with (cluster := Cluster(folder)).in_use():
+        recorded = (cluster.files / "postmaster.pid").read_text().partition("\n")[2]
+    account = cluster.account
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, user=account.uid) as bystander:
+        (cluster.files / "postmaster.pid").write_text(f"{bystander.pid}\n{recorded}")
+        os.chown(cluster.files / "postmaster.pid", account.uid, account.gid)
+        with cluster.in_use():
+            assert ask(cluster, "SELECT 1") == 1
+        assert bystander.poll() is None
+
+
+def test_a_second_machine_is_kept_off_a_shared_data_folder(folder, monkeypatch):
+    with (cluster := Cluster(folder)).in_use():
+        monkeypatch.setattr("socket.gethostname", lambda: "second")
+        with pytest.raises(SetupError, match="Several machines need"), Cluster(folder).in_use():
+            pass
+        assert cluster.is_running()
