@@ -15,7 +15,7 @@ LOG_LINE = "{desc} {n_fmt}/{total_fmt}{unit}, {remaining} left"
 
 
 class _LoggedProgress(tqdm):
-    def display(self, msg: str | None = None, pos: int | None = None) -> bool:  # type: ignore[override]
+    def display(self, msg: str | None = None, pos: int | None = None) -> bool:
         if msg is None:
             say(str(self).strip())
         return False
@@ -45,11 +45,12 @@ def run(
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Ähtäri, on a terminal that knows only ASCII
     options = parser.parse_intermixed_args(arguments)
+    known: tuple[type[Exception], ...] = (InputError, *expected)
     try:
         return command(options)
     except BrokenPipeError:
         raise
-    except (InputError, *expected) as error:
+    except known as error:
         say(f"{parser.prog}: {error}")
     except OSError as error:
         say(": ".join(str(part) for part in (parser.prog, error.filename, error.strerror or error) if part))

@@ -23,6 +23,8 @@ from extraction.reading.readers import ReaderError
 from records.cells import OpeningCells
 from records.reasons import SENTENCES
 
+_REMARKS = {reason.value: sentence for reason, sentence in SENTENCES.items()}
+
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
@@ -128,7 +130,7 @@ class _Extraction:
         self.openings += len(openings)
         self.records.write(book.title, [opening.number for opening in openings], interpretation)
         for position, remark in sorted(interpretation.remarks.items()):
-            say(f"{openings[position].stem}: no records. {SENTENCES.get(remark, remark)}")
+            say(f"{openings[position].stem}: no records. {_REMARKS.get(remark, remark)}")
 
     @contextmanager
     def _going_on(self) -> Iterator[None]:

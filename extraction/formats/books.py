@@ -1,6 +1,5 @@
 """Books and openings as files. Nothing is read until it is asked for."""
 
-import hashlib
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -48,12 +47,6 @@ class OpeningFiles:
         assert self.scan
         with self.scan.blamed(), self.scan.open() as file:
             return scans.decode(file, self.frame)
-
-    def sha256(self) -> str:
-        """Of the scan's file, so the pages of one PDF share it; without a scan, of the cells' files."""
-        if self.scan or len(self.files) == 1:
-            return self.files[0].sha256()
-        return hashlib.sha256("".join(file.sha256() for file in self.files).encode()).hexdigest()
 
     def cells(self) -> OpeningCells | None:
         """The cells that were brought, or None if the scan has to be read."""

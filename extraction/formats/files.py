@@ -69,7 +69,7 @@ class InputFile:
 
     def sha256(self) -> str:
         with self.blamed(), self.open() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
     @contextmanager
     def blamed(self) -> Iterator[None]:

@@ -77,9 +77,9 @@ class Grouping:
         parish_name = self.gazetteer[parish].name_fi if parish else name.parish.replace("_", " ").title()
         source = f" ({name.source.upper().replace('_', ' ')})" if name.source else ""
         title = f"{parish_name} {name.years.replace('-', '–')}{source}"
-        facts = BookFacts(parish, *years, layouts=layouts)
+        facts = BookFacts(parish, years[0], years[1], layouts=layouts)
         return BookFiles(
-            str(name)[:MAX_TITLE], title[:MAX_TITLE], facts, openings, listed and listed.image_count
+            str(name)[:MAX_TITLE], title[:MAX_TITLE], facts, openings, listed.image_count if listed else None
         )
 
     def _loose(self, series: _Series, openings: tuple[OpeningFiles, ...]) -> BookFiles:

@@ -30,7 +30,7 @@ NAMESPACES = {
 
 def write_page(cells: OpeningCells, dialect: Dialect = Dialect.TRANSKRIBUS, scan_name: str = "") -> bytes:
     namespace = NAMESPACES[dialect]
-    root = etree.Element(f"{{{namespace}}}PcGts", nsmap={None: namespace, "xsi": XSI})  # type: ignore[dict-item]
+    root = etree.Element(f"{{{namespace}}}PcGts", nsmap={None: namespace, "xsi": XSI})
     root.set(f"{{{XSI}}}schemaLocation", f"{namespace} {namespace}/pagecontent.xsd")
     metadata = _add(root, "Metadata")
     now = datetime.now(UTC).isoformat(timespec="seconds")

@@ -35,8 +35,8 @@ def view(page: Page, grey: np.ndarray, zoom: float) -> np.ndarray:
     return page.straighten(flatten(small), scale, zoom, fill=255)
 
 
-def cell_picture(picture: np.ndarray, rect: Rect) -> np.ndarray:
-    left, top, right, bottom = rect
+def cell_picture(picture: np.ndarray, box: np.ndarray) -> np.ndarray:
+    left, top, right, bottom = box.tolist()
     margin = CELL_MARGIN * min(right - left, bottom - top)
     size = max(round(right - left + 2 * margin), 1), max(round(bottom - top + 2 * margin), 1)
     return cv2.getRectSubPix(picture, size, ((left + right) / 2, (top + bottom) / 2))
@@ -72,7 +72,8 @@ class YoloGeometry:
         zoom = picture.shape[1] / page.size[0]
         found = {name: boxes / zoom for name, boxes in self.tables.boxes(picture, LEAST_BOX).items()}
         pitch = lines.line_pitch(strips, page.size[1])
-        tables, free = [], found["cell"]
+        tables: list[TablePlan] = []
+        free = found["cell"]
         # Cells are found more surely than their table, so those left over are tried as one more.
         for box in (*found["table"], np.array([0, 0, *page.size])):
             own = _within(box, (free[:, :2] + free[:, 2:]) / 2)
@@ -116,7 +117,7 @@ class YoloGeometry:
             for row, (top, bottom) in enumerate(pairwise(ys))
             for column, (left, right) in enumerate(pairwise(xs))
         }
-        pictures = [cell_picture(picture, tuple(edge * zoom for edge in rect)) for rect in rects.values()]  # type: ignore[arg-type]
+        pictures = [cell_picture(picture, zoom * np.array(rect)) for rect in rects.values()]
         kinds = (CellKind(CELLS.classes[index]) for index in self.cells.classify(pictures).argmax(axis=1))
         cells = []
         for ((row, column), rect), kind in zip(rects.items(), kinds, strict=True):
@@ -145,7 +146,7 @@ def _across(box: np.ndarray) -> Strip:
 
 
 def _within(box: np.ndarray, points: np.ndarray) -> np.ndarray:
-    return ((points >= box[:2]) & (points <= box[2:])).all(axis=-1)
+    return np.asarray(((points >= box[:2]) & (points <= box[2:])).all(axis=-1))
 
 
 def _overlaps(table: TablePlan, ys: list[float]) -> bool:

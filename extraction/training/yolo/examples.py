@@ -15,12 +15,13 @@ from extraction.reading.yolo.key_points import Patch, with_rim
 from extraction.reading.yolo.networks import CELLS, OPENING, PATCHES, TABLES, Stage
 from extraction.training.evaluation.pages import AnnotatedPage
 from extraction.training.evaluation.structure import around, tables_by_page
-from records.cells import Cell, Outline, Side, Table
+from records.cells import Cell, CellKind, Outline, Side, Table
 
 PAGE_HEIGHT = 600  # of the plan; the networks see twice that
 # Shares of the scan's size, by which the stage before may be off:
 STAGE_I_ERROR = 0.018
 STAGE_II_ERROR = 0.004
+BORDER_ERROR = 1.5  # pixels, of a detected cell
 PATCHES_A_POINT = 2
 POINT_BOX = 0.5  # of the patch: YOLO finds a key point only as part of an object
 CELLS_A_KIND = 14  # of one page, which also evens out the kinds
@@ -92,16 +93,14 @@ def _page_examples(
         TABLES, TABLES.square(picture), tuple(_label(TABLES, name, picture, own) for name, own in objects)
     )
 
-    typed = defaultdict(list)
+    typed: dict[CellKind, list[np.ndarray]] = defaultdict(list)
     for cell in (cell for table in annotation.cells.tables for cell in table.cells):
         if cell.outline in annotation.typed:
             typed[cell.kind] += here([cell.outline])
     for kind, boxes in typed.items():
         for own in rng.sample(boxes, min(len(boxes), CELLS_A_KIND)):
-            left, top, right, bottom = (edge + rng.gauss(0, 1.5) for edge in own.tolist())
-            yield Example(
-                CELLS, CELLS.square(cell_picture(picture, (left, top, right, bottom))), (kind.value,)
-            )
+            found = own + np.array([rng.gauss(0, BORDER_ERROR) for _ in own])
+            yield Example(CELLS, CELLS.square(cell_picture(picture, found)), (kind.value,))
 
 
 def _tables(page: AnnotatedPage) -> list[Table]:
