@@ -4,7 +4,6 @@ Nothing here asks who may look: the views do, before every call.
 """
 
 import hashlib
-from collections.abc import Callable
 from io import BytesIO
 
 from django.core.cache import caches
@@ -15,6 +14,7 @@ from records.cells import Box
 from records.models import Opening
 
 JPEG_QUALITY = 85
+KEPT_SECONDS = 30 * 24 * 3600
 # Tall letters and added lines reach past their row, so a cut takes in a little of the neighbours.
 MARGIN = 0.012  # of the scan's width
 VEIL = 0.55  # how far the margin is faded, so that the row stands out
@@ -48,16 +48,27 @@ def cut(opening: Opening, box: Box) -> bytes:
     frame = with_margin(opening, box)
     if frame is None:
         raise ValueError(f"{box} is not on the scan of {opening}")
-
-    def draw(scan: Image.Image) -> Image.Image:
-        piece = _brightened(scan.crop(frame))
+    key = version(opening, box)
+    jpeg: bytes | None = caches["crops"].get(key)
+    if jpeg is None:
+        piece = _brightened(_upright(opening).crop(frame))
         left, top = frame[:2]
         row = (box[0] - left, box[1] - top, box[2] - left, box[3] - top)
         veiled = piece.point(lambda level: round(level + VEIL * (255 - level)))
         veiled.paste(piece.crop(row), row)
-        return veiled
+        jpeg = _jpeg(veiled)
+        caches["crops"].set(key, jpeg, KEPT_SECONDS)
+    return jpeg
 
-    return _cached_jpeg(opening, version(opening, box), draw)
+
+def whole(opening: Opening) -> bytes:
+    """The upright scan. Browsers cannot show TIFF or PDF, and could turn a JPEG differently.
+
+    Only browsers keep it: the cache is bounded by its number of files, and these would make it gigabytes.
+    """
+    scan = _upright(opening)
+    scan.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    return _jpeg(scan)
 
 
 def _brightened(piece: Image.Image) -> Image.Image:
@@ -78,25 +89,13 @@ def _brightened(piece: Image.Image) -> Image.Image:
     )
 
 
-def whole(opening: Opening) -> bytes:
-    """The upright scan. Browsers cannot show TIFF or PDF, and could turn a JPEG differently."""
-
-    def draw(scan: Image.Image) -> Image.Image:
-        scan.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-        return scan
-
-    return _cached_jpeg(opening, version(opening), draw)
+def _upright(opening: Opening) -> Image.Image:
+    with opening.scan.open("rb") as file:
+        pixels = scans.decode(file, opening.frame)
+    return Image.fromarray(pixels if pixels.ndim == 2 else pixels[..., ::-1])
 
 
-def _cached_jpeg(opening: Opening, key: str, draw: Callable[[Image.Image], Image.Image]) -> bytes:
-    jpeg: bytes | None = caches["crops"].get(key)
-    if jpeg is None:
-        with opening.scan.open("rb") as file:
-            pixels = scans.decode(file, opening.frame)
-        encoded = BytesIO()
-        draw(Image.fromarray(pixels if pixels.ndim == 2 else pixels[..., ::-1])).save(
-            encoded, "JPEG", quality=JPEG_QUALITY
-        )
-        jpeg = encoded.getvalue()
-        caches["crops"].set(key, jpeg, timeout=None)
-    return jpeg
+def _jpeg(picture: Image.Image) -> bytes:
+    encoded = BytesIO()
+    picture.save(encoded, "JPEG", quality=JPEG_QUALITY)
+    return encoded.getvalue()

@@ -20,6 +20,7 @@ from records.parameters import BadParameters
 from records.selection import Count, Selection
 
 OWN_PARAMETERS = ("cursor",)
+TRACKING = ("fbclid", "gclid", "utm_")  # other sites add these to the links that people share
 MOST_COUNTED_BY_INDEX = 10_000
 MATCHES = {
     "exact": _("Written as you typed it"),
@@ -33,7 +34,7 @@ MATCHES = {
 def search(request: HttpRequest) -> HttpResponse:
     given = request.GET.copy()
     for name, values in request.GET.lists():
-        if not any(values):
+        if not any(values) or name.startswith(TRACKING):
             del given[name]
     if len(given) < len(request.GET):  # a form sends its unused fields too; an address to keep should not
         return redirect(f"{request.path}?{given.urlencode(safe=',')}".rstrip("?"))

@@ -32,8 +32,9 @@ def test_a_match_in_the_plain_reading_or_the_households_surname_is_explained(db,
     assert "Surname of the household: Ryynänen" in text
 
 
-def test_a_forms_unused_fields_are_dropped_from_the_address(db, client):
+def test_unused_fields_and_other_sites_tags_are_dropped_from_the_address(db, client):
     assert client.get("/records/?q=Juho&parish=&year_min=").url == "/records/?q=Juho"
+    assert client.get("/records/?q=Juho&fbclid=x&utm_source=y").url == "/records/?q=Juho"
     assert client.get("/records/?q=").url == "/records/"
 
 
