@@ -28,7 +28,7 @@ ROW_WIDTH = 896
 WIDEST_LINE = ROW_WIDTH - 2 * MARGIN
 USUAL_WIDTH = 300
 # Shares of the lines that are not real.
-PRINTED, EMPTY = 0.1, 0.06
+PRINTED, EMPTY = 0.08, 0.06
 
 Example = tuple[np.ndarray, str]
 
@@ -104,7 +104,7 @@ def _weights(lines: Sequence[LabelledLine]) -> list[float]:
     sizes: Counter[str] = Counter()
     for line in lines:
         sizes[line.source] += line.width
-    return [(sizes[line.source] * max(line.width, USUAL_WIDTH)) ** -0.5 for line in lines]
+    return [sizes[line.source] ** -0.75 * max(line.width, USUAL_WIDTH) ** -0.5 for line in lines]
 
 
 def _slot(ink: np.ndarray) -> int:

@@ -104,12 +104,11 @@ def _run(arguments: argparse.Namespace) -> int:
     )
     if not held_out:
         _say("No line was held out, so the new reader has not been measured.")
-    elif (
-        (after := _measure(str(arguments.out), held_out)) and before and after.error_rate > before.error_rate
-    ):
+    after = _measure(str(arguments.out), held_out) if held_out else None
+    if before and after and after.error_rate > before.error_rate:
         _say(f"The new reader is worse than {arguments.start} on the held-out lines: keep using that.")
-        return 0
-    _say(f"Use it with --reader {arguments.out}")
+    else:
+        _say(f"Use it with --reader {arguments.out}")
     return 0
 
 

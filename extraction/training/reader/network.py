@@ -19,9 +19,10 @@ class Size:
     channels: tuple[int, ...]  # of the stem, and of each stage
     memory: int  # of the LSTM, in each direction
     dropout: float
+    wear: float  # a small net has too little room to need every fault in training
 
 
-SIZES = {"small": Size((16, 48, 64, 96), 96, 0.08), "full": Size((32, 96, 192, 256), 192, 0.25)}
+SIZES = {"small": Size((16, 48, 64, 96), 96, 0.05, 0.65), "full": Size((32, 96, 192, 256), 192, 0.25, 1.0)}
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
@@ -63,7 +64,7 @@ class Network(nn.Module):
     def __init__(self, size: str = "full") -> None:
         super().__init__()
         self.size = size
-        channels, memory, dropout = astuple(SIZES[size])
+        channels, memory, dropout, self.wear = astuple(SIZES[size])
         self.stem = Convolution(1, channels[0], (5, 5), (2, 2))
         self.strokes = Convolution(channels[0], channels[0])
         self.stages = nn.Sequential(*map(Stage, channels, channels[1:], STRIDES))

@@ -9,6 +9,7 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
+from extraction.formats.errors import InputError
 from extraction.training.reader.alphabet import ALPHABET
 from extraction.training.reader.export import DIRECTIONS, ONNX_GATES
 from extraction.training.reader.network import LSTM_LAYERS, Network
@@ -21,7 +22,7 @@ def recover(path: Path, sample: Tensor) -> Network:
     model = onnx.load(path)
     facts = {fact.key: fact.value for fact in model.metadata_props}
     if json.loads(facts.get("alphabet", "null")) != ALPHABET:
-        raise ValueError(f"{path} was not made by `muutto train reader`, so it cannot be trained further")
+        raise InputError(f"{path} was not made by `muutto train reader`, so it cannot be trained further")
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
 
     network = Network(facts["size"])

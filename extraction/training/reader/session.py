@@ -5,9 +5,11 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from pickle import UnpicklingError
 
 import torch
 
+from extraction.formats.errors import InputError
 from extraction.reading.readers.frames import decode
 from extraction.reading.readers.sessions import usable_cores
 from extraction.training.reader.alphabet import CLASSES
@@ -45,10 +47,7 @@ class Recipe:
 def split(
     lines: Sequence[LabelledLine], groups: Collection[str]
 ) -> tuple[list[LabelledLine], list[LabelledLine]]:
-    """Lines to train on, and lines to measure with: the named groups, or else a tenth of the pages.
-
-    A page's name alone decides its side, so lines that are added later never move it.
-    """
+    """Lines to train on, and lines to measure with: the named groups, or else a tenth of the pages."""
     one_in = max(HELD_OUT_ONE_IN, len(lines) // MOST_HELD_OUT)
     sides: tuple[list[LabelledLine], list[LabelledLine]] = [], []
     for line in lines:
@@ -80,7 +79,12 @@ def train(
     folder.mkdir(parents=True, exist_ok=True)
     checkpoint = folder / CHECKPOINT
     if checkpoint.exists():
-        trainer.resume(checkpoint)
+        try:
+            trainer.resume(checkpoint)
+        except (RuntimeError, EOFError, UnpicklingError) as error:
+            raise InputError(
+                f"{checkpoint} is damaged, or of another --size: remove it to start over"
+            ) from error
         say(f"Resuming after {trainer.seconds / 60:.1f} minutes.")
     watched = held_out[:: len(held_out) // WATCHED_ON_CPU + 1] if on_cpu else held_out
 

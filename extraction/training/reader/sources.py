@@ -109,7 +109,6 @@ def _add_crops(source: Path, files: list[Path], found: Collection) -> None:
 
 def read_text(path: Path) -> str:
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise InputError("it is not UTF-8 text: save it as UTF-8") from None
-    return text

@@ -71,7 +71,8 @@ class Trainer:
         self.network.train()
         for part in self.network.convolutions().values():
             part.norm.train(self.learns_norms)
-        by_context, by_shape = self.network(worn(batch.ink.to(self.device), batch.owner.to(self.device)))
+        ink = worn(batch.ink.to(self.device), batch.owner.to(self.device), self.network.wear)
+        by_context, by_shape = self.network(ink)
         loss = line_loss(by_context, batch)
         self.network.zero_grad()
         (loss + SHAPE_HEAD_WEIGHT * line_loss(by_shape, batch)).backward()

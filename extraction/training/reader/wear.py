@@ -9,13 +9,13 @@ from extraction.reading.readers.builtin import OUTSIDE
 DOWN, ACROSS = 2, 3
 
 
-def worn(ink: Tensor, owner: Tensor) -> Tensor:
-    """The network's input. Each line of a row gets its own share of each fault."""
+def worn(ink: Tensor, owner: Tensor, wear: float = 1.0) -> Tensor:
+    """The network's input. Each line of a row gets its own share of each fault; `wear` makes them rarer."""
     x = ink[:, None] / 255
 
     def amount(most: float, chance: float = 1.0) -> Tensor:
         size, luck = torch.rand(2, owner.numel() // 16 + 1, device=x.device)
-        return (size * most * (luck < chance))[owner][:, None, None]
+        return (size * most * (luck < (chance * wear if chance < 1 else 1)))[owner][:, None, None]
 
     def clouds(grain: int, channels: int = 1) -> Tensor:
         rows, _, height, width = x.shape
