@@ -11,6 +11,7 @@ from django.db.models import Count
 
 from records.directions import Direction
 from records.models import Book
+from records.reasons import CONTINUED
 
 # The images at either end of a filmed book show its covers and title page.
 COVER_IMAGES = 3
@@ -79,6 +80,7 @@ def unread_coverage(book: Book) -> Coverage:
 def _images(book: Book, pages: list[Page], placed: set[int], unplaced: set[int]) -> Images:
     numbers = book.openings.values_list("number", flat=True)
     stored = set(numbers)
+    placed = placed | set(numbers.filter(remark=CONTINUED))  # its entries are those of the image before
     read = set(numbers.filter(documents__runs=book.published_run_id)) if book.published_run_id else set()
     blank = read - placed - unplaced
     # Only the first of a run of missing images, since a file's number can be any size.

@@ -59,12 +59,11 @@
     const abroad = frame.places.filter((place) => place.abroad).map((place) => sheet.pin(place))
       .map((place) => ({ ...place, radius: 5, customdata: address(place), hovertext: told(place) }));
     const layout = sheet.layout(`<b>${Atlas.spanText(span)}</b><br>${plain(data.unit)}`);
-    layout.legend = { ...layout.legend, y: 0.9, yanchor: "top" };
-    sheet.claim(65 - sheet.width / 2, 0.4 * sheet.height - 75, 130, 150, true);
+    sheet.claim(sheet.width / 2 - 65, sheet.height / 2 - 130, 130, 160); // the key
     const largest = [...frame.places.filter((place) => !place.abroad).map((place) => ({ ...place, radius: 0 })), ...abroad]
       .filter(net).sort((a, b) => Math.abs(net(b)) - Math.abs(net(a)));
     const scaleBar = sheet.scaleBar();
-    layout.annotations.push(...sheet.labels(largest, 10));
+    layout.annotations.push(...sheet.labels(largest.slice(0, 10), 10));
     // While they are the few, the parishes whose figures rest on their own books are marked.
     const read = frame.places.filter((place) => place.read);
     const ownBooks = 2 * read.length > frame.places.length ? [] : [{
@@ -106,7 +105,6 @@
     }));
     const places = [...ends.values()];
     const layout = sheet.layout(`<b>${Atlas.spanText(span)}</b><br>${plain(arrows.length ? data.unit : data.words.nothing)}`);
-    layout.legend = { ...layout.legend, y: 0.9, yanchor: "top" };
     const scaleBar = sheet.scaleBar();
     layout.annotations.push(...sheet.labels(places, 24));
     return [[

@@ -5,6 +5,7 @@ const Atlas = (() => {
   const { data, colours, plain } = Figures;
   const WATER = "#dbe7ea";
   const EDGE_PX = 26; // where places beyond the map are pinned
+  const SMALL_RADIUS_PX = 4.5;
   const FRAME_MS = 800;
   const HIT_STEP_PX = 9;
 
@@ -54,31 +55,42 @@ const Atlas = (() => {
       });
     }
 
-    /* Claims a box in pixels from the middle, unless it is taken or off the map. */
-    claim(x, y, width, height, force) {
-      const free = Math.abs(x) + width / 2 < this.width / 2 && Math.abs(y) + height / 2 < this.height / 2 &&
-        this.taken.every((box) => Math.abs(box.x - x) * 2 > box.width + width || Math.abs(box.y - y) * 2 > box.height + height);
-      if (free || force) this.taken.push({ x, y, width, height });
-      return free;
+    /* Boxes are in pixels from the middle. A soft one may be covered by a name that has no other room. */
+    claim(x, y, width, height, soft = false) {
+      this.taken.push({ x, y, width, height, soft });
+    }
+
+    isFree(x, y, width, height, overSoft) {
+      const clear = (box) => Math.abs(box.x - x) * 2 > box.width + width || Math.abs(box.y - y) * 2 > box.height + height;
+      return Math.abs(x) + width / 2 < this.width / 2 && Math.abs(y) + height / 2 < this.height / 2 &&
+        this.taken.every((box) => clear(box) || (overSoft && box.soft));
     }
 
     /* Annotations that name places in order of importance, each on the first side that has room. */
     labels(places, most) {
       const pixels = (place) => [(place.x - this.x) / this.km, (place.y - this.y) / this.km];
-      for (const place of places.slice(0, most).filter((one) => one.radius)) this.claim(...pixels(place), 1.5 * place.radius, 1.5 * place.radius, true);
+      const isSmall = (place) => place.radius < SMALL_RADIUS_PX && !place.beyond;
+      for (const place of places.filter((one) => one.radius)) {
+        this.claim(...pixels(place), 1.6 * place.radius, 1.6 * place.radius, isSmall(place));
+      }
       return places.slice(0, most).flatMap((place) => {
         const [x, y] = pixels(place);
-        const [width, height, gap] = [place.label.length * (place.bold ? 6.6 : 5.9), 16, place.radius + 3];
-        const [across, up] = [gap + width / 2, gap + height / 2];
-        const sides = [[across, 0], [-across, 0], [0, up], [0, -up], [0.8 * across, up], [-0.8 * across, up], [0.8 * across, -up], [-0.8 * across, -up]];
-        if (!place.radius) sides.unshift([0, 0]); // an area, which has no point to keep clear of
-        const side = sides.find(([dx, dy]) => this.claim(x + dx, y + dy, width, height)) || (place.bold && sides[2]);
-        if (!side) return [];
-        this.claim(x + side[0], y + side[1], width, height, true);
+        const [width, height, gap] = [place.label.length * (place.bold ? 6.6 : 5.9), 15, place.radius + 2];
+        const [across, up] = [gap + width / 2 + 1, gap + height / 2];
+        // An area, which has no radius, is named at its centre.
+        const sides = place.radius ? [[across, 0], [-across, 0], [0, up], [0, -up]] : [[0, 0], [0, height], [0, -height]];
+        const corners = place.radius ? [[1, -1], [-1, -1], [1, 1], [-1, 1]].map(([h, v]) => [h * (across - 2), v * (up + 5)]) : [];
+        const room = (offsets, overSoft) => offsets.find(([dx, dy]) => this.isFree(x + dx, y + dy, width, height, overSoft));
+        const beside = room(sides, false) || (!isSmall(place) && room(sides, true)) || (place.bold && sides[2]);
+        const offset = beside || (!isSmall(place) && room(corners, true));
+        if (!offset) return [];
+        this.claim(x + offset[0], y + offset[1], width, height);
         const tag = place.bold ? "b" : place.beyond ? "i" : "span";
+        const leader = { ax: offset[0], ay: -offset[1], arrowhead: 0, arrowwidth: 0.8, arrowcolor: colours.ink, standoff: place.radius / 2 };
         return [{
-          x: place.x, y: place.y, xshift: side[0], yshift: side[1], text: `<${tag}>${plain(place.label)}</${tag}>`,
-          showarrow: false, xanchor: "center", yanchor: "middle", font: { size: 12 }, bgcolor: "rgba(255,254,251,.72)", borderpad: 0, borderwidth: 0,
+          x: place.x, y: place.y, text: `<${tag}>${plain(place.label)}</${tag}>`, xanchor: "center", yanchor: "middle",
+          font: { size: 12 }, bgcolor: "rgba(255,254,251,.72)", borderpad: 0, borderwidth: 0,
+          ...(beside ? { showarrow: false, xshift: offset[0], yshift: offset[1] } : leader),
         }];
       });
     }
@@ -86,7 +98,7 @@ const Atlas = (() => {
     scaleBar() {
       const length = [1000, 500, 200, 100, 50, 20, 10, 5].find((km) => km / this.km < this.width / 4) || 1;
       const { x, y } = this.at(this.width - 14, 14);
-      this.claim(this.width / 2 - 14 - length / this.km / 2, 22 - this.height / 2, length / this.km, 26, true);
+      this.claim(this.width / 2 - 14 - length / this.km / 2, 22 - this.height / 2, length / this.km, 26);
       return {
         ...silent, mode: "lines+text", x: [x - length, x - length / 2, x], y: [y, y, y], text: ["", `${length} km`, ""],
         textposition: "top center", textfont: { size: 11, color: colours.muted }, line: { color: colours.muted, width: 2 },
@@ -95,15 +107,16 @@ const Atlas = (() => {
 
     layout(caption) {
       const range = (middle, pixels) => ({ visible: false, range: [middle - (pixels * this.km) / 2, middle + (pixels * this.km) / 2] });
-      this.claim(70 - this.width / 2, this.height / 2 - 22, 140, 36, true);
+      // On the right, since America is pinned at the top left.
+      this.claim(this.width / 2 - 60, this.height / 2 - 30, 120, 60);
       return Figures.layout({
         width: this.width, height: this.height, margin: { t: 0, r: 0, b: 0, l: 0 }, plot_bgcolor: WATER, hoverdistance: 8,
         // On a touch screen, a drag has to scroll the page.
         dragmode: matchMedia("(pointer: coarse)").matches ? false : "pan",
         xaxis: range(this.x, this.width), yaxis: range(this.y, this.height),
-        legend: { x: 0.015, y: 0.015, yanchor: "bottom", bgcolor: "rgba(255,254,251,.88)", font: { size: 11 }, itemclick: false, itemdoubleclick: false },
+        legend: { x: 1 - 6 / this.width, xanchor: "right", y: 1 - 52 / this.height, yanchor: "top", bgcolor: "rgba(255,254,251,.88)", font: { size: 11 }, itemclick: false, itemdoubleclick: false },
         annotations: [{
-          text: caption, xref: "paper", yref: "paper", x: 0, y: 1, xshift: 6, yshift: -6, xanchor: "left", yanchor: "top", align: "left",
+          text: caption, xref: "paper", yref: "paper", x: 1, y: 1, xshift: -6, yshift: -6, xanchor: "right", yanchor: "top", align: "right",
           showarrow: false, font: { size: 12 }, bgcolor: "rgba(255,254,251,.88)", borderpad: 5,
         }],
       });

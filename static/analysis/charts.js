@@ -7,7 +7,7 @@
   const NARROW = 480; // pixels, under which labels take two lines
   // A year without a figure is shaded from top to bottom, so that it cannot be taken for a zero.
   const GAPS = {
-    no_book: { color: "#ebe7dd" },
+    no_book: { color: colours.sheet, pattern: { shape: "x", fgcolor: "#d3cbb8", bgcolor: colours.sheet, size: 7, solidity: 0.2 } },
     unread: { color: "#f3f0e8", pattern: { shape: ".", fgcolor: "#9a927f", bgcolor: "#f3f0e8", size: 5, solidity: 0.15 } },
     empty: { color: "#f3f0e8", pattern: { shape: "-", fgcolor: "#c9c1ae", bgcolor: "#f3f0e8", size: 5, solidity: 0.2 } },
     merged: { color: colours.flag },

@@ -13,7 +13,7 @@ const Figures = (() => {
   };
   const font = { family: '"Source Sans 3", "Helvetica Neue", Arial, sans-serif', size: 13, color: colours.ink };
   const config = { displayModeBar: false, showSendToCloud: false, responsive: true, doubleClick: false, showTips: false };
-  const EXPORT_MARGIN = { top: 58, bottom: 26 };
+  const EXPORT_MARGIN = { top: 58, bottom: 8 };
 
   const number = (value) => numbers.format(value).replace("-", "−");
   const signed = (value) => (value > 0 ? "+" : "") + number(value);
@@ -54,6 +54,7 @@ const Figures = (() => {
         const saved = JSON.parse(JSON.stringify(plot.layout));
         const { width, height } = plot.getBoundingClientRect();
         const size = { width, height: height + EXPORT_MARGIN.top + EXPORT_MARGIN.bottom };
+        saved.font.family = "Arial, Helvetica, sans-serif"; // the site's own font does not go with the file
         saved.margin.t += EXPORT_MARGIN.top;
         saved.margin.b += EXPORT_MARGIN.bottom;
         if (saved.legend?.yref === "container") saved.legend.y = 1 - EXPORT_MARGIN.top / size.height;

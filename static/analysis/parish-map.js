@@ -58,7 +58,7 @@
       left += room;
       return { ...sheet.at(left - room / 2, 26 + radius(value)), size: 2 * radius(value), text: number(value) };
     });
-    sheet.claim(left / 2 - sheet.width / 2, 35 - sheet.height / 2, left, 70, true);
+    sheet.claim(left / 2 - sheet.width / 2, 35 - sheet.height / 2, left, 70);
     const top = 32 + 2 * radius(sizes[0]);
     const corners = [[6, 6], [left + 4, 6], [left + 4, top], [6, top]].map((corner) => Object.values(sheet.at(...corner)));
     return [Atlas.shape([corners], "rgba(255,254,251,.9)", colour, 0), {

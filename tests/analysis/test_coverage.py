@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from analysis.coverage.merged import merged_years
+from records.reasons import CONTINUED, NO_TABLE
 from tests.factories import make_book, make_opening, make_records
 
 
@@ -40,6 +41,17 @@ def test_a_page_whose_year_was_not_found_leaves_its_neighbours_in_doubt(db, year
     for on_it in ([1880, 1881], [None], [1881, 1882]):
         make_records([{"year": year} for year in on_it], book)
     assert [state for _, state in years().values()] == ["read", "partial", "read"]
+
+
+@pytest.mark.parametrize(("remark", "state"), [(NO_TABLE, "partial"), (CONTINUED, "read")])
+def test_an_image_without_entries_in_the_middle_of_a_year(db, years, remark, state):
+    book = make_book(first_year=1880, last_year=1880)
+    make_records([{"year": 1880}], book)
+    book.published_run = book.runs.create()
+    book.published_run.documents.add(make_opening(book, remark=remark).documents.create(content=b""))
+    book.save()
+    make_records([{"year": 1880}], book)
+    assert years() == {1880: (2, state)}
 
 
 def test_a_stray_arrival_in_a_book_of_departures_covers_no_year(whole_book, years):

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from django.http import QueryDict
 
+from extraction.training.openings.transcripts import write_transcribed_books
 from records.models import Link, Parish
 from records.selection import Selection
 from tests.factories import make_book, make_record
@@ -155,3 +156,24 @@ def test_empty_and_mistaken_requests_say_why(db, client, address, status, said):
     response = client.get(address)
     assert response.status_code == status
     assert said in response.text
+
+
+def test_the_pielavesi_books_give_thirteen_whole_years(shared_data, muutto_here, study):
+    muutto_here.run("add", shared_data / "annotations" / "pielavesi.tar.xz", "--wait")
+    page = study("/parishes/pielavesi/")
+    for direction in ("in", "out"):
+        (series,) = page["charts"][f"years-{direction}"]["series"]
+        assert [mark["state"] for mark in series["marks"]] == ["read"] * 13
+    assert {"Kiuruvesi", "Maaninka"} <= set(page["charts"]["place-out"]["categories"][:4])
+    assert page["charts"].keys() >= {"month", "age", "standing", "distance", "decay", "sex", "kind", "funnel"}
+
+
+def test_the_demos_made_up_books_fill_every_chart(muutto_here, study, tmp_path):
+    write_transcribed_books(tmp_path)
+    muutto_here.run("add", *tmp_path.glob("nastola*"), "--made-up", "--wait")
+    page = study("/parishes/nastola/")
+    assert page["charts"]["years-in"]["coverage"].startswith(
+        "Read: 1880–1885, 1888–1894. No book: 1886–1887."
+    )
+    assert page["charts"].keys() >= {"month", "age", "standing", "distance", "decay", "sex", "kind", "funnel"}
+    assert "made-up" in page["credit"]
