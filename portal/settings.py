@@ -38,7 +38,6 @@ INSTALLED_APPS = [
     "axes",
     "corsheaders",
     "csp",
-    "django_filters",
     "django_q",
     "drf_spectacular",
     "drf_spectacular_sidecar",
