@@ -4,7 +4,7 @@ import os
 from functools import cache, partial
 from pathlib import Path
 
-from extraction.reading import mark_net, rules
+from extraction.reading import mark_net, opencv
 from extraction.reading.marks import MarkFinder
 from extraction.reading.plan import Geometry
 from extraction.reading.survey import survey
@@ -27,7 +27,11 @@ def load_geometry(name: str | None = None, template: Template | None = None) -> 
     """With a template, pages of its form get its columns. A folder holds the YOLO stages, which take none."""
     if Path(chosen := geometry_name(name)).is_dir() and chosen not in NAMES:
         return _yolo(Path(chosen))
-    return partial(survey, find_marks=_mark_finder(geometry_name(name)), template=template)
+    if chosen == "opencv":
+        return partial(
+            survey, find_marks=opencv.find_marks, look_closer=opencv.look_closer, template=template
+        )
+    return partial(survey, find_marks=_net(chosen), template=template)
 
 
 @cache
@@ -41,9 +45,7 @@ def _yolo(folder: Path) -> Geometry:
 
 
 @cache
-def _mark_finder(name: str) -> MarkFinder:
-    if name == "opencv":
-        return rules.find_marks
+def _net(name: str) -> MarkFinder:
     path = mark_net.SHIPPED if name == "net" else Path(name)
     if path.suffix != ".onnx" or not path.is_file():
         raise GeometryError(

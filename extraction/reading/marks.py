@@ -33,6 +33,8 @@ NAMES = tuple(field.name for field in fields(Marks))
 
 # Takes a working copy in grey.
 MarkFinder = Callable[[np.ndarray], Marks]
+# Takes the ink of a straightened page, at the working copy's scale, and the marks found before straightening.
+CloserLook = Callable[[np.ndarray, Marks], Marks]
 
 
 def working_copy(grey: np.ndarray) -> np.ndarray:

@@ -6,8 +6,9 @@ from functools import partial
 import cv2
 import numpy as np
 
+from extraction.reading.ink import flatten
 from extraction.reading.key_points import find_key_points
-from extraction.reading.marks import PRESENT, MarkFinder, Marks, working_copy
+from extraction.reading.marks import PRESENT, STRIDE, CloserLook, MarkFinder, Marks, working_copy
 from extraction.reading.page import Page, deskew, uncurl
 from extraction.reading.plan import Plan
 from extraction.reading.tables import plan_page
@@ -18,8 +19,14 @@ SURROUND = 0.05  # of the book's size, kept round it then
 UNCURLING_ROUNDS = 2  # short marks pull each fit towards level, so one round falls short
 
 
-def survey(grey: np.ndarray, find_marks: MarkFinder, template: Template | None = None) -> Plan:
-    marks = find_marks(working_copy(grey))
+def survey(
+    grey: np.ndarray,
+    find_marks: MarkFinder,
+    look_closer: CloserLook | None = None,
+    template: Template | None = None,
+) -> Plan:
+    copy = working_copy(grey)
+    marks = find_marks(copy)
     scale = marks.paper.shape[1] / grey.shape[1]
     key_points = find_key_points(marks)
     if key_points is None:
@@ -30,17 +37,21 @@ def survey(grey: np.ndarray, find_marks: MarkFinder, template: Template | None =
         room = SURROUND * (high - low)
         (left, top), (right, bottom) = (np.maximum([low - room, high + room], 0) / scale).astype(int)
         book = grey[top : bottom + 1, left : right + 1]
-        closer = find_marks(working_copy(book))
+        closer = find_marks(close_copy := working_copy(book))
         if (again := find_key_points(closer)) is not None:
             marks, key_points, scale = closer, again, closer.paper.shape[1] / book.shape[1]
-            origin += (left, top)
+            origin, copy = origin + np.float32((left, top)), close_copy
     key_points = (key_points + 0.5) / scale - 0.5
     plans = []
+    ink = 255 - flatten(copy) if look_closer else copy
     for skewed in deskew(key_points, scale):
         flat = _flattened(skewed, marks, scale)
         page = replace(flat, grid=flat.grid + origin)
         edges = template.edges_on(page, grey) if template else None
-        plans.append(plan_page(page, marks.each(partial(flat.straighten, scale=scale)), edges))
+        straight = marks.each(partial(flat.straighten, scale=scale))
+        if look_closer:
+            straight = look_closer(flat.straighten(ink, STRIDE * scale, STRIDE), straight)
+        plans.append(plan_page(page, straight, edges))
     return Plan(
         tuple((round(x), round(y)) for x, y in (key_points + origin).reshape(-1, 2).tolist()), tuple(plans)
     )

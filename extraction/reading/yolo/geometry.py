@@ -13,9 +13,9 @@ import numpy as np
 from extraction.reading import strips as lines
 from extraction.reading.ink import flatten
 from extraction.reading.marks import working_copy
+from extraction.reading.opencv import find_marks
 from extraction.reading.page import Page, deskew
 from extraction.reading.plan import CellPlan, PagePlan, Plan, Rect, Strip, TablePlan
-from extraction.reading.rules import find_marks
 from extraction.reading.yolo import key_points
 from extraction.reading.yolo.grid import find_edges
 from extraction.reading.yolo.networks import CELLS, STAGES, Network

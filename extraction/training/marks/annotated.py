@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from lxml import etree
 
-from extraction.reading import rules
+from extraction.reading import opencv
 from extraction.reading.key_points import find_key_points
 from extraction.reading.marks import NAMES, STRIDE, working_copy
 from extraction.training.marks.targets import draw_marks
@@ -39,7 +39,7 @@ def annotated_example(xml: Path, size: tuple[int, int]) -> Example:
     shapes = {name: [shape * zoom for shape in found] for name, found in _shapes(page, stated.max()).items()}
     # Nobody marked the gutter, but on these flat, evenly lit scans OpenCV finds it.
     copy = working_copy(grey)
-    guess = find_key_points(rules.find_marks(copy))
+    guess = find_key_points(opencv.find_marks(copy))
     if guess is not None and guess.shape[1] == 3:
         shapes["gutter"] = [guess[:, 1] * STRIDE * width / copy.shape[1]]
     marks = draw_marks(shapes, size)

@@ -43,9 +43,9 @@ def main(arguments: list[str]) -> int:
     )
     seconds, workers = 60 * options.minutes, max(usable_cores() - 2, 1)
     if options.device == "cpu":
-        schedule = Schedule(seconds, batch=1, workers=1)
+        schedule = Schedule(seconds)
     else:
-        schedule = Schedule(seconds, options.device, workers=workers, pool=GPU_POOL, compile=True)
+        schedule = Schedule(seconds, options.device, 8, workers, GPU_POOL, windows=False, compile=True)
     options.out.mkdir(parents=True, exist_ok=True)
     export(train(pages, real, schedule, options.out / "checkpoint.pt"), options.out / "marks.onnx")
     print(f"To read with it, set MUUTTO_GEOMETRY={options.out / 'marks.onnx'}")

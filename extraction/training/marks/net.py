@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from extraction.reading.marks import NAMES
 
-WIDTHS = (32, 56, 88, 128)  # at 1/4, 1/8, 1/16 and 1/32 of the image
+WIDTHS = (32, 48, 64, 96)  # at 1/4, 1/8, 1/16 and 1/32 of the image
 
 
 def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: int = 1) -> nn.Sequential:
@@ -49,7 +49,7 @@ class MarkNet(nn.Module):
         a, b, c, d = WIDTHS
         self.down = nn.ModuleList(
             [
-                nn.Sequential(_conv(1, 16, 4, 2), _conv(16, a, 4, 2), _Residual(a)),
+                nn.Sequential(_conv(1, a, 8, 4), _Residual(a)),
                 nn.Sequential(_conv(a, b, 4, 2), _Residual(b)),
                 nn.Sequential(_conv(b, c, 4, 2), _Residual(c), _Lanes(c)),
                 nn.Sequential(_conv(c, d, 2, 2), _Residual(d, 2), _Lanes(d), _Residual(d, 5)),
@@ -60,7 +60,7 @@ class MarkNet(nn.Module):
             [
                 nn.Sequential(_Residual(c), _Lanes(c)),
                 nn.Sequential(_Residual(b), _Lanes(b)),
-                nn.Sequential(_Residual(a), _conv(a, a)),
+                _Residual(a),
             ]
         )
         self.head = nn.Sequential(nn.Conv2d(a, 4 * len(NAMES), 1), nn.PixelShuffle(2))

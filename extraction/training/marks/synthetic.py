@@ -5,7 +5,8 @@ from random import Random
 
 import cv2
 import numpy as np
-from torch.utils.data import IterableDataset, get_worker_info
+import torch
+from torch.utils.data import IterableDataset
 
 from extraction.training.handwriting import Penmanship
 from extraction.training.marks.borrowed_hand import BorrowedHand
@@ -29,8 +30,7 @@ class SyntheticPages(IterableDataset[tuple[np.ndarray, np.ndarray]]):
         self.size, self.penmanship, self.rulings, self.lines = size, penmanship, rulings, lines
 
     def __iter__(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        worker = get_worker_info()
-        rng = Random(worker.seed if worker else 0)
+        rng = Random(torch.initial_seed())
         cv2.setNumThreads(0)
         while True:
             hand = None

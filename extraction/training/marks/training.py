@@ -1,4 +1,4 @@
-"""The training loop. Drawing a page costs far more than learning from it, so each is used several times."""
+"""The training loop of the net that finds marks."""
 
 import copy
 import math
@@ -6,98 +6,100 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Thread
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.optim.swa_utils import get_ema_multi_avg_fn
-from torch.utils.data import DataLoader
 
-from extraction.reading.marks import NAMES, STRIDE
+from extraction.reading.marks import NAMES
 from extraction.training.marks.annotated import Example
-from extraction.training.marks.augment import augment
+from extraction.training.marks.augment import augment, window
 from extraction.training.marks.net import MarkNet, mark_loss
+from extraction.training.marks.pool import Pool
 from extraction.training.marks.synthetic import SyntheticPages
 
-PEAK_RATE = 4e-3
-WARM_UP = 0.04  # of the time
-AVERAGING = 0.995
-REAL_EVERY = 8  # pages
+PEAK_RATE = 5e-3
+WARM_UP = 0.02  # of the time
+AVERAGING = 0.99
+REAL_EVERY = 7  # pages
 REPORT_SECONDS = 30
+# Width and height. A processor learns sooner from parts of pages; the long ones show whole rules.
+WINDOWS = ((512, 448), (224, 1216), (512, 448), (1600, 192), (640, 384))
 
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
     seconds: float
     device: str = "cpu"
-    batch: int = 8
-    workers: int = 1
-    pool: int = 64  # synthetic pages kept to choose from
+    batch: int = 3
+    workers: int = 0  # that draw pages in the background
+    pool: int = 400  # synthetic pages kept to choose from, 6 MB each
+    windows: bool = True
     compile: bool = False
 
 
-class _Pool:
-    """The newest synthetic pages, on the device, refilled in the background."""
+class _Optimisers:
+    """Muon for the convolutions, which in a short run learns much sooner than AdamW; AdamW for the rest."""
 
-    def __init__(self, pages: SyntheticPages, schedule: Schedule) -> None:
-        width, height = pages.size
-        shapes = (1, height, width), (len(NAMES), height // STRIDE, width // STRIDE)
-        self.images, self.marks = (
-            torch.zeros(schedule.pool, *shape, dtype=torch.uint8, device=schedule.device) for shape in shapes
-        )
-        self.drawn, self._open = 0, True
-        self._loader = iter(
-            DataLoader(pages, batch_size=None, num_workers=schedule.workers, prefetch_factor=4)
-        )
-        self._add()
-        self._filler = Thread(target=self._fill, daemon=True)
-        self._filler.start()
+    def __init__(self, net: MarkNet) -> None:
+        self.kernels = [
+            p for name, p in net.named_parameters() if p.dim() == 4 and not name.startswith("head")
+        ]
+        self.matrices = [
+            _matrix(kernel.data) for kernel in self.kernels
+        ]  # views, which Muon changes in place
+        rest = [p for p in net.parameters() if all(p is not kernel for kernel in self.kernels)]
+        self.muon = torch.optim.Muon(self.matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw")
+        self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0)
 
-    def _add(self) -> None:
-        image, marks = next(self._loader)
-        self.images[self.drawn % len(self.images)], self.marks[self.drawn % len(self.images)] = image, marks
-        self.drawn += 1
+    def step(self, rate: float) -> None:
+        for kernel, matrix in zip(self.kernels, self.matrices, strict=True):
+            assert kernel.grad is not None
+            matrix.grad = _matrix(kernel.grad)
+        for optimiser in (self.muon, self.adam):
+            optimiser.param_groups[0]["lr"] = rate
+            optimiser.step()
 
-    def _fill(self) -> None:
-        while self._open:
-            self._add()
 
-    def close(self) -> None:
-        self._open = False
-        self._filler.join()
-
-    def batch(self, count: int) -> tuple[Tensor, Tensor]:
-        if not self._filler.is_alive():
-            raise RuntimeError("Drawing synthetic pages failed.")
-        chosen = torch.randint(min(self.drawn, len(self.images)), (count,), device=self.images.device)
-        return self.images[chosen], self.marks[chosen]
+def _matrix(kernel: Tensor) -> Tensor:
+    return kernel.permute(0, 2, 3, 1).flatten(1)
 
 
 def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, checkpoint: Path) -> MarkNet:
     """Train for the schedule's time in all, going on from `checkpoint` if it exists."""
     device = torch.device(schedule.device)
     torch.backends.cudnn.benchmark = True
+    half = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
     net = MarkNet().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    average = copy.deepcopy(net)
-    optimiser = torch.optim.AdamW(net.parameters(), PEAK_RATE, (0.9, 0.99), weight_decay=0.03, fused=True)
-    parts = {"net": net, "average": average, "optimiser": optimiser}
+    average, optimisers = copy.deepcopy(net), _Optimisers(net)
+    parts = {"net": net, "average": average, "muon": optimisers.muon, "adam": optimisers.adam}
     spent, step = 0.0, 0
     if checkpoint.exists():
         state = torch.load(checkpoint, device)
         spent, step = state["spent"], state["step"]
         for name, part in parts.items():
             part.load_state_dict(state[name])
-    pool = _Pool(pages, schedule)
+    torch.manual_seed(step)
+    pool = Pool(pages, schedule.pool, schedule.workers, schedule.device)
     examples = [
-        torch.from_numpy(np.stack([getattr(example, part) for example in real])).to(device)
-        for part in (("image", "marks", "known") if real else ())
+        [torch.from_numpy(part).to(device) for part in (e.image[None], e.marks, e.known)] for e in real
     ]
 
-    def losses(image: Tensor, truth: Tensor, known: Tensor) -> Tensor:
-        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
+    def batch() -> tuple[Tensor, Tensor]:
+        size = WINDOWS[step % len(WINDOWS)] if schedule.windows else pages.size
+        chosen = []
+        for index in range(step * schedule.batch, (step + 1) * schedule.batch):
+            is_real = examples and index % REAL_EVERY == 0
+            chosen.append(
+                window(size, *(examples[int(torch.randint(len(real), ()))] if is_real else pool.take()))
+            )
+        images, maps = zip(*chosen, strict=True)
+        return augment(torch.stack(images), torch.stack(maps))
+
+    def losses(image: Tensor, maps: Tensor) -> Tensor:
+        with torch.autocast(device.type, torch.bfloat16, enabled=half):
             logits = net(image.contiguous(memory_format=torch.channels_last))
-        return mark_loss(logits, truth, known)
+        return mark_loss(logits, *maps.chunk(2, 1))
 
     def save() -> None:
         state = {name: part.state_dict() for name, part in parts.items()}
@@ -107,27 +109,21 @@ def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, ch
     measure = torch.compile(losses) if schedule.compile else losses
     floats = [[t for t in model.state_dict().values() if t.is_floating_point()] for model in (average, net)]
     started = reported = math.inf  # the clock starts after the first step, which compiles
+    recent = torch.zeros(len(NAMES), device=device)
     while (now := spent + max(time.monotonic() - started, 0)) < schedule.seconds:
         done = now / schedule.seconds
-        optimiser.param_groups[0]["lr"] = PEAK_RATE * min(0.02 + done / WARM_UP, 1, 0.005 + 1.6 * (1 - done))
-        image, marks = pool.batch(schedule.batch)
-        known = torch.full_like(marks, 255)
-        for index in range(schedule.batch):
-            if real and (step * schedule.batch + index) % REAL_EVERY == 0:
-                chosen = int(torch.randint(len(real), ()))
-                image[index], marks[index], known[index] = (part[chosen] for part in examples)
-        image, maps = augment(image / 255, torch.cat([marks, known], 1) / 255)
-        loss = measure(image, *(half.contiguous() for half in maps.chunk(2, 1)))
+        loss = measure(*batch())
         loss.sum().backward()
         torch.nn.utils.clip_grad_norm_(net.parameters(), 2.0)
-        optimiser.step()
-        optimiser.zero_grad()
+        optimisers.step(PEAK_RATE * min(0.1 + done / WARM_UP, 1, 0.005 + 1.5 * (1 - done)))
+        net.zero_grad()
         step += 1
+        recent.lerp_(loss.detach(), 0.03)
         get_ema_multi_avg_fn(min(AVERAGING, step / (step + 10)))(*floats, None)
         started, reported = min(started, time.monotonic()), min(reported, time.monotonic())
         if time.monotonic() - reported > REPORT_SECONDS:
             reported = time.monotonic()
-            each = " ".join(f"{name} {value:.3f}" for name, value in zip(NAMES, loss.tolist(), strict=True))
+            each = " ".join(f"{name} {value:.2f}" for name, value in zip(NAMES, recent.tolist(), strict=True))
             print(f"{done:4.0%} step {step}, {pool.drawn} pages: {each}", flush=True)
             save()
     save()
