@@ -45,8 +45,8 @@ class CtcReader(ABC):
         """It depends on the line alone, so a line reads the same in any company."""
 
     @abstractmethod
-    def probabilities(self, lines: Sequence[np.ndarray], width: int) -> Sequence[np.ndarray]:
-        """Frames x classes for each of the scaled lines, padded to `width`."""
+    def probabilities(self, lines: Sequence[np.ndarray], width: int) -> np.ndarray:
+        """Lines x frames x classes, for scaled lines padded to `width`."""
 
     def line(self, probabilities: np.ndarray) -> Line:
         return decode(probabilities, self.classes)

@@ -1,6 +1,7 @@
 """Ink along a pen's path: hairlines going up, and shades where a pointed nib is pressed going down."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -31,7 +32,7 @@ class Nib:
         xy -= corner
         width, height = (int(xy[..., axis].max() + BORDER) // OVERSAMPLING for axis in (0, 1))
 
-        canvas = np.zeros((height * OVERSAMPLING, width * OVERSAMPLING), np.uint8)
+        canvas: np.ndarray = np.zeros((height * OVERSAMPLING, width * OVERSAMPLING), np.uint8)
         cv2.polylines(canvas, xy.round().astype(np.int32), False, self.hairline_ink)
         # A dot is pressed whichever way it goes.
         pressure[np.abs(curves[:, -1] - curves[:, 0]) < 0.16] = 1
@@ -40,7 +41,8 @@ class Nib:
             offsets = np.linspace(-self.shade / 2, self.shade / 2, int(self.shade) + 2)
             shades = np.repeat(xy[None, pressed], len(offsets), axis=0)
             shades[..., 0] += offsets[:, None, None] * pressure[pressed]
-            cv2.polylines(canvas, shades.reshape(-1, *xy.shape[1:]).round().astype(np.int32), False, 255)
+            strokes: Any = shades.reshape(-1, *xy.shape[1:]).round().astype(np.int32)
+            cv2.polylines(canvas, strokes, False, 255)
         canvas = cv2.dilate(canvas, np.ones((self.width, self.width), np.uint8))
         ink = cv2.resize(canvas, (width, height), interpolation=cv2.INTER_AREA)
         return Writing(ink, -corner[1] / OVERSAMPLING).trimmed()

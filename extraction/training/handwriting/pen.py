@@ -85,7 +85,7 @@ class PenHand:
                 paths += _moved(group, x)
                 x, joining = x + width, False
                 continue
-            character, *accents = unicodedata.normalize("NFD", piece)
+            character, *accents = list(unicodedata.normalize("NFD", piece))
             if self.long_s and text.startswith("ss", match.start()):
                 character = "ſ"
             if character not in letter_shapes():

@@ -141,6 +141,7 @@ class CellTexts:
 
     def _patronymic(self, female: bool) -> str:
         father = self._word("men").rstrip(".")
+        endings: tuple[str, ...]
         if self.finnish:
             father = father.replace("kk", "k").replace("tt", "t") + (
                 "n" if father[-1] in "aeiouyäö" else "in"

@@ -21,7 +21,7 @@ def line_logits(network: Network, lines: Sequence[LabelledLine], by_shape: bool 
     by_width = defaultdict(list)
     for index, line in enumerate(lines):
         by_width[-(-padded_width(line.width) // WIDTH_STEP) * WIDTH_STEP].append(index)
-    logits = {}
+    logits: dict[int, np.ndarray] = {}
     with torch.backends.cudnn.flags(enabled=True, benchmark=False):
         for width, indexes in by_width.items():
             size = max(1, BATCH_WIDTH // width // (1 if device.type == "cuda" else 8))

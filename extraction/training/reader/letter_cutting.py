@@ -45,7 +45,8 @@ def cut_letters(lines: Sequence[LabelledLine], probabilities: Sequence[np.ndarra
     if not levelled:
         return None
     x_height = float(np.median([height for _, height, *_ in levelled]))
-    runs, inks = defaultdict(list), []
+    runs = defaultdict(list)
+    inks: list[np.ndarray] = []
     for ink, height, xs, chances, text in levelled:
         if abs(height - x_height) > SIZE_TOLERANCE * x_height:
             continue
@@ -65,7 +66,7 @@ def cut_letters(lines: Sequence[LabelledLine], probabilities: Sequence[np.ndarra
     band = np.hstack(inks)[round(LINE_HEIGHT / 2 - x_height / 2) : round(LINE_HEIGHT / 2 + x_height / 2)]
     darkness = float(np.percentile(band, 96))
     strokes = np.count_nonzero(np.diff((band > darkness / 2).astype(np.int8), axis=1) > 0)
-    stroke = np.count_nonzero(band > darkness / 2) / max(strokes, 1)
+    stroke = int(np.count_nonzero(band > darkness / 2)) / max(int(strokes), 1)
     return Letters(dict(runs), inks, slant, x_height, (LINE_HEIGHT + x_height) / 2, stroke, darkness)
 
 

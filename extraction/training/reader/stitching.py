@@ -5,7 +5,7 @@ Without them a net can learn that real ink means French or German.
 
 import multiprocessing
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
@@ -29,8 +29,10 @@ SMALLEST_X_HEIGHT = 6
 def real_writers(network: Network, lines: Sequence[LabelledLine]) -> list[Letters]:
     """One for each page that has enough letters which `network` can find."""
     pages: dict[tuple[str, str], tuple[list[LabelledLine], list[np.ndarray]]] = defaultdict(lambda: ([], []))
+    # Crops do not say which page they are from, so a folder of them is taken as one.
+    page_sizes = Counter((line.group, line.page) for line in lines)
     for line, logits in zip(lines, line_logits(network, lines, by_shape=True), strict=True):
-        of_page, outputs = pages[line.group, line.page]
+        of_page, outputs = pages[line.group, line.page if page_sizes[line.group, line.page] > 1 else ""]
         of_page.append(line)
         outputs.append(logits)
     with multiprocessing.get_context("fork").Pool(usable_cores()) as pool:
