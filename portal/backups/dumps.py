@@ -10,7 +10,7 @@ from django.db import connection
 from psycopg.conninfo import make_conninfo
 
 from portal.database.programs import find_client
-from portal.database.schema import create_extensions
+from portal.database.schema import enable_postgis
 from portal.errors import SetupError
 
 # Who is signed in and who has been throttled belong to the day of the backup.
@@ -39,7 +39,7 @@ def load(source: Path, written_by: int) -> None:
     """Replaces Muutto's tables with the dump's, in one transaction."""
     pg_restore = find_client(max(_server_version(), written_by)) / "pg_restore"
     entries = _run(pg_restore, "--list", source).splitlines(keepends=True)
-    create_extensions()
+    enable_postgis()
     _drop_tables()
     with tempfile.NamedTemporaryFile("w") as listing:
         listing.writelines(entry for entry in entries if not EXTENSION_ENTRY.search(entry))

@@ -179,7 +179,7 @@ class Cluster:
             self._create_home()
         draft = self.home.resolve() / "unfinished"
         shutil.rmtree(draft, ignore_errors=True)
-        # Under the locale C, trigrams would drop ä and ö.
+        # Under the locale C, ä and ö would not be letters.
         options = ["--encoding=UTF8", "--locale=C.UTF-8", "--auth-local=trust", "--auth-host=reject"]
         done = self.account.run(initdb, "--pgdata", draft, "--username", USER, "--no-sync", *options)
         if done.returncode:

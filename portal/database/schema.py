@@ -8,7 +8,6 @@ from django.db.migrations.executor import MigrationExecutor
 
 from portal.errors import SetupError
 
-EXTENSIONS = ("postgis", "pg_trgm")
 MIGRATION_LOCK = 0x6D75_7574  # any number that nothing else locks
 
 
@@ -38,19 +37,18 @@ def migrate() -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             print("Preparing the database.", file=sys.stderr)
-            create_extensions()
+            enable_postgis()
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     finally:
         connection.close()  # which gives up the lock, and leaves a forked process no shared socket
 
 
-def create_extensions() -> None:
+def enable_postgis() -> None:
     try:
         with connection.cursor() as cursor:
-            for extension in EXTENSIONS:
-                cursor.execute(f"CREATE EXTENSION IF NOT EXISTS {extension}")
+            cursor.execute("CREATE EXTENSION IF NOT EXISTS postgis")
     except DatabaseError as error:
         raise SetupError(
             "PostGIS is not enabled in this database. Install it on the server, and have a superuser run: "
-            f"CREATE EXTENSION postgis; CREATE EXTENSION pg_trgm;\n{error}"
+            f"CREATE EXTENSION postgis;\n{error}"
         ) from error
