@@ -7,6 +7,7 @@ import numpy as np
 from extraction.formats import limits, names, pagexml, release
 from extraction.formats.errors import InputError
 from extraction.formats.files import InputFile
+from extraction.formats.sides import with_named_side
 from extraction.interpreting.facts import BookFacts
 from records import scans
 from records.cells import Heading, OpeningCells, Side
@@ -51,7 +52,7 @@ class OpeningFiles:
     def cells(self) -> OpeningCells | None:
         """The cells that were brought, or None if the scan has to be read."""
         if self.page:
-            cells = self._page_cells(self.page)
+            cells = with_named_side(self._page_cells(self.page))
             # Outlines alone are nothing to interpret, and the scan has the writing.
             if self.scan and not any(cell.lines for table in cells.tables for cell in table.cells):
                 return None

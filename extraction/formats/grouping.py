@@ -12,6 +12,7 @@ from extraction.formats.catalogue import Catalogue
 from extraction.formats.names import BookName
 from extraction.formats.options import BookOptions
 from extraction.formats.pairing import book_folder, folder_title, sshy_place
+from extraction.formats.sides import split_side
 from extraction.interpreting.facts import BookFacts, Layout
 from records.cells import Heading
 from records.gazetteer import Gazetteer
@@ -142,7 +143,7 @@ class Grouping:
 
 
 def _series(opening: OpeningFiles) -> tuple[_Series, int]:
-    stem = names.stem(opening.image)
+    stem = split_side(names.stem(opening.image))[0]
     name, number = names.split_number(stem) if opening.frame_count == 1 else (stem, None)
     folder = book_folder(opening.files[0])
     series = _Series(str(folder), folder_title(folder), name, number is not None)
@@ -155,7 +156,7 @@ def _source_direction(source: str) -> str:
 
 
 def _in_order(openings: list[OpeningFiles]) -> tuple[OpeningFiles, ...]:
-    return tuple(sorted(openings, key=lambda opening: (opening.number, opening.image)))
+    return tuple(sorted(openings, key=lambda o: (o.number, split_side(o.stem)[1] or "", o.image)))
 
 
 def _slug(title: str) -> str:

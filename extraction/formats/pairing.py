@@ -13,6 +13,7 @@ from extraction.formats.books import OpeningFiles
 from extraction.formats.errors import Refusal
 from extraction.formats.files import InputFile
 from extraction.formats.names import BookName
+from extraction.formats.sides import split_side
 from extraction.formats.walking import ARCHIVE_SUFFIXES
 
 # Folders that sort a book's files by kind, and so do not name the book.
@@ -41,7 +42,7 @@ def folder_title(folder: PurePosixPath) -> str:
 
 def sshy_place(opening: OpeningFiles) -> tuple[BookName, int] | None:
     """The book and image number, from the file's name or, as on SSHY's site, from its folders."""
-    stem = names.stem(opening.image)
+    stem = split_side(names.stem(opening.image))[0]
     if opening.frame_count == 1 and (named := names.parse_image_name(stem)):
         return named
     if book := names.parse_book_name(stem):
@@ -120,7 +121,7 @@ class Pairing:
         if not opening.stem.isdecimal():
             yield "anywhere", opening.stem.lower()
         if place := sshy_place(opening):
-            yield "book", *place
+            yield "book", *place, split_side(opening.stem)[1]
         if opening.scan and opening.frame_count == 1:
             yield "named", folder, opening.stem.lower()
         elif scan_name:

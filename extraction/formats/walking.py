@@ -61,14 +61,16 @@ class Walker:
     _numbers: Iterator[int] = field(default_factory=count)
 
     def walk(self, path: Path) -> Iterator[InputFile]:
-        """Every file at or under the path, once, however often it is named or linked."""
+        """Every file at or under the path, once, however often it or its folder is named."""
         shown = _text(str(path))
         try:
             status = path.stat()
-            if (real := os.path.realpath(path)) in self._seen:
+            is_folder = stat.S_ISDIR(status.st_mode)
+            real = os.path.realpath(path) if is_folder else f"{os.path.realpath(path.parent)}/{path.name}"
+            if real in self._seen:
                 return
             self._seen.add(real)
-            if stat.S_ISDIR(status.st_mode):
+            if is_folder:
                 for name in sorted(os.listdir(path)):  # noqa: PTH208 (strings sort much faster)
                     if not _is_clutter(name):
                         yield from self.walk(path / name)

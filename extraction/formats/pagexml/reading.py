@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
+from typing import TypeAlias
 from urllib.parse import unquote
 
 from lxml import etree
@@ -22,7 +23,7 @@ MAX_COORDINATE = 1_000_000
 _SAFE = {"resolve_entities": False, "no_network": True, "load_dtd": False, "remove_comments": True}
 _KINDS = {name: kind for kind, name in custom.CELL_TYPES.items()}
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 class NotPageError(InputError):
@@ -92,7 +93,9 @@ class Sheet:
                     headings += self.headings(region, self.lines(region))
                 continue
             cells = sorted(self.cells(region), key=lambda cell: (cell.row, cell.column))
-            if (cell_count := cell_count + len(cells)) > limits.MAX_CELLS:
+            grid = Table(None, tuple(cells))  # a few far-apart cells make a large one
+            cell_count += max(len(cells), grid.row_count * grid.column_count)
+            if cell_count > limits.MAX_CELLS:
                 raise InputError(f"it has more than {limits.MAX_CELLS:,} cells, which is the limit")
             # Annotators draw titles and column headings as tables of one cell or none.
             if len(cells) > 1 or custom.parse(region.get("custom"), "muutto"):

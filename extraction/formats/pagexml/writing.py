@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import TypeAlias
 from urllib.parse import quote
 
 from lxml import etree
@@ -14,7 +15,7 @@ XSI = "http://www.w3.org/2001/XMLSchema-instance"
 NO_OUTLINE = "0,0 0,0"  # the schema demands points, and the release's CSV files have none
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 class Dialect(StrEnum):

@@ -86,6 +86,17 @@ def test_loose_files_are_grouped_by_folder_and_series(bring):
     assert [opening.number for opening in one.openings] == [1, 2, 3, 4]
 
 
+@pytest.mark.parametrize("series", [BOOK, "scan"])
+def test_single_pages_are_one_book_in_order_with_their_sides(bring, series):
+    page = write_page(inputs.cells()).replace(b"side:left", b"side:none")
+    (book,) = bring({f"{series}_{end}.xml": page for end in ("2_oikea", "2_vasen", "10_L")}).books
+    assert [(o.number, o.cells().tables[0].side) for o in book.openings] == [
+        (2, "left"),
+        (2, "right"),
+        (10, "left"),
+    ]
+
+
 def test_a_pdf_is_a_book(bring):
     pdf = saved(picture(), "PDF", save_all=True, append_images=[picture(60, 40)])
     (book,) = bring({f"{BOOK}.pdf": pdf}).books

@@ -85,6 +85,7 @@ def test_an_entity_reaches_no_file(tmp_path):
     ("content", "cause"),
     [
         (page(table())[:-30], "not well-formed"),
+        (page(table(attributes='row="1999" col="199"')), "more than 50,000 cells"),
         (b"<mets/>", "not PAGE XML"),
         (
             page(table(attributes='row="999999999" col="1"')),
