@@ -19,8 +19,28 @@ from extraction.interpreting.entry import Entry, Interpretation
 from extraction.interpreting.likeness import Fingerprint, fingerprint, same_opening
 
 TOTAL = re.compile(r"trans|summa|siirto|yhteens", re.IGNORECASE)
+# The clerk's totals, from the transcriptions. Left out: departures of 1882 (116 males, where 46 are
+# listed), of 1883 and 1885 (which take in whole villages moved to other parishes) and of 1887 (none given).
+_ARRIVALS = (161, 130, 98, 48, 84, 159, 124, 103, 82, 98, 103, 80, 71)
+_DEPARTURES = (133, 122, 137, 139, 83, 117, 124, None, None, 170, None, 125, None)
+CLERK = {
+    (year, direction): total
+    for direction, totals in (("in", _ARRIVALS), ("out", _DEPARTURES))
+    for year, total in enumerate(totals, 1875)
+    if total
+}
 CONFIDENCE_STEPS = (0.0, 0.9, 0.97, 0.995, 1.01)
 CANDIDATES = 5  # the portal compares an opening with those that share most of its keys
+
+
+def counted_persons(entries: Sequence[Entry]) -> Counter[tuple[int | None, str | None]]:
+    """As the clerk added them up: only written counts, and unused certificates among their neighbours."""
+    counted: Counter[tuple[int | None, str | None]] = Counter()
+    direction = None
+    for entry in entries:
+        direction = entry.direction or direction
+        counted[entry.year, direction] += (entry.males or 0) + (entry.females or 0)
+    return counted
 
 
 def completeness(entries: Sequence[Entry]) -> None:
@@ -28,17 +48,18 @@ def completeness(entries: Sequence[Entry]) -> None:
     print(f"{len(entries)} records, {whole / len(entries):.1%} with year, direction and place")
     print("Unused certificates:", sum(entry.unused_certificate for entry in entries))
     print("Totals taken for people:", sum(bool(TOTAL.search(entry.name_text)) for entry in entries))
-    for year in sorted({entry.year or 0 for entry in entries}):
-        of_year = [entry for entry in entries if (entry.year or 0) == year]
-        persons = Counter[str]()
-        for entry in of_year:
-            persons[entry.direction or "unused"] += entry.persons
-        print(
-            year,
-            len(of_year),
-            "records; persons:",
-            *(f"{way} {count}" for way, count in sorted(persons.items())),
+    persons: Counter[tuple[int | None, str | None]] = Counter()
+    for entry in entries:
+        persons[entry.year, entry.direction] += entry.persons
+    counted = counted_persons(entries)
+    for key in sorted((key for key in persons if all(key)), key=str):
+        clerk = CLERK.get(key)
+        against = (
+            f"clerk {clerk}: {persons[key] / clerk - 1:+.1%}, {counted[key] / clerk - 1:+.1%}"
+            if clerk
+            else ""
         )
+        print(*key, f"persons {persons[key]}, counted {counted[key]}", against)
     spellings = Counter(
         (entry.place_text.strip("."), entry.place_id) for entry in entries if entry.place_text
     )

@@ -109,8 +109,11 @@ def _count(draft: Draft, placeholders: bool) -> None:
                     draft.inferred[FIELDS[own]] = Reason.DITTO
         persons = sum(filter(None, counts))
         if persons:
-            draft.males, draft.females = counts
-        elif draft.sheet.scanned and name.sex and roles[0] in draft.sheet.roles and not name.company:
+            draft.males, draft.females = (
+                count if role in draft.sheet.roles or (persons == 1 and not name.company) else None
+                for role, count in zip(roles, counts, strict=True)
+            )
+        elif draft.sheet.scanned and name.sex and draft.sheet.columns(roles) and not name.company:
             # A lone thin stroke is easily missed.
             draft.males, draft.females = (int(name.sex == sex) for sex in sexes)
             draft.inferred |= dict.fromkeys(FIELDS, Reason.NAME)

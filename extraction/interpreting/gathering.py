@@ -51,10 +51,9 @@ def _tables(position: int, opening: OpeningCells, split: bool) -> tuple[list[She
     waiting: list[Row] = []  # headings that were found as a table of their own
     for index, table in sorted(enumerate(opening.tables), key=lambda table: table[1].side == Side.RIGHT):
         heading_rows, rows = split_headings(rows_of(table))
-        for row in heading_rows:
-            cells = [cell for cell in row.cells if cell and cell.lines]
-            if 0 < len(cells) <= 2:  # a title that the table's outline took in
-                titles.append(Heading(table.side, Line(" ".join(cell.text for cell in cells))))
+        for row in heading_rows:  # the table's outline may have taken in its title
+            lines = dict.fromkeys(line for cell in row.cells if cell for line in cell.lines)
+            titles.append(Heading(table.side, Line(" . ".join(line.text for line in lines))))
         if not any(text and text not in (UNREAD, DITTO) for row in rows for text in row.texts):
             waiting = heading_rows
             continue

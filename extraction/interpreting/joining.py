@@ -15,7 +15,7 @@ SHIFTS = (0.0, -0.2, 0.2, -0.4, 0.4)  # in rows: pages seldom lie level at the g
 def join(left: Sheet, right: Sheet) -> None:
     """Adds the columns of `right` to `left`. A row with no partner is kept, half blank."""
     same_image = left.opening == right.opening
-    rows = []
+    rows: list[Row] = []
     for one, other in _pairs(left.rows, right.rows, same_image):
         index = one.index if one else rows[-1].index if rows else 0
         one = one or Row(index, [""] * left.width, [None] * left.width)

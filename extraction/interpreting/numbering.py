@@ -18,8 +18,9 @@ from records.cells import DITTO, Line
 
 REPEAT, SKIP, RESTART, JUMP = 4.5, 4.5, 4.5, 9.0
 MISREAD, EACH_DIGIT, UNRELATED = 1.0, 2.2, 6.5
-TRANSCRIBED = 2.0  # people misread less than models do
+TRANSCRIBED = 3.0  # people misread less than models do
 UNWRITTEN = 3.5  # an entry's number left out, or not seen
+ILLEGIBLE = 2.5  # writing that is no number: a number misread, or a speck
 STRAY = 4.5  # figures on a row that starts no entry
 FRESH = 3.0  # a page whose numbers go on from no page before it
 CUT_OFF = 2.4  # the first digit is beyond the rule or in the gutter; shared by the digits that were read
@@ -63,7 +64,7 @@ def decode_numbers(
         targets = set() if cell.blank else _targets(plain, cells, index) | set(readings)
         targets |= {number + 1 for number in before} if index < LOOK_AHEAD else set()
         costs = {n: _cost(n, cell, plain[index], readings, scanned) for n in targets | {n + 1 for n in paths}}
-        unnumbered = max(cell.starts, 0) / 2 + (0 if cell.blank else STRAY if plain[index] else 1.5)
+        unnumbered = max(cell.starts, 0) / 2 + (0 if cell.blank else STRAY if plain[index] else ILLEGIBLE)
         longer = {last: (cost + unnumbered, (*path, None)) for last, (cost, path) in paths.items()}
         for last, (cost, path) in paths.items():
             for number in (*targets, last + 1) if last else targets:
@@ -113,7 +114,7 @@ def _cost(
             else cost + ADDED * (len(digits) > len(str(number)))
         )
     if plain is None:
-        cost = min(cost, 3.0)
+        cost = min(cost, ILLEGIBLE)
     elif errors and not scanned:
         cost += TRANSCRIBED
     return min(cost, -math.log(readings[number])) if readings.get(number) else cost

@@ -19,10 +19,10 @@ DIRECTIONS = Phrases({Direction(way): listed for way, listed in WORDS["direction
 LEAST_STRENGTH, LEAST_LEAD = 4.5, 1.9
 ONE_DIGIT_OFF = 0.008  # how likely a year is, beside the one that was read
 OVERWRITTEN_UNTIL = 35  # old forms were still in use in the 1930s
-_FIGURES = re.compile(r"[0-9](?:[ .,_]{0,2}[0-9])*")
+_FIGURES = re.compile(r"[0-9](?:[ .,_/]{0,3}[0-9])*")
 _YEAR_WORD = re.compile(r"(?:\b[åa]r|[vw]uon+a|\b[vw]\.|anno)\W*$", re.IGNORECASE)
-_LIKE_DIGITS = re.compile(r"(?<=[0-9])[oOlI/gq](?=[0-9]|\W*$)|(?<![^\W\d])[lI/](?=[789][0-9]{2})")
-_AS_DIGITS = str.maketrans("oOlI/gq", "0011199")
+_LIKE_DIGITS = re.compile(r"(?<=[0-9])[oOlIgqb](?=[0-9]|\W*$)|(?<![^\W\d])[lI/](?=[789][0-9]{2})")
+_AS_DIGITS = str.maketrans("oOlI/gqb", "00111996")
 _SPAN = re.compile(r"1[789][0-9]{2} ?[-–] ?1[789][0-9]{2}")
 
 
@@ -42,7 +42,7 @@ def direction_named(texts: Iterable[str]) -> Direction | None:
 def month_titled(text: str) -> int | None:
     found = [fold(word) for word in words(text)]
     months = set(map(month_of, found)) - {None}
-    return months.pop() if len(months) == 1 and len(found) <= 4 else None
+    return months.pop() if len(months) == 1 and len(found) <= 3 else None
 
 
 def years_titled(line: Line) -> dict[int, float]:
@@ -91,11 +91,10 @@ def _readings(digits: str, announced: bool, finnish: bool) -> list[tuple[int, fl
         as_read, overwritten = (0.02, 1.0) if finnish else (1.0, 0.1 if announced else 0.03)
         return [*readings, (1900 + last, overwritten), (int(digits), as_read)]
     if len(digits) in (5, 6) and digits[0] == "1":
-        return [
-            (1900 + last, 0.5 if "9" in digits[1:-2] else 0.05),
-            (1800 + last, 0.1),
-            (int(digits[:4]), 0.1),
-        ]
+        # Any one digit may be a stray stroke, or the printed 8 under a 9.
+        shorter = [(int(digits[:at] + digits[at + 1 :]), 0.02) for at in range(len(digits))]
+        later = 0.5 if "9" in digits[1:-2] or finnish else 0.05
+        return [*shorter, (1900 + last, later), (1800 + last, 0.1), (int(digits[:4]), 0.1)]
     if len(digits) == 3 and digits[0] in "89":
         return [(1000 + int(digits), 0.4 if announced else 0.02)]
     if announced and len(digits) in (2, 3) and digits not in ("18", "19"):

@@ -66,9 +66,7 @@ def assign_years(series: Sequence[Sequence[Draft]], facts: BookFacts) -> None:
         unsure = [stretch for stretch in _page_tops(chain) if stretch.years.max() < SURE]
         for stretch in unsure:
             sheet = stretch.drafts[0].sheet
-            others = [
-                years for other, years in facing[sheet.opening] if other is not chain and years.max() > 0.3
-            ]
+            others = [years for other, years in facing[sheet.opening] if other is not chain]
             titled = _titled([title.line for title in sheet.other_titles])
             if not others and titled is not None and len(facing[sheet.opening]) == 1:
                 others = [titled * allowed / (titled * allowed).sum()]
@@ -96,7 +94,7 @@ def _allowed(facts: BookFacts) -> np.ndarray:
 
 def _stretches(drafts: Sequence[Draft], allowed: np.ndarray, facts: BookFacts) -> list[Stretch]:
     cuts = _cuts(drafts)
-    chain = []
+    chain: list[Stretch] = []
     for start, end in zip(cuts, [*list(cuts)[1:], len(drafts)], strict=True):
         members = list(drafts[start:end])
         titled = _titled(members[0].titles)
@@ -270,7 +268,7 @@ def _settle(chain: list[Stretch], allowed: np.ndarray, facts: BookFacts) -> None
         overruled = False
         if stretch.titled is not None:
             on_opening.add(int(YEARS[(stretch.titled * allowed).argmax()]))
-            overruled = stretch.titled.max() > 0.5 and stretch.titled.argmax() > best
+            overruled = bool(stretch.titled.max() > 0.5 and stretch.titled.argmax() > best)
         if year in on_opening:
             reason = Reason.HEADING
         elif facts.first_year == facts.last_year == year:

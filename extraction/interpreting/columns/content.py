@@ -89,7 +89,11 @@ class Columns:
             rising = (found.rises + 0.3 * (column == 0)) / (found.steps + 1)
             fuller = min(1.0, found.filled / self.entries + 0.4)
             return (
-                rising * fuller - 0.4 * like_days + 0.2 * self._headed(column, Role.NUMBER) - 0.002 * column
+                rising * fuller
+                - 0.4 * like_days
+                - 0.3 * (column > self.name and found.share(Shape.ONE, Shape.TALLY) > 0.9)
+                + 0.2 * self._headed(column, Role.NUMBER)
+                - 0.002 * column
             )
 
         self._take(Role.NUMBER, score, least=0.2)
@@ -119,7 +123,7 @@ class Columns:
             with_days = sum(any(digit in row.texts[month] for digit in "023456789") for row in self.rows)
             after = self._beside(month, 1)
             days = self.profiles[after] if after is not None and self.roles[after] is None else Profile()
-            counts_up = days.steps > 4 and days.rises > 0.8 * days.steps
+            counts_up = days.steps > 4 and days.rises > 0.85 * days.steps
             if after is not None and days.share(*_SMALL) > 0.55 and with_days < days.filled and not counts_up:
                 self.roles[after] = Role.DAY
             elif with_days:
@@ -160,8 +164,8 @@ class Columns:
             reverse=True,
         )
         lone = max(sorted(tallied), key=single, default=None)
-        if lone is not None and single(lone) > max(0.3 * self.entries, pairs[0][0] if pairs else 0):
-            self.roles[lone] = Role.PERSONS
+        if lone is not None and single(lone) > max(0.22 * self.entries, pairs[0][0] if pairs else 0):
+            self.roles[lone] = _lone_count(sexes, shapes[lone])
             return
         taken: list[int] = []
         for score, male, female in pairs:
@@ -206,7 +210,7 @@ class Columns:
             order = (found.dates_in_order + repeats + 0.8) / (found.date_steps + repeats + 1)
             return (
                 order
-                + (0.15 if column < self.name else -0.03)
+                + (0.25 if column < self.name else -0.03)
                 + 0.1 * self._headed(column, Role.DATE, Role.DAY)
             )
 
@@ -222,7 +226,17 @@ class Columns:
                 - 0.2 * (found.filled < 2)
             )
 
-        self._take(Role.BIRTH_DATE, birth, least=0.4)
+        if self._take(Role.BIRTH_DATE, birth, least=0.4) is None:
+            # A row or two show no scatter, but a birth is still years before the other date.
+            years = {
+                c: self.profiles[c].years[0] for c in self._free() if 0 < len(self.profiles[c].years) < 4
+            }
+            self._take(
+                Role.BIRTH_DATE,
+                lambda c: any(5 < (year - years[c]) % 100 < 50 for year in years.values()),
+                1,
+                years,
+            )
         if Role.DAY not in self.roles and Role.DATE not in self.roles:
             first_day = max((day(column) for column in self._free() if column < min(self.name, 3)), default=0)
             if (
@@ -230,7 +244,11 @@ class Columns:
                 or first_day > 0.85
                 or self._take(Role.DATE, entered, least=0.72) is None
             ):
-                self._day(self._take(Role.DAY, day, least=0.5, among=range(self.name)))
+                self._day(
+                    self._take(
+                        Role.DAY, day, least=0.45 if Role.MONTH in self.roles else 0.6, among=range(self.name)
+                    )
+                )
         self._take(
             Role.YEAR, lambda c: self.profiles[c].share(Shape.YEAR), least=0.8, among=range(min(self.name, 2))
         )
@@ -285,7 +303,11 @@ class Columns:
             or self.roles.count(Role.MALES) == 2
         ]
         first = self._take(
-            Role.PLACE, score, least=LEAST_PLACES / (3 if len(lone) == 1 else 1.5), among=worded
+            Role.PLACE,
+            score,
+            least=LEAST_PLACES
+            / (3 if len(lone) == 1 and any(framed(row.cells[lone[0]]) for row in self.rows) else 1.3),
+            among=worded,
         )
         if first is not None:
             for column in self._free():
@@ -340,6 +362,21 @@ class Columns:
         found = self.profiles[column]
         large = found.count(Shape.NUMBER, Shape.YEAR, Shape.REFERENCE) / max(self.entries, found.filled)
         return large + self._headed(column, Role.COMMUNION_PAGE)
+
+
+def _lone_count(sexes: list[str], shapes: list[Shape]) -> Role:
+    """Everybody is counted in it, unless its partner was lost in the gutter."""
+    blank = {
+        sex: [shape == Shape.NONE for own, shape in zip(sexes, shapes, strict=True) if own == sex]
+        for sex in (MALE, FEMALE)
+    }
+    for role, counted, others in (
+        (Role.MALES, blank[MALE], blank[FEMALE]),
+        (Role.FEMALES, blank[FEMALE], blank[MALE]),
+    ):
+        if len(others) > 2 and sum(others) > 0.65 * len(others) and sum(counted) < 0.35 * len(counted):
+            return role
+    return Role.PERSONS
 
 
 _STROKES = (Shape.ONE, Shape.MARK)

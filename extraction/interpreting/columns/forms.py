@@ -23,7 +23,7 @@ _FAMILIES = (
 )
 # Roles that content alone can mistake for each other.
 _KIN = (
-    {Role.DATE, Role.CERTIFICATE_DATE, Role.BIRTH_DATE},
+    {Role.DATE, Role.BIRTH_DATE},
     {Role.DATE, Role.DAY, Role.CERTIFICATE_DATE},
     {Role.DATE, Role.MONTH, Role.DAY},
     {Role.YEAR, Role.CERTIFICATE_DATE},
@@ -38,10 +38,12 @@ _KIN = (
     {Role.PERSONS, *_FAMILIES[2]},
 )
 _WORDED = (Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT, Role.BIRTH_PLACE, Role.VILLAGE)
-_FIT = {
+_FIT: dict[tuple[Role, Role], float] = {
     **{(one, other): AKIN for kin in _KIN for one in kin for other in kin},
     **{(one, other): SAME for family in _FAMILIES for one in family for other in family},
     **{(Role.NOTES, role): 0.0 for role in _WORDED},
+    (Role.BIRTH_DATE, Role.CERTIFICATE_DATE): AKIN,
+    (Role.CERTIFICATE_DATE, Role.BIRTH_DATE): 0.0,
     **{(role, role): SAME for role in Role},
     **{(role, loose): 0.0 for role in Role for loose in (Role.OTHER, Role.NOTES) if role != Role.NAME},
     **{

@@ -15,6 +15,7 @@ from extraction.interpreting.text import UNREAD
 from records.cells import DITTO
 
 YOUNGEST_MEDIAN = 4  # years: certificates are newer than this, and most movers older
+BY_CHANCE = 0.09  # how well numbers in no order seem to count up
 LONGEST_LULL = 100  # days between one entry and the next, in a column that keeps its order
 
 
@@ -24,11 +25,11 @@ class Profile:
     filled: int = 0  # cells with a shape
     dittos: int = 0
     steps: int = 0  # pairs of whole numbers, one under the other
-    rises: int = 0  # of which the second is the next number
+    rises: float = 0  # of which the second is the next number
     days_in_order: int = 0
     date_steps: int = 0
     dates_in_order: int = 0
-    years: int = 0  # dates that have one
+    years: list[int] = field(default_factory=list)  # of the dates that have one
     old_years: float = 0  # of which too early for a move of this book
 
     @property
@@ -53,9 +54,9 @@ def profile(sheets: Sequence[Sequence[Row]], column: int, facts: BookFacts) -> P
         numbers = [number for text in written if (number := misread_integer(text)) is not None]
         if numbers.count(11) > 2 and len(texts) > len(written):  # dittos, misread
             numbers = [number for number in numbers if number != 11]
+        found.rises += _rises(numbers)
         for one, other in pairwise(numbers):
             found.steps += 1
-            found.rises += other - one == 1
             found.days_in_order += one <= 31 and other <= 31 and (other >= one or one - other > 12)
         dated = [
             text for text, shape in zip(written, shapes, strict=True) if shape in (Shape.DATE, Shape.YEAR)
@@ -65,12 +66,27 @@ def profile(sheets: Sequence[Sequence[Row]], column: int, facts: BookFacts) -> P
     return found
 
 
+def _rises(numbers: list[int]) -> float:
+    """In how many steps the numbers count up. Misread ones show it better over a few rows than in pairs."""
+    steps = len(numbers) - 1
+    plain = sum(other - one == 1 for one, other in pairwise(numbers))
+    if steps < 3 or max(numbers) < 5 or len(set(numbers)) < len(numbers) / 2:
+        return plain
+    fits = [
+        (later - earlier - rows) % 100 == 0 or (0.5 if (later - earlier - rows) % 10 == 0 else 0)
+        for rows in (1, 2, 3)
+        for earlier, later in zip(numbers, numbers[rows:], strict=False)
+    ]
+    both_right = max(sum(fits) / len(fits) - BY_CHANCE - 0.7 / len(fits), 0)
+    return max(plain, steps * both_right**0.5)
+
+
 def _add_dates(found: Profile, dates: list[Date], facts: BookFacts) -> None:
     days = [31 * date.month + date.day for date in dates if date.month and date.day]
     found.date_steps += max(len(days) - 1, 0)
     found.dates_in_order += sum((other - one) % 372 <= LONGEST_LULL for one, other in pairwise(days))
     years = [date.year for date in dates if date.year is not None]
-    found.years += len(years)
+    found.years += years
     if len(years) >= 4:
         # The book's stated years can be wrong, but birth years scatter and the others do not.
         scatter = median(min((one - other) % 100, (other - one) % 100) for one, other in pairwise(years))

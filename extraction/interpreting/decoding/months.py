@@ -32,7 +32,7 @@ def month_odds(text: str, lines: tuple[Line, ...] = ()) -> np.ndarray:
         log_odds = _speller().odds(
             [Writing.of_slots(slots_of(lines))], np.zeros_like(every), every, ERROR_RATE
         )
-        odds = np.bincount(_MONTH_OF_WORD, np.exp(np.minimum(log_odds, 30)) / len(every))
+        odds += np.bincount(_MONTH_OF_WORD, np.exp(np.minimum(log_odds, 30)) / len(every))
     elif len(folded := fold(text)) >= 3:
         # Aligning one word is too slow for a whole release, and plain likeness does nearly as well.
         for _, likeness, index in process.extract(folded, _WORDS, scorer=fuzz.ratio, limit=4):

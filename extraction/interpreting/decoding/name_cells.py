@@ -2,7 +2,7 @@
 
 First a beam search weighs each doubtful letter against the letter model. Then each word is
 compared with the known given names and titles, among which those on the same pages count for
-more. A surname must be far surer than they before it is changed to a known one.
+more. A surname is changed to a known one only by letters that the reader itself had in mind.
 """
 
 import math
@@ -175,11 +175,10 @@ def _look_up(spans: list[_Span], texts: list[str]) -> None:
         merit = process.cdist(plain, lexicon.speller.words, scorer=fuzz.ratio, dtype=np.uint8) + bonus
         listed.append(np.argpartition(merit.astype(np.int16), -SHORTLIST, axis=1)[:, -SHORTLIST:])
     words = np.concatenate(listed)
-    which = np.repeat(np.arange(len(spans)), SHORTLIST)
-    odds = np.exp(
-        np.minimum(lexicon.speller.odds(writings, which, words.ravel(), ERROR_RATE), 60), dtype=np.float64
+    log_odds = lexicon.speller.odds(
+        writings, np.repeat(np.arange(len(spans)), SHORTLIST), words.ravel(), ERROR_RATE
     )
-    odds = odds.reshape(words.shape)
+    odds = np.exp(np.minimum(log_odds, 60), dtype=np.float64).reshape(words.shape)
     single = np.array([span.parts == 1 for span in spans])[:, None]
     weights = odds * lexicon.prior[words]
     shares = single * weights / (weights.sum(axis=1, keepdims=True) + UNLISTED)
@@ -188,6 +187,8 @@ def _look_up(spans: list[_Span], texts: list[str]) -> None:
     totals = weights.sum(axis=1) + UNLISTED
     for span, row, of_span, total in zip(spans, words, weights, totals, strict=True):
         word, probability = row[of_span.argmax()], of_span.max() / total
+        if lexicon.surname[word] and not span.writing.allows(lexicon.speller.words[word]):
+            continue
         if probability >= (
             LEAST_FOR_SURNAME if lexicon.surname[word] or span.parts > 1 else LEAST_PROBABILITY
         ):

@@ -29,6 +29,7 @@ CUT_SHORT = 3.2  # cost of abbreviating a word, and of each letter left off
 CUT_LETTER = 0.25
 SHORTEST_CUT = 4
 CONTEXT_SHARE = 0.65  # in the trigram model of unlisted words; the rest goes to the shorter context
+SOME_CHANCE = 0.03
 END_OF_WORD = 2.0
 _BATCH = 4096
 
@@ -55,6 +56,16 @@ class Writing:
 
     def __len__(self) -> int:
         return len(self.plain) if self.chances is None else len(self.chances)
+
+    def allows(self, word: str) -> bool:
+        """Whether the reader gave each letter of the folded word some chance, in order, and no other."""
+        if self.chances is None:
+            return word == self.plain
+        reached = {0}
+        for slot in self.chances >= SOME_CHANCE:
+            read = {at + 1 for at in reached if at < len(word) and slot[ord(word[at]) - ord("a")]}
+            reached = read | reached if slot[NOTHING] else read
+        return len(word) in reached
 
     @classmethod
     def of_text(cls, text: str) -> "Writing":

@@ -32,7 +32,7 @@ class Linker:
         self.gazetteer = gazetteer
         self.spellings = spellings_of(gazetteer)
         self.geography = geography_of(gazetteer)
-        self.home = self.spellings.ids.index(home) if home in gazetteer else None
+        self.home = self.spellings.ids.index(home) if home and home in gazetteer else None
         self.year = year
 
     def link(self, cells: Sequence[Written], births: bool = False) -> list[Link]:

@@ -9,18 +9,19 @@ from rapidfuzz import fuzz, process
 from extraction.interpreting.decoding.slots import slots_of
 from extraction.interpreting.decoding.speller import LONGEST, Writing
 from extraction.interpreting.places.phrases import parse_phrase
-from extraction.interpreting.places.spellings import spellings_of
+from extraction.interpreting.places.spellings import CONTRACTED, spellings_of
 from records.cells import Line
 from records.gazetteer import Gazetteer
 
 TEXT_MARGIN = 14  # points of likeness, out of 100, below the best spelling
 FRAMES_MARGIN = 26  # wider, since frames can favour a spelling that the plain reading does not
 PRIOR_POINTS, MOST_POINTS = 3.0, 30  # points of likeness for each unit of log prior
-LEAST_MERIT = 50
+LEAST_MERIT = 68
 SURELY_ITSELF = 5  # letters: an exact spelling this long is no misreading of another
 LEAST_ERROR_RATE, MOST_ERROR_RATE = 0.04, 0.4
 ERRORS_UNSEEN = 1.3  # the nearest spelling is nearer than the true one
 OTHER_PROVINCE = 4.0
+UNMARKED = 2.0  # the cost of a contraction without its colon
 _BATCH = 512
 
 Written = tuple[str, tuple[Line, ...]]  # a cell's text, with its lines where they have frames
@@ -63,6 +64,8 @@ class Matcher:
             error_rate = min(max(ERRORS_UNSEEN * errors, LEAST_ERROR_RATE), MOST_ERROR_RATE)
         odds = spellings.speller.odds(self.writings, name, spelling, error_rate)
         odds -= spellings.cost[spelling] + self.cost[name] + np.log(2) * spellings.bare[spelling]
+        shortened = np.array([phrase.shortened for phrase in self.phrases], bool)
+        odds -= UNMARKED * ((spellings.cost[spelling] == CONTRACTED) & ~shortened[cell])
         for index, phrase in enumerate(self.phrases):
             for row in np.flatnonzero(cell == index) if phrase.province else ():
                 if not self.gazetteer[spellings.ids[place[row]]].region.startswith(phrase.province):

@@ -21,6 +21,7 @@ _PROVINCES = {
     "vp": "Viipurin",
     "vib": "Viipurin",
 }
+_SHORTENED = re.compile(r"\W*\w{1,2}\W")
 _PROVINCE = re.compile(r"[ ,(]+(o|t|u|h|[vw]|[vw]p|[vw]ib)[.: ]*l(?:ään\w*|än)?[.)]*$", re.IGNORECASE)
 
 
@@ -33,6 +34,7 @@ class Phrase:
     qualifier: str = ""  # town, rural or here
     province: str = ""  # how its region's name begins
     motion: int = 0
+    shortened: bool = False  # it has the colon or the full stop of H:fors or J.kylä
 
 
 @lru_cache(CACHED_TEXTS)
@@ -63,4 +65,5 @@ def parse_phrase(text: str) -> Phrase:
         qualifier,
         _PROVINCES[fold(province[1])] if province else "",
         motion,
+        bool(_SHORTENED.match(text)),
     )

@@ -1,0 +1,76 @@
+from dataclasses import replace
+
+import pytest
+
+from extraction.interpreting.facts import Layout
+from tests.support.tables import PIELAVESI, PLAIN, entries, fields, table
+
+FULL = """
+Tallus  | 1 | 4/3 1861  | Pielavesi | Piika Anna Marin    | 2/12 82  | 3/1 | Kuopio    |   | 1 | 213
+Haatala | 2 | 9/11 1840 | Iisalmi   | Renki Juho Rönkä    | 7/6 82   | 9/1 | Maaninka  | 1 |   | 1040
+Jylhä   | 3 | 1/7 1855  | Pielavesi | Renki Matti Ahola   | 28/12 82 | 2/2 | Kiuruvesi | 1 |   | 77
+Säviä   | 4 | 30/1 1822 | Karttula  | Leski Eeva Partanen | 1/9 82   | 8/2 | Kuopio    |   | 1 | 451
+Taipale | 5 | 6/6 1864  | Pielavesi | Piika Ida Tikkanen  | 20/1 83  | 1/3 | Keitele   |   | 1 | 902
+"""
+PRINT_45 = """
+30 | Syys | 27 | 6   | Kuopio   | 482 | Renki Kustaa Aho    | 1 |
+31 | "    | 28 | 21  | Keitele  | 107 | Piika Hulda Marin   |   | 1
+32 | "    | 29 | 3/3 | Kuopio   | 144 | Renki Nestor Rönkä  | 1 |
+33 | Loka | 5  | 24  | Maaninka | 342 | Piika Anna Tikkanen |   | 1
+"""
+
+
+def test_content_alone_tells_the_three_places_and_the_three_dates():
+    entry = entries(FULL)[1]
+    assert (entry.place_id, entry.birth_place_text, entry.village) == ("maaninka", "Iisalmi", "Haatala")
+    assert (entry.day, entry.month, entry.year, entry.birth_year) == (9, 1, 1883, 1840)
+    assert (entry.written["certificate_date"], entry.communion_page) == ("7/6 82", "1040")
+
+
+def test_a_column_of_villages_is_not_taken_for_parishes():
+    page = "\n".join(
+        f"{n} | Piika Anna Aho | {village}"
+        for n, village in enumerate(["Tallus", "Haatala", "Jylhä", "Säviä"], 1)
+    )
+    assert fields(entries(page), "place_id") == [None] * 4
+
+
+@pytest.mark.parametrize(
+    "change", [list, lambda cells: ["", *cells, "x"], lambda cells: cells[:5] + cells[6:]]
+)
+def test_a_printed_form_survives_an_extra_or_a_missing_column(change):
+    page = "\n".join("|".join(change(row.split("|"))) for row in PRINT_45.strip().splitlines())
+    entry = entries(page, facts=replace(PIELAVESI, layouts=(Layout("print", "45"),)))[3]
+    assert (entry.number, entry.day, entry.month, entry.place_id, entry.direction) == (
+        33,
+        5,
+        10,
+        "maaninka",
+        "in",
+    )
+
+
+def test_a_common_form_is_recognised_without_the_catalogue():
+    assert entries(PRINT_45)[0].inferred["direction"] == "form"
+
+
+def test_columns_that_share_their_cells_are_parted():
+    page = "\n".join(
+        f"{number.strip()} {name.strip()} | {place.strip()} {100 + 37 * at} | {rest}"
+        for at, (number, _, name, place, rest) in enumerate(
+            row.split("|", 4) for row in PLAIN.strip().splitlines()
+        )
+    )
+    entry = entries(table(page, scanned=True))[1]
+    assert (entry.number, entry.name_text, entry.place_id, entry.communion_page) == (
+        2,
+        "Renki Juho Tikkanen",
+        "maaninka",
+        "137",
+    )
+
+
+def test_the_operators_roles_outrank_content():
+    roles = ("number", "date", "name", "birth_place", "males", "females")
+    entry = entries(PLAIN, facts=replace(PIELAVESI, column_roles={"left": roles}))[1]
+    assert (entry.place_id, entry.birth_place_id) == (None, "maaninka")

@@ -1,0 +1,66 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from extraction.interpreting.dates import parse_date
+from tests.support.tables import PLAIN, entries, fields, table
+
+
+@pytest.mark.parametrize(
+    ("text", "date"),
+    [
+        ("8/11", (8, 11, None)),
+        ("14./1. 73.", (14, 1, 73)),
+        ("18 29/5 05", (29, 5, 1805)),
+        ("1911. 20/12", (20, 12, 1911)),
+        ("13-9-13", (13, 9, 13)),
+        ("11.7.1886", (11, 7, 1886)),
+        ("Mb 2/1 76", (2, 1, 76)),
+        ("25711", (25, 11, None)),
+        ("2l/5", (21, 5, None)),
+        ("?/9 1864", (None, 9, 1864)),
+        ("31/2", (None, 2, None)),
+        ("Marrask. 1", (1, 11, None)),
+        ("den 5 Maj 1820", (5, 5, 1820)),
+        ("tammikuun 3 p. 1890", (3, 1, 1890)),
+        ("3.huhti", (3, 4, None)),
+        ("3-Apr", (3, 4, None)),
+        ("1835", (None, None, 1835)),
+        ("Kuopio", None),
+    ],
+)
+def test_forms(text, date):
+    assert parse_date(text) == date
+
+
+@settings(derandomize=True)
+@given(st.text("0123456789/.-? lIMaj", max_size=14))
+def test_whatever_is_parsed_is_a_date(text):
+    if date := parse_date(text):
+        assert date.day in (None, *range(1, 32)) and date.month in (None, *range(1, 13))
+
+
+def test_dates_that_a_spreadsheet_rewrote_give_the_same_entries():
+    saved = (
+        PLAIN.replace("3/1", "3.tammi")
+        .replace("9/1", "9.tammi")
+        .replace("2/2", "2.helmi")
+        .replace("1/3", "1-Mar")
+    )
+    assert fields(entries(saved), "day", "month") == fields(entries(PLAIN), "day", "month")
+
+
+def test_a_title_gives_the_month_and_a_blank_repeats_the_day():
+    found = entries(
+        "5 | 41 | Laine, Anna | | 1\n | 42 | Berg, Karl | 1 |\n6 | 43 | Aho, Juho | 1 |", titles=["Maj 1884"]
+    )
+    assert fields(found, "day", "month") == [(5, 5), (5, 5), (6, 5)]
+
+
+def test_the_order_of_dates_settles_a_doubtful_digit():
+    found = entries(table(PLAIN.replace("14/2", "14/7"), scanned=True, doubts={"14/7": {3: ("2", 0.2)}}))
+    assert (found[3].month, found[3].inferred.get("month")) == (2, "sequence")
+
+
+def test_a_late_entry_in_a_transcription_keeps_its_date():
+    assert entries(PLAIN.replace("14/2", "14/1"))[3].month == 1

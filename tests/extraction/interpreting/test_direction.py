@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import pytest
+
+from extraction.interpreting.facts import Layout
+from records.cells import Side
+from records.directions import Direction
+from tests.support.tables import PIELAVESI, PLAIN, entries, fields, table
+
+LATER = """
+6 | 9/3 | Renki Antti Hiltunen | Kuopio  | 1 |
+7 | 2/4 | Piika Hilda Marin    | Keitele |   | 1
+8 | 5/4 | Renki Pekka Väisänen | Kuopio  | 1 |
+"""
+
+
+def directions(*tables, **options):
+    return list(
+        dict.fromkeys((e.direction, e.inferred.get("direction")) for e in entries(*tables, **options))
+    )
+
+
+@pytest.mark.parametrize(
+    ("title", "direction"),
+    [
+        ("Längd öfver inflyftade för år", "in"),
+        ("Utflyttade", "out"),
+        ("seurakuntaan muuttaneet", "in"),
+        ("seurakunnasta muutlaneet", "out"),
+        ("Mistä seurakunnasta muutettiin", "in"),
+        ("flyttade", None),
+    ],
+)
+def test_titles(title, direction):
+    assert entries(PLAIN, titles=[title])[0].direction == direction
+
+
+def test_the_operator_outranks_the_page():
+    facts = replace(PIELAVESI, direction=Direction.IN)
+    assert directions(PLAIN, titles=["Utflyttade"], facts=facts) == [("in", "operator")]
+
+
+def test_the_catalogue_gives_each_side_for_its_own_images():
+    layouts = Layout("handdrawn", "", "in/out", 1, 10), Layout("handdrawn", "", "out/in", 11, 30)
+    found = directions(PLAIN, table(PLAIN, Side.RIGHT), facts=replace(PIELAVESI, layouts=layouts))
+    assert found == [("out", "catalogue"), ("in", "catalogue")]
+
+
+def test_two_lists_side_by_side_are_arrivals_and_departures_with_a_doubt():
+    assert directions(PLAIN, table(PLAIN, Side.RIGHT)) == [("in", "side"), ("out", "side")]
+    assert "direction" in entries(PLAIN, table(PLAIN, Side.RIGHT))[0].doubtful
+
+
+def test_one_list_over_both_pages_goes_one_way():
+    assert directions(PLAIN, table(LATER, Side.RIGHT)) == [(None, None)]
+    assert directions(PLAIN, table(LATER, Side.RIGHT), titles=["Utflyttade"]) == [
+        ("out", "heading"),
+        ("out", "neighbours"),
+    ]
+
+
+def test_case_endings_tell():
+    assert directions(PLAIN.replace("Kuopio", "Kuopiosta").replace("Kiuruvesi", "Kiuruvedeltä")) == [
+        ("in", "wording")
+    ]
+
+
+def test_separate_columns_for_arrivals_and_departures():
+    found = entries("""
+      Loka|2 |703|Renki Otto Nenonen  |4/1 1861|Karttula |64|1| ||   | | ||Kuopio|1/9 84|          |
+      "   |9 |195|Piika Anna Marin    |2/5 1855|Pielavesi|  | | ||112| |1||      |      |Suonenjoki|
+      "   |22|226|Piika Maria Korhonen|5/10 48 |Nilsiä   |65| |1||   | | ||Nilsiä|3/9 84|          |
+      "   |24|172|Renki Taavi Ekman   |1/3 66  |Pielavesi|  | | ||113|1| ||      |      |Keitele   |
+    """)
+    assert fields(found, "direction", "number", "males", "place_id") == [
+        ("in", 64, 1, "kuopio"),
+        ("out", 112, 0, "suonenjoki"),
+        ("in", 65, 0, "nilsia"),
+        ("out", 113, 1, "keitele"),
+    ]

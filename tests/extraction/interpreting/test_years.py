@@ -1,0 +1,82 @@
+import pytest
+
+from extraction.interpreting.book import interpret
+from extraction.interpreting.facts import BookFacts
+from tests.support.tables import PLAIN, ROW, book, entries, fields, opening, table, title
+
+
+def page(*dates, numbers=None):
+    names = ("Piika Anna Marin | | 1", "Renki Juho Rönkä | 1 |")
+    return "\n".join(
+        f"{numbers[at] if numbers else ''} | {date} | {names[at % 2]} | Kuopio"
+        for at, date in enumerate(dates)
+    )
+
+
+def years(openings, facts):
+    return fields(interpret(openings, facts).entries, "year")
+
+
+def test_months_and_the_books_range_date_a_book_without_headings():
+    pages = (
+        page("3/1", "2/5", "9/9", "1/11"),
+        page("8/12", "4/1", "5/2", "6/6"),
+        page("1/10", "7/12", "2/1", "9/2"),
+    )
+    assert years(book(*pages), BookFacts("pielavesi", 1875, 1877)) == [1875] * 5 + [1876] * 5 + [1877] * 2
+
+
+def test_restarting_numbers_do_so_too():
+    pages = page(*[""] * 5, numbers=[7, 8, 9, 10, 11]), page(*[""] * 5, numbers=[12, 13, 1, 2, 3])
+    assert years(book(*pages), BookFacts("pielavesi", 1875, 1876)) == [1875] * 7 + [1876] * 3
+
+
+def test_one_misread_month_is_no_new_year():
+    found = entries(page("3/10", "2/11", "9/11", "12/1", "20/11", "1/12", "8/12"), titles=["1883"])
+    assert set(fields(found, "year")) == {1883}
+    assert found[3].doubtful["month"] == "out_of_sequence"
+
+
+@pytest.mark.parametrize("as_row", [True, False])
+def test_a_year_between_the_rows_dates_both_sides_of_it(as_row):
+    rows = page("8/11", "9/12", "3/1", "4/2", numbers=[33, 34, 1, 2]).splitlines()
+    rows.insert(2, f" | | {'1894.' * as_row} | | |")
+    titles = [] if as_row else [title("1894.", top=2 * ROW + 5)]
+    found = entries(
+        table("\n".join(rows).replace(" | | 1894", "| | 1894"), top=0), titles=titles, facts=BookFacts()
+    )
+    assert [(e.year, e.inferred["year"]) for e in found] == [(1893, "sequence")] * 2 + [(1894, "heading")] * 2
+
+
+@pytest.mark.parametrize(
+    ("written", "facts", "year"),
+    [
+        ("vuonna 1812", BookFacts(), 1912),  # 19 written over a printed 18
+        ("år 1812", BookFacts(), 1812),
+        ("år 18912", BookFacts(None, 1900, 1930), 1912),
+        ("1966", BookFacts(None, 1900, 1910), 1906),
+        ("Sivu 91", BookFacts(None, 1880, 1900), None),
+        ("1881-1887", BookFacts(None, 1881, 1887), None),
+    ],
+)
+def test_titles(written, facts, year):
+    assert entries(PLAIN, titles=[written], facts=facts)[0].year == year
+
+
+def test_a_clear_title_on_the_first_image_is_believed():
+    found = interpret([opening(PLAIN, titles=["1882"], number=1)], BookFacts(None, 1881, 1887)).entries
+    assert (found[0].year, found[0].doubtful.get("year")) == (1882, None)
+
+
+def test_certificates_of_december_date_a_page_of_january():
+    found = entries("""
+        Tammikuu | 3  | Piika Anna Marin  | | 1 | 19/12 84 | Kuopio
+        "        | 9  | Renki Juho Rönkä  | 1 | | 2/11 84  | Keitele
+        "        | 20 | Renki Matti Ahola | 1 | | 28/12 84 | Kuopio
+    """)
+    assert set(fields(found, "year", "month")) == {(1885, 1)}
+
+
+def test_many_written_dates_outweigh_a_wrong_range():
+    found = entries(page(*(f"{day}/3 1921" for day in range(1, 9))), facts=BookFacts(None, 1909, 1913))
+    assert (found[0].year, found[0].doubtful["year"]) == (1921, "out_of_sequence")
