@@ -11,6 +11,7 @@ from records.cells import Outline, Side
 MARGIN = 0.025  # of the page, kept beyond its edges, which bow outwards in a thick book
 STIFFNESS = 2e-3  # holds the page flat where nothing on it shows a bend
 SAMPLING = 2
+BEYOND = 24  # pixels
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +46,7 @@ def deskew(key_points: np.ndarray, scale: float) -> list[Page]:
         width = float(np.linalg.norm(corners[:, 1] - corners[:, 0], axis=1).mean()) * scale
         height = float(np.linalg.norm(corners[1] - corners[0], axis=1).mean()) * scale
         square = np.array([[0, 0], [width, 0], [0, height], [width, height]], np.float32)
-        xs = np.arange(-MARGIN * width * (side != Side.RIGHT), width * (1 + MARGIN * (side != Side.LEFT)))
-        ys = np.arange(-MARGIN * height, height * (1 + MARGIN))
+        xs, ys = (np.arange(-MARGIN * length, (1 + MARGIN) * length) for length in (width, height))
         flat = np.stack(np.meshgrid(xs, ys), axis=-1).astype(np.float32)
         projection = cv2.getPerspectiveTransform(square, corners.reshape(4, 2))
         pages.append(Page(side, cv2.perspectiveTransform(flat, projection)))
@@ -58,7 +58,9 @@ def uncurl(page: Page, level: np.ndarray, upright: np.ndarray) -> Page:
     where = np.stack(np.meshgrid(*(np.arange(n, dtype=np.float32) for n in page.size)), axis=-1)
     where[..., 1] += _sag(level, along=4, across=2)
     where[..., 0] += _sag(np.ascontiguousarray(upright.T), along=2, across=2).T
-    return replace(page, grid=_sample(page.grid, where))
+    # Continued beyond its edges, or the outermost pixels would be smeared over what the bend brings in.
+    wider = np.pad(page.grid, ((BEYOND, BEYOND), (BEYOND, BEYOND), (0, 0)), "reflect", reflect_type="odd")
+    return replace(page, grid=_sample(wider, where + BEYOND))
 
 
 def _sample(grid: np.ndarray, where: np.ndarray) -> np.ndarray:

@@ -69,9 +69,8 @@ def _place(
     matched = dict(zip(*linear_sum_assignment(np.minimum(cost, REACH) ** 2), strict=True))
     new = []
     for i in sorted(range(len(strips)), key=lambda i: cost[i].min()):
-        j = matched.get(i)
-        if j is not None and cost[i, j] < REACH:
-            rows[j].cells.setdefault(column, []).insert(0, strips[i])
+        if i in matched and cost[i, matched[i]] < REACH:
+            rows[matched[i]].cells.setdefault(column, []).insert(0, strips[i])
         elif cost[i].min() < SQUEEZED:
             rows[cost[i].argmin()].cells.setdefault(column, []).append(strips[i])
         else:

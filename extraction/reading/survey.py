@@ -13,6 +13,7 @@ from extraction.reading.page import Page, deskew, uncurl
 from extraction.reading.plan import Plan
 from extraction.reading.tables import plan_page
 from extraction.reading.template import Template
+from records.cells import Side
 
 FILLS_FRAME = 0.6  # a book that covers less of its photograph is looked at again, closer
 SURROUND = 0.05  # of the book's size, kept round it then
@@ -40,7 +41,7 @@ def survey(
         closer = find_marks(close_copy := working_copy(book))
         if (again := find_key_points(closer)) is not None:
             marks, key_points, scale = closer, again, closer.paper.shape[1] / book.shape[1]
-            origin, copy = origin + np.float32((left, top)), close_copy
+            origin, copy = np.array((left, top), np.float32), close_copy
     key_points = (key_points + 0.5) / scale - 0.5
     plans = []
     ink = 255 - flatten(copy) if look_closer else copy
@@ -48,13 +49,27 @@ def survey(
         flat = _flattened(skewed, marks, scale)
         page = replace(flat, grid=flat.grid + origin)
         edges = template.edges_on(page, grey) if template else None
-        straight = marks.each(partial(flat.straighten, scale=scale))
+        own = flat.straighten(_own_side(skewed, key_points, marks.paper.shape, scale), scale)
+        straight = marks.each(partial(_on_page, page=flat, scale=scale, own=own))
         if look_closer:
             straight = look_closer(flat.straighten(ink, STRIDE * scale, STRIDE), straight)
         plans.append(plan_page(page, straight, edges))
     return Plan(
         tuple((round(x), round(y)) for x, y in (key_points + origin).reshape(-1, 2).tolist()), tuple(plans)
     )
+
+
+def _own_side(page: Page, key_points: np.ndarray, shape: tuple[int, ...], scale: float) -> np.ndarray:
+    """A page reaches a little over the gutter, for the sake of its last letters, but owns nothing there."""
+    if page.side is None:
+        return np.ones(shape, np.float32)
+    (top_x, top_y), (bottom_x, bottom_y) = (key_points[:, 1] + 0.5) * scale - 0.5
+    gutter = top_x + (np.arange(shape[0]) - top_y) * (bottom_x - top_x) / (bottom_y - top_y)
+    return ((np.arange(shape[1]) < gutter[:, None]) == (page.side is Side.LEFT)).astype(np.float32)
+
+
+def _on_page(belief: np.ndarray, page: Page, scale: float, own: np.ndarray) -> np.ndarray:
+    return page.straighten(belief, scale) * own
 
 
 def _flattened(page: Page, marks: Marks, scale: float) -> Page:

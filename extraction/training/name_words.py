@@ -31,7 +31,8 @@ _WORD = re.compile(r"(?<![\w?])[A-ZÅÄÖa-zåäö][a-zåäö]{2,}(?![\w?¬])")
 def migration_names(folder: Path) -> Iterator[str]:
     with gather([folder], BookOptions()) as found:
         for book in found.books:
-            entries = interpret([opening.cells() for opening in book.openings], book.facts).entries
+            openings = [cells for opening in book.openings if (cells := opening.cells())]
+            entries = interpret(openings, book.facts).entries
             yield from (entry.name_text for entry in entries)
 
 

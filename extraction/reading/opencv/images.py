@@ -19,3 +19,8 @@ def shrink(image: np.ndarray) -> np.ndarray:
 
 def turn(image: np.ndarray) -> np.ndarray:
     return cv2.transpose(image)
+
+
+def blobs(image: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each pixel's blob, from 1; and each blob's OpenCV statistics and middle."""
+    return cv2.connectedComponentsWithStats(image.astype(np.uint8))[1:]

@@ -46,6 +46,6 @@ def _gutter(grey: np.ndarray, paper: np.ndarray) -> np.ndarray:
     broad, narrow = (
         cv2.morphologyEx(blank, cv2.MORPH_BLACKHAT, box(width / n, 1)) / brightness for n in (15, 80)
     )
-    shadow = 1 - np.exp(-2 * cv2.blur(broad + narrow, (3, 1)))
+    shadow = 1 - np.exp(-2 * cv2.blur(np.asarray(broad + narrow, np.float32), (3, 1)))
     central = np.exp(-(((np.arange(grey.shape[1]) - x - width / 2) / (GUTTER_SPREAD * width)) ** 2) / 2)
     return (central * (0.17 + 0.83 * shadow)).astype(np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 
 from extraction.reading.marks import STRIDE, Marks, runs
 from extraction.reading.opencv import writing
-from extraction.reading.opencv.images import box, shrink, turn
+from extraction.reading.opencv.images import blobs, box, shrink, turn
 from extraction.reading.opencv.rules import Rule, trace_rules, without_rules
 
 WRITING_INK = 0.3  # of the page's darkest writing
@@ -92,7 +92,7 @@ def _strokes(ink: np.ndarray, pitch: float) -> np.ndarray:
         cv2.morphologyEx((ink > least).astype(np.uint8), cv2.MORPH_OPEN, box(pitch / 3, pitch / 3)), box(5, 5)
     )
     pen = ((ink > least) > solid).astype(np.uint8)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(pen, box(3, 3)))
+    labels, stats, _ = blobs(cv2.dilate(pen, box(3, 3)))
     width, height = stats[:, cv2.CC_STAT_WIDTH] - 2, stats[:, cv2.CC_STAT_HEIGHT] - 2
     sliver = (width <= 2) & (height > 0.5 * pitch) | (height <= 2)
     kept = (np.maximum(width, height) > SPECK * pitch) & ~sliver
@@ -143,7 +143,7 @@ def _written_span(strokes: np.ndarray, edges: list[float], pitch: float) -> tupl
     for left, right in pairwise(limits):
         inside = strokes[:, max(left + 2, rim) : min(right - 1, width - rim)]
         lines = (
-            len(runs(writing.middles(inside, pitch, writing.LEAST_LINE * density).any(axis=1)))
+            len(runs(writing.middles(inside, pitch, writing.LEAST_LINE * density).max(axis=1) > 0))
             if inside.size
             else 0
         )
@@ -157,7 +157,7 @@ def _written_span(strokes: np.ndarray, edges: list[float], pitch: float) -> tupl
 
 def _column_lines(strokes: np.ndarray, edges: list[float], pitch: float, density: float) -> np.ndarray:
     """Each column's lines, from the strokes that are mostly its own."""
-    _, labels, stats, middles = cv2.connectedComponentsWithStats(
+    labels, stats, middles = blobs(
         cv2.morphologyEx((strokes > 0.2).astype(np.uint8), cv2.MORPH_CLOSE, box(3, 1))
     )
     owner = np.searchsorted(edges, middles[:, 0]) - 1
@@ -182,16 +182,16 @@ def _column_lines(strokes: np.ndarray, edges: list[float], pitch: float, density
 
 def _without_loops(lines: np.ndarray, strokes: np.ndarray, pitch: float, density: float) -> np.ndarray:
     """Drop faint crests on the tails and loops of another line. A ditto is as faint, but stands alone."""
-    count, crests = cv2.connectedComponents((lines > 0.5).astype(np.uint8))
-    _, blobs = cv2.connectedComponents(cv2.dilate((strokes > 0.2).astype(np.uint8), box(3, 3)))
+    crests, stats, _ = blobs(lines > 0.5)
+    words, *_ = blobs(cv2.dilate((strokes > 0.2).astype(np.uint8), box(3, 3)))
     on = crests > 0
-    strength = np.zeros(count)
+    strength = np.zeros(len(stats))
     np.maximum.at(strength, crests[on], writing.smear(strokes, pitch)[on])
-    strongest = np.zeros(blobs.max() + 1)
-    np.maximum.at(strongest, blobs[on], strength[crests[on]])
+    strongest = np.zeros(words.max() + 1)
+    np.maximum.at(strongest, words[on], strength[crests[on]])
     strongest[0] = 0
-    rival = np.zeros(count)
-    np.maximum.at(rival, crests[on], strongest[blobs[on]])
+    rival = np.zeros(len(stats))
+    np.maximum.at(rival, crests[on], strongest[words[on]])
     loop = (strength < 2 * writing.LEAST_LINE * density) & (strength < 0.55 * rival)
     loop[0] = True
     return lines * cv2.dilate((~loop[crests]).astype(np.uint8), box(3, 3))
@@ -208,9 +208,7 @@ def _headings(
         if not strokes[span].any():
             continue
         # Letters run together along their line sooner than lines do across.
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(
-            cv2.dilate((strokes[span] > 0.2).astype(np.uint8), box(1, 3))
-        )
+        labels, stats, _ = blobs(cv2.dilate((strokes[span] > 0.2).astype(np.uint8), box(1, 3)))
         width, height = stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT]
         tall = ((height > 2.5 * width) & (height > pitch) & (width > 2))[labels] * strokes[span]
         if tall.sum() > 0.3 * strokes[span].sum():

@@ -77,10 +77,10 @@ class Clerk:
         for space, used, dotted in zip(self.spaces, self.used, self.dotted, strict=True):
             role = space.column.role
             text = move.texts[role] if role is Role.NAME or self.rng.random() < used else ""
-            same = (
-                self.moves and self.moves[-1].texts[role] == text and self.moves[-1].day.year == move.day.year
+            same = any(
+                last.texts[role] == text and last.day.year == move.day.year for last in self.moves[-1:]
             )
-            same = same or (self.habits.untidy and self.rng.random() < 0.25)
+            same = same or (self.habits.untidy > 0 and self.rng.random() < 0.25)
             if text and same and role in REPEATED and self.rng.random() < self.habits.dittos:
                 text = DITTO
             elif role is Role.NAME and self.rng.random() < 2 * self.habits.untidy:

@@ -54,7 +54,8 @@ class Column:
     width: float  # in line pitches
 
     def heading(self, language: Language) -> str:
-        return COLUMNS[self.role][1 if language is Language.FINNISH else 2]
+        _, finnish, swedish = COLUMNS[self.role]
+        return finnish if language is Language.FINNISH else swedish
 
 
 @dataclass(frozen=True, slots=True)

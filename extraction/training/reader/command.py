@@ -119,8 +119,6 @@ def _recipe(arguments: argparse.Namespace) -> Recipe:
     start = None if arguments.start == SCRATCH else model_folder(arguments.start) / MODEL_FILE
     if start and not start.is_file():
         raise InputError(f"{arguments.start} is not of the built-in kind, which alone can be trained here")
-    if arguments.stitch and not start:
-        raise InputError("--stitch needs a trained reader to find the letters")
     rows, rate = (CPU_ROWS, CPU_RATE) if device == "cpu" else (CUDA_ROWS, CUDA_RATE)
     rate = arguments.learning_rate or rate * (FINE_TUNING_FACTOR if start else 1)
     return Recipe(

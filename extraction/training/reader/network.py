@@ -84,8 +84,9 @@ class Network(nn.Module):
             x = self.strokes(self.stem(ink).relu_()).relu_()
             x = self.collapse(self.stages(x)).relu_()
         features = self.dropout(x.float().squeeze(2).permute(2, 0, 1).contiguous())
-        context, _ = self.lstm(features)
-        return self.by_context(self.dropout(context)), self.by_shape(features)
+        with torch.autocast("cpu", torch.bfloat16, enabled=quick and not ink.is_cuda):
+            context, _ = self.lstm(features.bfloat16() if quick and not ink.is_cuda else features)
+        return self.by_context(self.dropout(context.float())), self.by_shape(features)
 
     def convolutions(self) -> dict[str, Convolution]:
         return {name: module for name, module in self.named_modules() if isinstance(module, Convolution)}

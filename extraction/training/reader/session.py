@@ -30,6 +30,7 @@ HELD_OUT_ONE_IN = 10
 MOST_HELD_OUT = 2000
 WATCHED_ON_CPU = 100  # lines that are read at each report
 SAMPLE_ROWS = 8
+BEFORE_STITCHING = 0.2  # of the time: a new network must first learn to find the letters
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +72,6 @@ def train(
     if recipe.start:
         sample = next(iter(Batches(material, max(recipe.rows, SAMPLE_ROWS), recipe.seed)))
         network = recover(recipe.start, worn(sample.ink.to(recipe.device), sample.owner.to(recipe.device)))
-    if recipe.stitch:
-        material = replace(material, writers=real_writers(network, material.real))
-        say(f"Stitching words from the letters of {len(material.writers):,} pages.")
     learns_norms = not recipe.start or recipe.rows >= FEWEST_ROWS_FOR_NORMS
     trainer = Trainer(network, recipe.device, recipe.learning_rate, learns_norms)
     folder.mkdir(parents=True, exist_ok=True)
@@ -97,8 +95,15 @@ def train(
             text += f"  held-out CER {overall.error_rate:.3f}"
         say(text)
 
-    batches = Batches(material, recipe.rows, recipe.seed + trainer.steps)
-    with closing(feed(batches, 0 if on_cpu else max(1, usable_cores() - 3))) as supply:
-        trainer.run(supply, recipe.seconds, checkpoint, report)
+    def run(until: float) -> None:
+        batches = Batches(material, recipe.rows, recipe.seed + trainer.steps)
+        with closing(feed(batches, 0 if on_cpu else max(1, usable_cores() - 3))) as supply:
+            trainer.run(supply, recipe.seconds, until, checkpoint, report)
+
+    if recipe.stitch:
+        run(0 if recipe.start else BEFORE_STITCHING * recipe.seconds)
+        material = replace(material, writers=real_writers(network, material.real))
+        say(f"Stitching words from the letters of {len(material.writers):,} pages.")
+    run(recipe.seconds)
     write_reader(network, material, held_out, folder)
     checkpoint.unlink()

@@ -7,6 +7,7 @@ import multiprocessing
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from random import Random
 
 import numpy as np
@@ -35,8 +36,9 @@ def real_writers(network: Network, lines: Sequence[LabelledLine]) -> list[Letter
         of_page, outputs = pages[line.group, line.page if page_sizes[line.group, line.page] > 1 else ""]
         of_page.append(line)
         outputs.append(logits)
-    with multiprocessing.get_context("fork").Pool(usable_cores()) as pool:
-        return [letters for letters in pool.starmap(_writer, pages.values(), chunksize=4) if letters]
+    with ProcessPoolExecutor(usable_cores(), multiprocessing.get_context("fork")) as pool:
+        found = pool.map(_writer, *zip(*pages.values(), strict=True), chunksize=4)
+        return [letters for letters in found if letters]
 
 
 def _writer(lines: list[LabelledLine], logits: list[np.ndarray]) -> Letters | None:

@@ -48,18 +48,23 @@ class Trainer:
             )
 
     def run(
-        self, batches: Iterator[Batch], seconds: float, checkpoint: Path, report: Callable[[float], None]
+        self,
+        batches: Iterator[Batch],
+        seconds: float,
+        until: float,
+        checkpoint: Path,
+        report: Callable[[float], None],
     ) -> None:
-        """Train until `seconds` have been spent, earlier sittings included. `report` gets the recent loss."""
+        """Train to `until` of `seconds` in all, earlier sittings included. `report` gets the recent loss."""
         losses: list[Tensor] = []
         interval = min(seconds / REPORTS, LONGEST_UNSAVED_SECONDS)
         next_report = self.seconds + interval
         try:
-            while self.seconds < seconds:
+            while self.seconds < until:
                 started = time.monotonic()
                 losses.append(self.step(next(batches), rate_at(self.seconds / seconds)))
                 self.seconds += time.monotonic() - started
-                if self.seconds >= min(next_report, seconds):
+                if self.seconds >= min(next_report, until):
                     self.save(checkpoint)
                     report(torch.stack(losses).mean().item())
                     losses, next_report = [], self.seconds + interval

@@ -47,7 +47,6 @@ def test_measuring_reports_each_group(crops, capsys):
     [
         (["--hold-out", "third"], "there are: first, second"),
         (["--hold-out", "first", "--hold-out", "second"], "nothing to train on"),
-        (["--from", "scratch", "--stitch"], "needs a trained reader"),
         (["--from", "nowhere"], "'nowhere' is not"),
         (["--fonts", "nowhere"], "holds no font"),
         (["--text", "nowhere"], "nowhere"),
