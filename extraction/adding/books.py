@@ -1,5 +1,6 @@
 """Storing one book's files and queueing its run, all of it or nothing."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 
@@ -65,7 +66,7 @@ def add_book(files: BookFiles, request: Request, advance: Callable[[], object] =
         except FileError as error:
             added.refused.append(Refusal(error.path, error.cause))
             advance()
-    slug = request.into.slug if request.into else files.slug
+    slug = request.into.slug if request.into else re.sub(r"[^a-z0-9_-]", "-", files.slug)
     if not request.options.book and not Book.objects.filter(slug=slug).exists():
         slug = home.slug if (home := Known(arrivals).home()) else slug
     with shelving(slug) as shelf, transaction.atomic():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
+from operator import attrgetter
 
 import msgspec
 from django.db import connection, models
@@ -10,6 +11,7 @@ from extraction.interpreting.entry import Entry
 from extraction.publishing.embargo import latest_years
 from records.models import Book, Opening, Record
 
+TABLE = Record._meta.db_table
 # The rest of an entry's fields mean something else in a record, or are not stored.
 COPIED = [
     field.name
@@ -54,17 +56,40 @@ def join_households(records: Sequence[Record], entries: Sequence[Entry]) -> None
 
 
 def replace_records(book: Book, records: Iterable[Record]) -> None:
-    """By COPY, which is many times as fast as `bulk_create`."""
-    columns = [field for field in Record._meta.concrete_fields if not field.generated]
-    names = [field.attname for field in columns]
+    """Only rows that differ are written: one correction must not churn the indexes for a whole book."""
+    if not book.records.exists():
+        _copy(records, TABLE)
+        return
+    with connection.cursor() as cursor:
+        cursor.execute(f"CREATE TEMPORARY TABLE fresh (LIKE {TABLE})")
+        _copy(records, "fresh")
+        cursor.execute("ANALYZE fresh (id)")
+        cursor.execute(
+            f"""WITH same AS (
+                    DELETE FROM fresh USING {TABLE} stored
+                    WHERE stored.book_id = %s AND stored.id = fresh.id
+                        AND ROW(stored.*) IS NOT DISTINCT FROM ROW(fresh.*)
+                    RETURNING fresh.id)
+                DELETE FROM {TABLE} WHERE book_id = %s AND id NOT IN (SELECT id FROM same)""",
+            [book.pk, book.pk],
+        )
+        cursor.execute(f"INSERT INTO {TABLE} SELECT * FROM fresh ORDER BY id")
+        cursor.execute("DROP TABLE fresh")
+
+
+def _copy(records: Iterable[Record], table: str) -> None:
+    """Many times as fast as `bulk_create`."""
+    columns = Record._meta.concrete_fields
+    values_of = attrgetter(*(field.attname for field in columns))
     json_positions = [index for index, field in enumerate(columns) if isinstance(field, models.JSONField)]
-    table = Record._meta.db_table
-    quoted = ", ".join(f'"{field.column}"' for field in columns)
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        cursor.execute(f"DELETE FROM {table} WHERE book_id = %s", [book.pk])
-        with cursor.copy(f"COPY {table} ({quoted}) FROM STDIN") as copy:
-            for record in records:
-                row = [record.__dict__[name] for name in names]
-                for index in json_positions:
-                    row[index] = msgspec.json.encode(row[index]).decode()
-                copy.write_row(row)
+    names = ", ".join(f'"{field.column}"' for field in columns)
+    with (
+        connection.wrap_database_errors,
+        connection.cursor() as cursor,
+        cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy,
+    ):
+        for record in records:
+            row = list(values_of(record))
+            for index in json_positions:
+                row[index] = msgspec.json.encode(row[index]).decode()
+            copy.write_row(row)

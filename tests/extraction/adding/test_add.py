@@ -1,10 +1,12 @@
 import errno
+import os
 import shutil
 import zipfile
 
 import pytest
 from django.core.files.storage import FileSystemStorage
 from django.core.management import CommandError
+from django.urls import reverse
 
 from extraction.jobs import states
 from extraction.models import Job
@@ -187,3 +189,13 @@ def test_an_interrupted_import_of_the_release_goes_on_without_doubling(tmp_path,
     add(tmp_path)
     add(tmp_path)
     assert (Document.objects.count(), Run.objects.count(), Record.objects.count()) == (4, 2, 32)
+
+
+def test_odd_names_give_a_book_with_an_address(tmp_path, client):
+    write_opening(tmp_path, 1, book=f"{BOOK} (ä & <b>)")
+    write_opening(tmp_path, 2).rename(tmp_path / os.fsdecode("päivä.xml".encode("latin-1")))
+    add(tmp_path)
+    assert [client.get(reverse("book", args=[book.slug])).status_code for book in Book.objects.all()] == [
+        200,
+        200,
+    ]

@@ -6,7 +6,7 @@ from extraction.publishing.removing import remove_book
 from extraction.runs import facts_changed, go_back, refresh, reprocess
 from records.models import Book, Record, RetiredRecord, Run
 from records.signals import records_changed
-from records.visibility import visible_records
+from records.visibility import last_public_year, visible_records
 from tests.support.operating import BOOK, NAME_COLUMN, PLACE_COLUMN, add, rows, write_opening
 
 pytestmark = pytest.mark.django_db
@@ -34,10 +34,12 @@ def test_text_that_copy_gives_a_meaning_stays_text(tmp_path):
 
 
 def test_young_and_undated_records_are_not_public(tmp_path):
-    young = BOOK.replace("1881-1887", "1920-1960")
-    write_opening(tmp_path, 1, book=young, year=1920)
+    last = last_public_year()
+    young = BOOK.replace("1881-1887", f"{last}-{last + 30}")
+    write_opening(tmp_path, 1, book=young, year=last)
     write_opening(tmp_path, 2, book=young, year=None)
-    write_opening(tmp_path, 3, book=young, year=1959)
+    new_year = [[str(number), "Tammikuu", *row[2:]] for number, row in enumerate(rows(3), 1)]
+    write_opening(tmp_path, 3, new_year, book=young, year=last + 1)
     add(tmp_path)
     assert Record.objects.count() == 24
     assert set(visible_records().values_list("opening__number", flat=True)) == {1}
@@ -109,6 +111,18 @@ def test_remarks_checks_and_unlinked_spellings_are_kept(tmp_path):
     assert (full.remark, bool(blank.remark)) == ("", True)
     assert full.checks.get().disagreement == 2
     assert list(UnlinkedSpelling.objects.values_list("text", "records")) == [("Xyzzyqwå", 2)]
+
+
+def test_only_the_rows_that_changed_are_written_again(tmp_path):
+    def stored():
+        records = Record.objects.raw("SELECT id, ctid::text AS place_on_disk FROM records_record")
+        return {(record.pk, record.place_on_disk) for record in records}
+
+    add(write_opening(tmp_path))
+    before, table = stored(), rows()
+    table[2][NAME_COLUMN] = "Renki Aapeli Lipponen"
+    add(write_opening(tmp_path, table=table))
+    assert [pk for pk, _ in stored() - before] == [ids_by_name()["Renki Aapeli Lipponen"]]
 
 
 def test_many_changes_queue_one_job(tmp_path):
