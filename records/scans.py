@@ -147,22 +147,24 @@ def _image(file: IO[bytes]) -> Iterator[Image.Image]:
         raise ScanError(f"the image is damaged or cut off ({error})") from error
 
 
-def _tiff_pages(image: Image.Image) -> list[int]:
+def _tiff_pages(image: Image.Image, most: int = MAX_FRAMES + 1) -> list[int]:
     """Scanners put thumbnails among the pages, and mark them in the lowest bit of tag 254."""
     assert isinstance(image, TiffImagePlugin.TiffImageFile)
     pages = []
-    for index in range(MAX_FRAMES + 1):
+    for index in range(2 * MAX_FRAMES + 2):
         try:
             image.seek(index)
         except EOFError:
             break
         if not image.tag_v2.get(ExifTags.Base.NewSubfileType, 0) & 1:
             pages.append(index)
+        if len(pages) == most:
+            break
     return pages or [0]
 
 
 def _seek(image: Image.Image, frame: int) -> None:
-    pages = _tiff_pages(image) if image.format == "TIFF" else [0]
+    pages = _tiff_pages(image, frame + 1) if image.format == "TIFF" else [0]
     if not 0 <= frame < len(pages):
         raise ScanError(f"it has no page {frame + 1}")
     if image.format == "TIFF":

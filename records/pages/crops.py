@@ -77,7 +77,7 @@ def _brightened(piece: Image.Image) -> Image.Image:
     level = max(ImageStat.Stat(grey).median[0], DARKEST_PAPER)
     if level >= min(PAPER):
         return piece
-    ink, _ = grey.getextrema()
+    ink = int(ImageStat.Stat(grey).extrema[0][0])
     return ImageOps.colorize(
         grey,
         INK,

@@ -1,13 +1,14 @@
 """The search page's form, drawn from the one definition of the filters."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
+from django.utils.translation import get_language
 
 from records.filter_fields import PlacesField
 from records.filters import RecordFilters
@@ -29,13 +30,7 @@ class Control:
     label: str
     value: str
     errors: list[str]
-    options: list[tuple[str, str]]
-
-    @property
-    def option_tags(self) -> str:
-        """A loop in the template would take longer over a thousand places than the search does."""
-        tags = ((key, " selected" if key == self.value else "", label) for key, label in self.options)
-        return format_html_join("", '<option value="{}"{}>{}</option>', tags)
+    options: str  # as tags
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,25 +75,41 @@ class SearchForm:
         value = self.filters[name].data
         return "true" if value is True else str(value or "")
 
-    def _options(self, name: str) -> list[tuple[str, str]]:
-        field = self.filters.fields[name]
+    def _options(self, name: str) -> str:
+        field, chosen = self.filters.fields[name], self._text(name)
         if isinstance(field, forms.ChoiceField):
-            return [(key, str(label)) for key, label in field.choices if key]  # type: ignore[union-attr,misc]
-        if not isinstance(field, PlacesField):
-            return []
-        places = [place for place in self._places if name != "parish" or place.has_books]
-        options = [(place.pk, _both_names(place)) for place in places]
-        chosen = self._text(name)
-        if chosen and chosen not in dict(options):  # several places, or a parish without books
-            names = {place.pk: wording.place_name(place) for place in self._places}
-            options.insert(0, (chosen, ", ".join(names.get(pk, pk) for pk in chosen.split(","))))
-        return options
+            tags = _tags((key, label) for key, label in _choices(field).items() if key)
+        elif isinstance(field, PlacesField):
+            places = Parish.objects.order_by("pk")
+            if name == "parish":
+                places = places.filter(pk__in=Book.objects.values("parish"))
+            tags = _place_tags(get_language(), tuple(places.values_list("pk", "name_fi", "name_sv")))
+        else:
+            return ""
+        value = format_html('value="{}"', chosen)
+        if chosen and value not in tags:  # several places, a parish without books, or a mistake
+            named = _place_names(chosen.split(",")) if name not in self.problems else ""
+            tags = _tags([(chosen, named or chosen)]) + tags
+        return mark_safe(tags.replace(value, f"{value} selected", 1))
 
-    @cached_property
-    def _places(self) -> list[Any]:
-        places = Parish.objects.annotate(has_books=Exists(Book.objects.filter(parish=OuterRef("pk"))))
-        rows = places.order_by().values_list("pk", "name_fi", "name_sv", "has_books", named=True)
-        return sorted(rows, key=lambda place: wording.alphabetical(wording.place_name(place)))  # type: ignore[arg-type]
+
+def _tags(options: Iterable[tuple[str, str]]) -> str:
+    return format_html_join("", '<option value="{}">{}</option>', options)
+
+
+@lru_cache(maxsize=12)
+def _place_tags(_language: str, names: tuple[tuple[str, str, str], ...]) -> str:
+    """Kept, since sorting and escaping a thousand names takes longer than the search."""
+    labels = {pk: _both_names(Parish(name_fi=name_fi, name_sv=name_sv)) for pk, name_fi, name_sv in names}
+    return _tags(sorted(labels.items(), key=lambda option: wording.alphabetical(option[1])))
+
+
+def _place_names(ids: Iterable[str]) -> str:
+    return ", ".join(map(wording.place_name, Parish.objects.filter(pk__in=ids)))
+
+
+def _choices(field: Any) -> dict[str, str]:
+    return {key: str(label) for key, label in field.choices}
 
 
 def chips(selection: Selection) -> list[Chip]:
@@ -119,9 +130,9 @@ def _in_words(bound: forms.BoundField, value: Any) -> str:
     if value is True:
         return ""
     if isinstance(bound.field, PlacesField):
-        return ", ".join(map(wording.place_name, Parish.objects.filter(pk__in=value)))
+        return _place_names(value)
     if isinstance(bound.field, forms.ChoiceField):
-        return str(dict(bound.field.choices)[value])  # type: ignore[arg-type]
+        return _choices(bound.field)[value]
     if bound.name == "book":
         return ", ".join(map(str, Book.objects.filter(pk__in=value))) or str(bound.data)
     if bound.name == "crossing":

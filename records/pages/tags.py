@@ -4,7 +4,6 @@ from typing import Any
 
 from django import template
 from django.db.models import F
-from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
 from records.models import Book, Duplicate, Opening, Parish
@@ -52,14 +51,6 @@ def made_up_notice(parish: Parish | None = None) -> dict[str, Any]:
 def counted_copy(opening: Opening) -> int | None:
     pairs = opening.copy_of.exclude(verdict=Duplicate.Verdict.DISTINCT)
     return pairs.values_list("original", flat=True).first()
-
-
-@register.simple_tag(takes_context=True)
-def include_if_present(context: template.RequestContext, name: str) -> str:
-    try:
-        return render_to_string(name, context.flatten())
-    except template.TemplateDoesNotExist:
-        return ""
 
 
 @register.simple_tag

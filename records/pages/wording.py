@@ -2,7 +2,7 @@
 
 from django.utils.dates import MONTHS, MONTHS_ALT
 from django.utils.formats import number_format
-from django.utils.translation import get_language, gettext, pgettext
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from records.models import Parish
@@ -60,8 +60,9 @@ def date(year: int | None, month: int | None, day: int | None) -> str:
         return str(year or "")
     if not day:
         return f"{MONTHS[month]} {year or ''}".strip()
-    day_and_month = pgettext("a date", "%(day)s %(month)s") % {"day": day, "month": MONTHS_ALT[month]}
-    return f"{day_and_month} {year or ''}".strip()
+    if get_language() == "fi":
+        return f"{day}.{month}.{year or ''}"
+    return f"{day} {MONTHS_ALT[month]} {year or ''}".strip()
 
 
 def reader_name(reader: str) -> str:

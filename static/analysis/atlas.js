@@ -78,7 +78,8 @@ const Atlas = (() => {
         const [width, height, gap] = [place.label.length * (place.bold ? 6.6 : 5.9), 15, place.radius + 2];
         const [across, up] = [gap + width / 2 + 1, gap + height / 2];
         // An area, which has no radius, is named at its centre.
-        const sides = place.radius ? [[across, 0], [-across, 0], [0, up], [0, -up]] : [[0, 0], [0, height], [0, -height]];
+        const outwards = place.x < places[0].x ? -across : across;
+        const sides = place.radius ? [[outwards, 0], [-outwards, 0], [0, up], [0, -up]] : [[0, 0], [0, height], [0, -height]];
         const corners = place.radius ? [[1, -1], [-1, -1], [1, 1], [-1, 1]].map(([h, v]) => [h * (across - 2), v * (up + 5)]) : [];
         const room = (offsets, overSoft) => offsets.find(([dx, dy]) => this.isFree(x + dx, y + dy, width, height, overSoft));
         const beside = room(sides, false) || (!isSmall(place) && room(sides, true)) || (place.bold && sides[2]);

@@ -98,6 +98,14 @@ def test_pages(kind):
         scans.decode(content, 2)
 
 
+def test_a_thumbnail_is_no_page():
+    thumbnail = picture(12, 9)
+    thumbnail.encoderinfo = {"tiffinfo": {254: 1}}
+    content = saved(picture(30, 30), "TIFF", save_all=True, append_images=[thumbnail, picture()])
+    assert scans.count_frames(content) == 2
+    assert difference(content, 1) == 0
+
+
 @pytest.mark.parametrize("dpi", [72, 96, 150, 300, 417, 600])
 def test_a_pdf_page_has_exactly_the_pixels_of_its_picture(dpi):
     expected = scans.decode(saved(picture(), "JPEG", quality=90))

@@ -89,6 +89,7 @@ def test_a_long_list_is_counted_only_where_that_is_quick(db, visit, django_asser
         ({"year_min": "abc"}, "From year"),
         ({"year_min": 1900, "year_max": 1800}, "To year"),
         ({"parish": "atlantis"}, "Parish"),
+        ({"place": "a\0b"}, "Other place"),
         ({"yaer": 1880}, "yaer"),
         ({"cursor": "x"}, "cursor"),
         ({"q": "a\0b"}, "Name"),
