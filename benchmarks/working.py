@@ -41,7 +41,7 @@ def installation() -> Iterator[Muutto]:
 def query(muutto: Muutto, sql: str, *values: object) -> list[tuple[Any, ...]]:
     with Cluster(muutto.data).connect() as connection:
         cursor = connection.execute(sql, values or None)
-        return cursor.fetchall() if cursor.description else []
+        return cursor.fetchall() if cursor.description is not None else []
 
 
 def unfinished(muutto: Muutto) -> int:

@@ -21,11 +21,11 @@ def ids_in_order(
         ids = ids.filter(id__lt=after) if back else ids.filter(id__gt=after)
     if parishes is None:
         return list(ids[:size])
-    spans = sorted(_spans(parishes, after, back), key=lambda span: span[1 + back], reverse=back)
+    spans = sorted(_spans(parishes, after, back), key=lambda span: span[2] if back else span[1], reverse=back)
     found: list[int] = []
     tried = 0
     while spans:
-        start = spans[0][1 + back]
+        start = spans[0][2] if back else spans[0][1]
         if len(found) == size and (start < found[-1] if back else start > found[-1]):
             break
         count, tried = 1 if tried < PARISHES_ONE_BY_ONE else len(spans), tried + 1

@@ -81,7 +81,9 @@ def places_in_area(values: Mapping[str, Any]) -> QuerySet[Parish] | None:
         return None
     places = Parish.objects.filter(symbolic=False)
     if "near" in values:
-        places = places.filter(point__dwithin=(Point(*values["near"], srid=4326), D(km=values["radius_km"])))
+        places = places.filter(
+            point__dwithin=(Point(tuple(values["near"]), srid=4326), D(km=values["radius_km"]))
+        )
     if "bbox" in values:
         box = Polygon.from_bbox(values["bbox"])
         box.srid = 4326

@@ -133,7 +133,12 @@ class RouteFile(PublicView):
     @extend_schema(
         tags=["flows"],
         parameters=parameters_of(RecordFilters, Joining),
-        responses={(200, "*/*"): OpenApiTypes.BINARY, **PROBLEMS},
+        responses={
+            (200, "text/csv"): OpenApiTypes.BINARY,
+            (200, CONTENT_TYPES["geojson"]): OpenApiTypes.OBJECT,
+            (200, CONTENT_TYPES["gpkg"]): OpenApiTypes.BINARY,
+            **PROBLEMS,
+        },
     )
     def get(self, request: Request, kind: str) -> HttpResponse:
         """Every route of the selection. The GeoPackage also has layers of places and parish areas."""

@@ -10,6 +10,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils.module_loading import import_string
 from django_q.exceptions import TimeoutException
+from psycopg.errors import AdminShutdown
 
 from extraction.causes import describe, is_full_disk
 from extraction.jobs import states
@@ -44,7 +45,7 @@ def perform(job: Job, orders: Orders) -> None:
     except (Exception, TimeoutException) as error:
         if isinstance(error, DatabaseError) and not connection.is_usable():
             connection.close()
-        elif not is_full_disk(error):
+        elif not (is_full_disk(error) or isinstance(error.__cause__, AdminShutdown)):
             logger.exception("Job %d met an error", job.pk)
         states.fail(job, describe(error))
     else:

@@ -29,7 +29,9 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
     def renew(self, workers: Sequence["Worker"]) -> None:
         for worker in workers:
             worker.seen = Now()  # the database's clock, which all machines share
-        self.bulk_create(workers, update_conflicts=True, unique_fields=["id"], update_fields=["seen"])
+        Worker.objects.bulk_create(
+            workers, update_conflicts=True, unique_fields=["id"], update_fields=["seen"]
+        )
 
 
 class Worker(models.Model):

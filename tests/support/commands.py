@@ -44,7 +44,8 @@ class Muutto:
         self.data = data
         self.logs = logs
         self.env = {**os.environ, "MUUTTO_DATA": str(data), "OMP_NUM_THREADS": "1", **env}
-        self.env.pop("DJANGO_SETTINGS_MODULE", None)
+        for only_for_pytest in ("DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE"):
+            self.env.pop(only_for_pytest, None)
         self.started = []
 
     def run(self, *arguments, check=True):
