@@ -46,7 +46,7 @@ class PenHand:
         self.flourishes = rng.choice((0, 0, 0.2, 0.6))
         self.runs_on = rng.choice((0, 0, 0, 0.4))  # from one word into the next
         self.fraction_rise = rng.choice((0, 0.3, 0.6, 0.8, 1, 1, 1))
-        self.fraction_bar = rng.random() < 0.15
+        self.fraction_bar = rng.random() < 0.35
         self.nib = Nib(
             width=rng.choice((2, 2, 2, 2, 3, 3)),
             shade=rng.choice((0.5, 1, 1, 2, 2, 3, 4)),
@@ -142,7 +142,7 @@ class PenHand:
         parts = text.translate(ROMAN_NUMERALS).split("/")
         (day, day_width), (month, month_width) = (self._lay_out(part, rng) for part in parts)
         rise = self.fraction_rise * rng.uniform(0.85, 1.15)
-        size = rng.uniform(0.65, 0.85) if self.fraction_bar else 1 - rise * rng.uniform(0.1, 0.35)
+        size = rng.uniform(0.65, 1) if self.fraction_bar else 1 - rise * rng.uniform(0.1, 0.35)
         day_width, month_width = day_width * size - 0.3, month_width * size - 0.3
         height = DIGIT_HEIGHT * self.digit_size * size
         if self.fraction_bar:

@@ -41,6 +41,8 @@ class Clerk:
         self.dotted = [drift > 0.05 and rng.random() < 0.3 for _ in spaces]
         self.used = [1 if not habits.untidy else rng.choice((1, 1, 1, 1, 0.5, 0.1, 0)) for _ in spaces]
         self.slope, self.climb = rng.gauss(0, drift / 10), rng.gauss(0, drift / 8)
+        # Where entries have room, a stacked date may stand taller than a line.
+        self.date_size = rng.uniform(1, 1.7) if habits.untidy and habits.lines_an_entry > 1 else 1
         self.short_cells_sit = rng.choice((0, 0, 0, 0.5, 1))  # by an entry's first line, middle or last
 
     def fill(self, moves: Iterator[Move], top: float, bottom: float) -> None:
@@ -128,7 +130,8 @@ class Clerk:
             return []
         room = space.right - space.left + self.pitch * (self.habits.overrun * self.rng.random() - 0.2)
         room = max(room, 0.5 * self.pitch)
-        whole = self.habits.written(text, self.pitch, self.rng)
+        size = self.date_size if space.column.role is Role.DATE else 1
+        whole = self.habits.written(text, self.pitch, self.rng, size)
         count = min(int(whole.width * TIGHTEST / room) + 1, most) if space.column.role in WORDY else 1
         parts = _broken(text, count)
         pieces = (

@@ -56,7 +56,7 @@ def random_habits(rng: Random, penmanship: Penmanship, printed: bool) -> Habits:
         open_sides=rng.random() < 0.5,
         header_lines=rng.uniform(2, 5.5) if printed else rng.choice((0, rng.uniform(1, 3))),
         title_lines=rng.uniform(1.2, 4.5),
-        lines_an_entry=rng.choice((1,) * 7 + (2, 2, 3)),
+        lines_an_entry=rng.choice((1,) * 6 + (2, 2, 2, 3)),
         blank_lines=rng.choice((0, 0, 0, 0.05, 0.3)),
         wraps=rng.random() < 0.55,
         dittos=rng.choice((0, 0.5, 0.9, 1)),
