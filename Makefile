@@ -25,7 +25,7 @@ setup: .venv/has-base
 
 test: setup .venv/has-test
 	@scripts/get chromium || echo "The browser tests will be skipped."
-	$(BIN)/pytest $(TESTS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(TESTS)
 
 lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .
