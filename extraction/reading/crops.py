@@ -1,11 +1,15 @@
 """Cut the lines of a plan out of the scan, as the readers expect them."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from extraction.reading.fitting import Fit
+from extraction.reading.marks import runs
 from extraction.reading.plan import PagePlan, Strip, TablePlan
+from extraction.reading.strips import part
 
 # A crop's height, in heights of the small letters, and in line pitches where that fits between.
 LOWEST, HIGHEST = 3.2, 5.5
@@ -13,7 +17,16 @@ PITCHES = 1.3
 HEADING = 3.2
 # In crop heights:
 END_MARGIN = 0.18
+HEADING_MARGIN = 0.35
+TITLE_TAIL = 2.5  # a printed title often ends in a year that is written faintly
+WIDEST_GAP = 0.9
+SHORT = 1.1  # a line no longer than this may be a stacked date
+WORDS = 3.0  # and one longer than this has words
+TRIAL_LENGTH = 6.0
+TALLEST_STACK = 1.9
+STACK_GAP = 0.1
 ABOVE = 0.54  # capitals rise further than tails fall
+DARK = 170  # of 255
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,27 +35,99 @@ class Crop:
     corners: np.ndarray  # on the straightened page
 
 
-def cut_lines(plan: PagePlan, ink: np.ndarray, zoom: float) -> dict[Strip, Crop]:
-    """A crop for each strip. `ink` is the straightened page, `zoom` times the plan's size."""
-    crops = {}
-    pitch = plan.tables[0].pitch if plan.tables else plan.page.size[1] / 40
-    for table in plan.tables:
-        height = _line_height(table, ink, zoom)
-        for cell in table.cells:
-            for strip in cell.strips:
-                if cell.row >= table.heading_rows:
-                    crops[strip] = _cut(ink, zoom, strip, height)
-                elif strip not in crops:
-                    crops[strip] = _cut(ink, zoom, strip, _heading_height(strip, ink, zoom, pitch))
-    for strip in plan.headings:
-        crops[strip] = _cut(ink, zoom, strip, _heading_height(strip, ink, zoom, 2 * pitch))
-    return crops
+class Cutter:
+    """Cuts one page's lines from `ink`, which is that page straightened, at `zoom` times the plan's size."""
+
+    def __init__(self, plan: PagePlan, ink: np.ndarray, zoom: float) -> None:
+        self.plan, self.ink, self.zoom = plan, ink, zoom
+        self.heights = [_line_height(table, ink, zoom) for table in plan.tables]
+
+    def trial(self, fit: Fit, count: int) -> list[np.ndarray]:
+        """The beginnings of some lines of words, from all over the page."""
+        lines = [
+            (part(strip, strip.left, min(strip.right, strip.left + TRIAL_LENGTH * height)), height)
+            for table, height in zip(self.plan.tables, self.heights, strict=True)
+            for strip in _body_strips(table)
+            if strip.length > WORDS * height
+        ]
+        return [
+            _stretched(_cut(self.ink, self.zoom, strip, height / fit.size), fit).image
+            for strip, height in lines[:: max(len(lines) // count, 1)][:count]
+        ]
+
+    def lines(self, fit: Fit) -> dict[Strip, Crop]:
+        plan, ink, zoom = self.plan, self.ink, self.zoom
+        crops = {}
+        pitch = plan.tables[0].pitch if plan.tables else plan.page.size[1] / 40
+        for table, height in zip(plan.tables, self.heights, strict=True):
+            columns: dict[int, list[Strip]] = defaultdict(list)
+            for cell in table.cells:
+                columns[cell.column] += cell.strips
+            for cell, strip in ((cell, strip) for cell in table.cells for strip in cell.strips):
+                if cell.row < table.heading_rows:
+                    own = _heading_height(strip, ink, zoom, pitch)
+                    crops[strip] = _cut(ink, zoom, strip, own, HEADING_MARGIN)
+                elif strip.length < SHORT * height:
+                    crops[strip] = _cut_whole(ink, zoom, strip, height, columns[cell.column])
+                else:
+                    crops[strip] = _stretched(_cut(ink, zoom, strip, height / fit.size), fit)
+        for strip in plan.headings:
+            height = _heading_height(strip, ink, zoom, 2 * pitch)
+            longer = _with_tail(strip, ink, zoom, height) if strip.length > WORDS * height else strip
+            crops[strip] = _cut(ink, zoom, longer, height, HEADING_MARGIN)
+        return {strip: replace(crop, image=closed_up(crop.image)) for strip, crop in crops.items()}
+
+
+def _stretched(crop: Crop, fit: Fit) -> Crop:
+    method = cv2.INTER_AREA if fit.stretch < 1 else cv2.INTER_CUBIC
+    return replace(crop, image=cv2.resize(crop.image, None, fx=fit.stretch, fy=1, interpolation=method))
+
+
+def _body_strips(table: TablePlan) -> list[Strip]:
+    return [strip for cell in table.cells if cell.row >= table.heading_rows for strip in cell.strips]
+
+
+def closed_up(line: np.ndarray) -> np.ndarray:
+    """Without its wide blanks, which cost time and make a reader lose the next word's first letter."""
+    keep = np.ones(line.shape[1], bool)
+    half = round(WIDEST_GAP * len(line) / 2)
+    for start, end in runs(~_written(line)):
+        keep[start + half : max(end - half, 0)] = False
+    return line[:, keep]
+
+
+def _written(line: np.ndarray) -> np.ndarray:
+    """The columns with more ink than a level rule has."""
+    middle = line[len(line) // 4 : -(len(line) // 4)] < (DARK + 255) // 2
+    return np.asarray(middle.sum(axis=0) > 0.07 * len(line))
+
+
+def _with_tail(strip: Strip, ink: np.ndarray, zoom: float, height: float) -> Strip:
+    tail = replace(
+        strip, left=strip.right, right=strip.right + TITLE_TAIL * height, y=strip.y_at(strip.right)
+    )
+    words = runs(np.r_[True, _written(_cut(ink, zoom, tail, height, margin=0).image)], 0.5 * height * zoom)
+    more = (words[0][1] - 1) / zoom
+    return replace(strip, right=strip.right + more, y=strip.y + strip.slope * more / 2)
+
+
+def _cut_whole(ink: np.ndarray, zoom: float, strip: Strip, height: float, column: list[Strip]) -> Crop:
+    """A day written over its month can be taller than a line, and is then cut taller."""
+    room = min((abs(other.y - strip.y) for other in column if other is not strip), default=np.inf)
+    if room > height:
+        tallest = min(TALLEST_STACK * height, 2 * room - height)
+        dark = _cut(ink, zoom, strip, tallest, margin=0, above=0.5).image < DARK
+        inked = dark[:, dark.mean(axis=0) < 0.8].any(axis=1)  # without upright rules
+        for top, bottom in runs(inked, STACK_GAP * height * zoom):
+            if top < len(dark) / 2 < bottom and bottom - top > 0.85 * height * zoom:
+                middle = replace(strip, y=strip.y + (top + bottom) / 2 / zoom - tallest / 2)
+                return _cut(ink, zoom, middle, max(1.1 * (bottom - top) / zoom, height), above=0.5)
+    return _cut(ink, zoom, strip, height)
 
 
 def _line_height(table: TablePlan, ink: np.ndarray, zoom: float) -> float:
     """One height for the whole table: a ditto or a digit alone does not show the size of the hand."""
-    strips = [strip for cell in table.cells if cell.row >= table.heading_rows for strip in cell.strips]
-    longest = sorted(strips, key=lambda strip: -strip.length)[:15]
+    longest = sorted(_body_strips(table), key=lambda strip: -strip.length)[:15]
     if not longest:
         return PITCHES * table.pitch
     letters = float(np.median([_letter_height(strip, ink, zoom, table.pitch) for strip in longest]))

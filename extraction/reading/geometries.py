@@ -11,7 +11,7 @@ from extraction.reading.survey import survey
 from extraction.reading.template import Template
 from extraction.reading.yolo.geometry import YoloGeometry
 
-DEFAULT = "opencv"
+DEFAULT = "net"
 NAMES = ("net", "opencv")
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from extraction.reading.crops import Crop, cut_lines
+from extraction.reading.crops import Crop, Cutter
+from extraction.reading.fitting import best_fit
 from extraction.reading.geometries import load_geometry
 from extraction.reading.ink import flatten, to_grey
 from extraction.reading.page import Page
@@ -16,6 +17,7 @@ from records.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Ou
 SHARPEST = 4.0  # pixels of a crop to one of the plan; a reader would only shrink a larger one
 # More writing than this outside any table is prose, and reading it would only cost time.
 MOST_HEADINGS = 12
+TRIAL_LINES = 6  # of each page
 
 
 def read_opening(
@@ -25,7 +27,7 @@ def read_opening(
     grey = to_grey(scan)
     plan = (geometry or load_geometry())(grey)
     pages = [replace(page, headings=page.headings[:MOST_HEADINGS]) for page in plan.pages]
-    lines = _read(pages, cut_opening(grey, pages), reader)
+    lines = _read(pages, cut_opening(grey, pages, reader), reader)
     tables = [
         _table(page.page, table, read)
         for page, read in zip(pages, lines, strict=True)
@@ -49,8 +51,8 @@ def read_opening(
     )
 
 
-def cut_opening(grey: np.ndarray, pages: list[PagePlan]) -> list[dict[Strip, Crop]]:
-    """The crops of each page, from the scan with its paper flattened."""
+def cut_opening(grey: np.ndarray, pages: list[PagePlan], reader: Reader) -> list[dict[Strip, Crop]]:
+    """The crops of each page, from the scan with its paper flattened, as large as `reader` likes them."""
     if not pages:
         return []
     grid = pages[0].page.grid
@@ -59,7 +61,11 @@ def cut_opening(grey: np.ndarray, pages: list[PagePlan]) -> list[dict[Strip, Cro
     scale = zoom / step
     ink = flatten(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
     zoom = max(zoom, 2.0)
-    return [cut_lines(page, page.page.straighten(ink, scale, zoom, fill=255), zoom) for page in pages]
+    cutters = [Cutter(page, page.page.straighten(ink, scale, zoom, fill=255), zoom) for page in pages]
+    fit = best_fit(
+        lambda fit: [line for cutter in cutters for line in cutter.trial(fit, TRIAL_LINES)], reader
+    )
+    return [cutter.lines(fit) for cutter in cutters]
 
 
 def _read(pages: list[PagePlan], crops: list[dict[Strip, Crop]], reader: Reader) -> list[dict[Strip, Line]]:

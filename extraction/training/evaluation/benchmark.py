@@ -71,6 +71,7 @@ class _TimedPipeline:
     written: int = 0  # lines that the paper would read: its cell types spare it blanks and dittos
     sample: list[np.ndarray] = field(default_factory=list)  # of those, evenly at random
     _rng: Random = field(default_factory=lambda: Random(0))
+    _last: tuple[Sequence[np.ndarray], list[Line]] = field(init=False)  # the reads before it are trials
 
     @property
     def name(self) -> str:
@@ -87,6 +88,7 @@ class _TimedPipeline:
                 scan = opening.decode()
             with self.clock.stage("cutting lines"):
                 cells.append(read_opening(scan, opening.image, self, self._plan))
+            self._count(*self._last)
             yield
         with self.clock.stage("interpreting"):
             interpret(cells, book.facts)
@@ -94,6 +96,10 @@ class _TimedPipeline:
     def read(self, crops: Sequence[np.ndarray]) -> list[Line]:
         with self.clock.stage("reading"):
             lines = self.reader.read(crops)
+        self._last = crops, lines
+        return lines
+
+    def _count(self, crops: Sequence[np.ndarray], lines: list[Line]) -> None:
         self.lines += len(lines)
         for crop, line in zip(crops, lines, strict=True):
             if line.text.strip(f"{DITTO} "):
@@ -102,7 +108,6 @@ class _TimedPipeline:
                     self.sample.append(crop)
                 elif (slot := self._rng.randrange(self.written)) < self.sample_size:
                     self.sample[slot] = crop
-        return lines
 
     def _plan(self, grey: np.ndarray) -> Plan:
         with self.clock.stage("layout"):
