@@ -20,7 +20,7 @@ from records.visibility import Visitor
 TOLERANCE_KM = 1.5
 SMALLEST_LAKE_KM2 = 150
 SMALLEST_RADIUS_KM, LARGEST_RADIUS_KM = 4.5, 15
-NAME_WIDTH_KM, NAME_HEIGHT_KM = 150, 28
+NAME_WIDTH_KM, NAME_HEIGHT_KM = 130, 24
 MOST_NAMED = 12  # with more parishes than this, their names would hide one another
 
 
@@ -32,15 +32,16 @@ def overview(visitor: Visitor) -> dict[str, Any]:
     )
     places, largest = Places(), max(sizes.values(), default=1)
     parishes = []
-    named: list[Place] = []
+    named: list[tuple[Place, int]] = []
     for parish, records in sorted(sizes.items(), key=lambda size: -size[1]):
         place = places[parish]
-        if len(sizes) <= MOST_NAMED and all(_apart(place, other) for other in named):
-            named.append(place)
+        side = _free_side(place, [places[other] for other in sizes], named) if len(sizes) <= MOST_NAMED else 0
+        if side:
+            named.append((place, side))
         parishes.append(
             {
                 "name": place.name,
-                "named": place in named,
+                "side": side,
                 "url": reverse("parish", args=[parish]),
                 "records": records,
                 "at": f"{place.x} {-place.y}",
@@ -50,8 +51,16 @@ def overview(visitor: Visitor) -> dict[str, Any]:
     return _drawing() | {"parishes": parishes}
 
 
-def _apart(one: Place, other: Place) -> bool:
-    return abs(one.x - other.x) > NAME_WIDTH_KM or abs(one.y - other.y) > NAME_HEIGHT_KM
+def _free_side(place: Place, dots: list[Place], named: list[tuple[Place, int]]) -> int:
+    """Where its name covers no dot and no other name: 1 is east, -1 west, and 0 nowhere."""
+    half = NAME_WIDTH_KM / 2
+    taken = [(dot.x, dot.y, 0.0) for dot in dots if dot is not place]
+    taken += [(other.x + side * half, other.y, half) for other, side in named]
+    for side in (1, -1):
+        centre = place.x + side * half
+        if all(abs(centre - x) > half + reach or abs(place.y - y) > NAME_HEIGHT_KM for x, y, reach in taken):
+            return side
+    return 0
 
 
 @cache

@@ -113,7 +113,7 @@ def _place(record: Record) -> Field:
 
 
 def _plain(record: Record) -> str:
-    if not record.name_plain or record.name_plain == record.name_text:
+    if record.name_plain in ("", record.name_text, record.written.get(Role.NAME)):
         return ""
     return gettext("Letter by letter, it reads “%(name)s”.") % {"name": record.name_plain}
 

@@ -115,7 +115,7 @@ if (linkedRow) {
   reveal(linkedRow.querySelector("[data-name]"), tables);
   const boxes = [...sheet.querySelectorAll(".marked")].map((outline) => outline.getBoundingClientRect());
   if (boxes.length) {
-    const frame = viewport.getBoundingClientRect();
+    const frame = sheet.getBoundingClientRect();
     const left = Math.min(...boxes.map((box) => box.left));
     const width = Math.max(...boxes.map((box) => box.right)) - left;
     zoomBy((0.94 * viewport.clientWidth) / width);
