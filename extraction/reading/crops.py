@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from extraction.reading.fitting import Fit
+from extraction.reading.fitting import Fit, best_fit
 from extraction.reading.marks import runs
-from extraction.reading.plan import PagePlan, Strip, TablePlan
+from extraction.reading.plan import PagePlan, Strip
+from extraction.reading.readers import Reader
 from extraction.reading.strips import part
 
 # A crop's height, in heights of the small letters, and in line pitches where that fits between.
@@ -21,8 +22,8 @@ HEADING_MARGIN = 0.35
 TITLE_TAIL = 2.5  # a printed title often ends in a year that is written faintly
 WIDEST_GAP = 0.9
 SHORT = 1.1  # a line no longer than this may be a stacked date
-WORDS = 3.0  # and one longer than this has words
-TRIAL_LENGTH = 6.0
+TITLE = 3.0
+TRIAL, TRIAL_LINE = 24.0, 6.0  # the least writing that settles a column's fit, and the most from one line
 TALLEST_STACK = 1.9
 STACK_GAP = 0.1
 ABOVE = 0.54  # capitals rise further than tails fall
@@ -35,56 +36,47 @@ class Crop:
     corners: np.ndarray  # on the straightened page
 
 
-class Cutter:
-    """Cuts one page's lines from `ink`, which is that page straightened, at `zoom` times the plan's size."""
-
-    def __init__(self, plan: PagePlan, ink: np.ndarray, zoom: float) -> None:
-        self.plan, self.ink, self.zoom = plan, ink, zoom
-        self.heights = [_line_height(table, ink, zoom) for table in plan.tables]
-
-    def trial(self, fit: Fit, count: int) -> list[np.ndarray]:
-        """The beginnings of some lines of words, from all over the page."""
-        lines = [
-            (part(strip, strip.left, min(strip.right, strip.left + TRIAL_LENGTH * height)), height)
-            for table, height in zip(self.plan.tables, self.heights, strict=True)
-            for strip in _body_strips(table)
-            if strip.length > WORDS * height
-        ]
-        return [
-            _stretched(_cut(self.ink, self.zoom, strip, height / fit.size), fit).image
-            for strip, height in lines[:: max(len(lines) // count, 1)][:count]
-        ]
-
-    def lines(self, fit: Fit) -> dict[Strip, Crop]:
-        plan, ink, zoom = self.plan, self.ink, self.zoom
-        crops = {}
-        pitch = plan.tables[0].pitch if plan.tables else plan.page.size[1] / 40
-        for table, height in zip(plan.tables, self.heights, strict=True):
-            columns: dict[int, list[Strip]] = defaultdict(list)
-            for cell in table.cells:
+def cut_lines(plan: PagePlan, ink: np.ndarray, zoom: float, reader: Reader) -> dict[Strip, Crop]:
+    """A crop for each strip, to suit `reader`. `ink` is the straightened page, `zoom` times the plan's size."""
+    crops = {}
+    pitch = plan.tables[0].pitch if plan.tables else plan.page.size[1] / 40
+    for table in plan.tables:
+        columns: dict[int, list[Strip]] = defaultdict(list)
+        for cell in table.cells:
+            if cell.row >= table.heading_rows:
                 columns[cell.column] += cell.strips
-            for cell, strip in ((cell, strip) for cell in table.cells for strip in cell.strips):
-                if cell.row < table.heading_rows:
-                    own = _heading_height(strip, ink, zoom, pitch)
-                    crops[strip] = _cut(ink, zoom, strip, own, HEADING_MARGIN)
-                elif strip.length < SHORT * height:
-                    crops[strip] = _cut_whole(ink, zoom, strip, height, columns[cell.column])
-                else:
-                    crops[strip] = _stretched(_cut(ink, zoom, strip, height / fit.size), fit)
-        for strip in plan.headings:
-            height = _heading_height(strip, ink, zoom, 2 * pitch)
-            longer = _with_tail(strip, ink, zoom, height) if strip.length > WORDS * height else strip
-            crops[strip] = _cut(ink, zoom, longer, height, HEADING_MARGIN)
-        return {strip: replace(crop, image=closed_up(crop.image)) for strip, crop in crops.items()}
+                continue
+            for strip in cell.strips:
+                crops[strip] = _cut(
+                    ink, zoom, strip, _heading_height(strip, ink, zoom, pitch), HEADING_MARGIN
+                )
+        height = _line_height(
+            [strip for column in columns.values() for strip in column], ink, zoom, table.pitch
+        )
+        for column in columns.values():
+            crops |= _cut_column(ink, zoom, column, height, reader)
+    for strip in plan.headings:
+        height = _heading_height(strip, ink, zoom, 2 * pitch)
+        longer = _with_tail(strip, ink, zoom, height) if strip.length > TITLE * height else strip
+        crops[strip] = _cut(ink, zoom, longer, height, HEADING_MARGIN)
+    return {strip: replace(crop, image=closed_up(crop.image)) for strip, crop in crops.items()}
 
 
-def _stretched(crop: Crop, fit: Fit) -> Crop:
-    method = cv2.INTER_AREA if fit.stretch < 1 else cv2.INTER_CUBIC
-    return replace(crop, image=cv2.resize(crop.image, None, fx=fit.stretch, fy=1, interpolation=method))
+def _cut_column(
+    ink: np.ndarray, zoom: float, column: list[Strip], height: float, reader: Reader
+) -> dict[Strip, Crop]:
+    """Each column has its own fit, since a clerk cramps his hand in a narrow one."""
 
+    def cut(strip: Strip, fit: Fit) -> Crop:
+        crop = _cut(ink, zoom, strip, height / fit.size)
+        method = cv2.INTER_AREA if fit.stretch < 1 else cv2.INTER_CUBIC
+        return replace(crop, image=cv2.resize(crop.image, None, fx=fit.stretch, fy=1, interpolation=method))
 
-def _body_strips(table: TablePlan) -> list[Strip]:
-    return [strip for cell in table.cells if cell.row >= table.heading_rows for strip in cell.strips]
+    words = [strip for strip in column if strip.length >= SHORT * height]
+    starts = [part(strip, strip.left, min(strip.right, strip.left + TRIAL_LINE * height)) for strip in words]
+    trials = int(sum(strip.length for strip in starts) / (TRIAL * height))
+    fit = best_fit(lambda fit: [cut(s, fit).image for s in starts[::trials]], reader) if trials else Fit()
+    return {s: cut(s, fit) if s in words else _cut_whole(ink, zoom, s, height, column) for s in column}
 
 
 def closed_up(line: np.ndarray) -> np.ndarray:
@@ -125,13 +117,13 @@ def _cut_whole(ink: np.ndarray, zoom: float, strip: Strip, height: float, column
     return _cut(ink, zoom, strip, height)
 
 
-def _line_height(table: TablePlan, ink: np.ndarray, zoom: float) -> float:
+def _line_height(strips: list[Strip], ink: np.ndarray, zoom: float, pitch: float) -> float:
     """One height for the whole table: a ditto or a digit alone does not show the size of the hand."""
-    longest = sorted(_body_strips(table), key=lambda strip: -strip.length)[:15]
+    longest = sorted(strips, key=lambda strip: -strip.length)[:15]
     if not longest:
-        return PITCHES * table.pitch
-    letters = float(np.median([_letter_height(strip, ink, zoom, table.pitch) for strip in longest]))
-    return min(max(PITCHES * table.pitch, LOWEST * letters), HIGHEST * letters)
+        return PITCHES * pitch
+    letters = float(np.median([_letter_height(strip, ink, zoom, pitch) for strip in longest]))
+    return min(max(PITCHES * pitch, LOWEST * letters), HIGHEST * letters)
 
 
 def _heading_height(strip: Strip, ink: np.ndarray, zoom: float, room: float) -> float:

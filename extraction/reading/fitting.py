@@ -1,4 +1,4 @@
-"""Finds the size and breadth at which a reader is surest of an opening's handwriting.
+"""Finds the size and breadth at which a reader is surest of some handwriting.
 
 Clerks write large or small, wide or cramped. How sure a reader is of each letter follows closely
 how often it is right, so a few trial lines settle this without knowing what they say.
@@ -15,6 +15,7 @@ from records.cells import Line
 
 STEPS = {"stretch": 1.3, "size": 1.2}
 MOST_STEPS = 2
+SURE = 0.1  # a reader with less doubt has little to gain
 LEAST_GAIN = 0.04  # of the doubt; less is chance
 
 
@@ -28,7 +29,7 @@ def best_fit(trial: Callable[[Fit], Sequence[np.ndarray]], reader: Reader) -> Fi
     """`trial` cuts the same few lines for any fit."""
     best = Fit()
     least = doubt(reader.read(trial(best)))
-    if not 0 < least < math.inf:
+    if not SURE < least < math.inf:
         return best
     for name, step in STEPS.items():
         start = best

@@ -5,8 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from extraction.reading.crops import Crop, Cutter
-from extraction.reading.fitting import best_fit
+from extraction.reading.crops import Crop, cut_lines
 from extraction.reading.geometries import load_geometry
 from extraction.reading.ink import flatten, to_grey
 from extraction.reading.page import Page
@@ -17,7 +16,6 @@ from records.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Ou
 SHARPEST = 4.0  # pixels of a crop to one of the plan; a reader would only shrink a larger one
 # More writing than this outside any table is prose, and reading it would only cost time.
 MOST_HEADINGS = 12
-TRIAL_LINES = 6  # of each page
 
 
 def read_opening(
@@ -61,11 +59,7 @@ def cut_opening(grey: np.ndarray, pages: list[PagePlan], reader: Reader) -> list
     scale = zoom / step
     ink = flatten(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
     zoom = max(zoom, 2.0)
-    cutters = [Cutter(page, page.page.straighten(ink, scale, zoom, fill=255), zoom) for page in pages]
-    fit = best_fit(
-        lambda fit: [line for cutter in cutters for line in cutter.trial(fit, TRIAL_LINES)], reader
-    )
-    return [cutter.lines(fit) for cutter in cutters]
+    return [cut_lines(page, page.page.straighten(ink, scale, zoom, fill=255), zoom, reader) for page in pages]
 
 
 def _read(pages: list[PagePlan], crops: list[dict[Strip, Crop]], reader: Reader) -> list[dict[Strip, Line]]:
