@@ -89,7 +89,8 @@ def find_server(version: int | None = None) -> Programs:
     account = Account.for_server()
     for programs in _installations("pg_config"):
         fits = programs.version == version if version else programs.version >= OLDEST_VERSION
-        if fits and programs.has_postgis and account.can_reach(programs / "postgres"):
+        server = programs / "postgres"  # which the pg_config of a client library lacks
+        if fits and server.exists() and programs.has_postgis and account.can_reach(server):
             return programs
     wanted = f"PostgreSQL {version}, which made this data folder's database," if version else "PostgreSQL"
     reach = f" where the account {account.name} can run it" if account.borrowed else ""
