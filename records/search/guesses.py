@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import QuerySet
-from django.db.models.functions import Lower
 
 from records.models import Record
 from records.search.likeness import Wanted, shortlist
@@ -13,24 +13,35 @@ from records.search.terms import Match, Term
 MOST_PARISHES = 3
 MOST_GUESSES = 100
 LEAST_LIKENESS = 0.6
-# Above this many records, one common given name is too little to go on: there are thousands of each.
-LARGE_PARISH = 25_000
+LARGE_PARISH = 25_000  # records. Of fewer, every name is compared; of more, those that the index suggests.
 
 
 def guess(visible: QuerySet[Record], terms: Sequence[Term], parishes: Sequence[str], scope: str) -> list[int]:
     """Record ids. They depend on no other filter, so that the parts of a selection add up to the whole."""
     if sum(not term.is_initial for term in terms) < 2 or not 0 < len(parishes) <= MOST_PARISHES:
         return []
-    telling = [term for term in terms if not term.is_title and not term.is_initial]
-    clues = [term.query(Match.SIMILAR) for term in telling]
-    if Record.objects.filter(parish__in=parishes).values("parish")[:LARGE_PARISH].count() == LARGE_PARISH:
-        common = [term.query(Match.CLOSE) for term in telling if term.groups][:4]
-        pairs = [f"({one} & {any_of(common[n + 1 :])})" for n, one in enumerate(common[:-1])]
-        clues = pairs + [term.query(Match.SIMILAR) for term in telling if not term.groups]
-    if not clues:
+    if Record.objects.filter(parish__in=parishes).values("parish")[:LARGE_PARISH].count() < LARGE_PARISH:
+        candidates = visible.filter(parish__in=parishes)
+    elif clues := _clues(terms):
+        candidates = visible.filter(looked_up([scope, any_of(sorted(clues, key=len))]))
+    else:
         return []
-    candidates = visible.filter(looked_up([scope, any_of(sorted(clues, key=len))]))
-    rows = sorted(candidates.values_list("id", Lower("name_text"), "name_plain", Lower("surname")))
-    best = [rows[i] for i in shortlist([t.written for t in terms], [row[1] for row in rows], MOST_GUESSES)]
+    # As two arrays, which cost a fraction of what as many rows do.
+    found = candidates.aggregate(ids=ArrayAgg("id", default=[]), names=ArrayAgg("name_text", default=[]))
+    rows = sorted(zip(found["ids"], found["names"], strict=True))
+    best = shortlist([term.written for term in terms], [name.lower() for _, name in rows], MOST_GUESSES)
+    texts = Record.objects.filter(id__in=[rows[position][0] for position in best]).order_by("id")
     wanted = Wanted([term.folded for term in terms])
-    return [pk for pk, *texts in best if wanted.likeness(*texts) >= LEAST_LIKENESS and wanted.may_be(*texts)]
+    return [
+        pk
+        for pk, *text in texts.values_list("id", "name_text", "name_plain", "surname")
+        if wanted.likeness(*text) >= LEAST_LIKENESS and wanted.may_be(*text)
+    ]
+
+
+def _clues(terms: Sequence[Term]) -> list[str]:
+    """A surname, or two given names or patronymics: there are thousands of each of those alone."""
+    telling = [term for term in terms if not term.is_title and not term.is_initial]
+    common = [term.query(Match.CLOSE) for term in telling if term.groups][:4]
+    pairs = [f"({one} & {any_of(common[n + 1 :])})" for n, one in enumerate(common[:-1])]
+    return pairs + [term.query(Match.SIMILAR) for term in telling if not term.groups]

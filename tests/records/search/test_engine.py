@@ -86,6 +86,19 @@ def test_searches_the_plain_reading_and_an_inherited_surname():
     assert found("Aaro Remes") == ["son Aaro"]
 
 
+def test_within_a_small_parish_every_word_may_be_misread(monkeypatch):
+    add("Pig StsnayRytkönenv", "Pig Stina Ruxtsaqaiben", "Pig Maria Huttunen")
+    assert found("Stina Rytkönen", parish="pielavesi") == ["Pig StsnayRytkönenv"]
+    monkeypatch.setattr("records.search.guesses.LARGE_PARISH", 3)
+    assert found("Stina Rytkönen", parish="pielavesi") == []
+
+
+def test_within_a_large_parish_the_surname_is_enough_to_go_on(monkeypatch):
+    monkeypatch.setattr("records.search.guesses.LARGE_PARISH", 2)
+    add("Sxchrix Ruotsalainen", "Maria Ruotsalainen")
+    assert found("Zachris Ruotsalainen", parish="pielavesi") == ["Sxchrix Ruotsalainen"]
+
+
 def test_within_a_parish_one_word_may_be_past_recognition():
     add("Zachris Ruxtsaqaiben", "Zachris Remes")
     add("Zachris Ruxtsaqaiben", parish="maaninka")
