@@ -106,8 +106,8 @@ class Gazetteer:
 
 
 def _rows(file_name: str) -> list[dict[str, str]]:
-    with (resources.files("records") / "data" / file_name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+    text = (resources.files("records") / "data" / file_name).read_text(encoding="utf-8")
+    return list(csv.DictReader(text.splitlines()))
 
 
 def _place(row: Mapping[str, str]) -> Place:

@@ -1,8 +1,11 @@
 """Annotated books, as transcribed and as a reader might have read them."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 from benchmarks.misread_names import corrupt
 from extraction.formats.gathering import BookOptions, gather
@@ -11,6 +14,7 @@ from records.cells import Cell, OpeningCells
 
 Book = tuple[BookFacts, list[OpeningCells]]
 PAPERS_ERROR_RATE = 0.19
+CONFIDENCE_STEPS = (0.0, 0.85, 0.95, 0.99, 1.01)
 
 
 def read_books(path: Path, catalogue: Path | None = None) -> list[Book]:
@@ -27,3 +31,12 @@ def misread(opening: OpeningCells, rng: Random, share: float = PAPERS_ERROR_RATE
 
     tables = (replace(table, cells=tuple(map(cell_of, table.cells))) for table in opening.tables)
     return replace(opening, tables=tuple(tables))
+
+
+def calibration(links: Sequence[tuple[float, bool]]) -> Iterator[str]:
+    """From each link's confidence, and whether it was right."""
+    yield f"{fmean(right for _, right in links):.1%} of {len(links)} links right"
+    for low, high in pairwise(CONFIDENCE_STEPS):
+        if within := [link for link in links if low <= link[0] < high]:
+            said, were = map(fmean, zip(*within, strict=True))
+            yield f"  {len(within)} at mean confidence {said:.3f}: {were:.3f} right"

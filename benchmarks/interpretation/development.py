@@ -6,35 +6,48 @@ python -m benchmarks.interpretation.development FOLDER
 import argparse
 import csv
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from random import Random
 
 from benchmarks.interpretation.books import Book, misread, read_books
 from extraction.interpreting.book import interpret
 from extraction.interpreting.entry import Entry
+from records.cells import OpeningCells
 
 LABELS = Path(__file__).parent.parent / "data" / "development_places.csv"
 ILLEGIBLE, NO_PLACE = "?", "-"
 SEEDS = 10
 
 
-def labelled(books: list[Book], seed: int | None) -> Iterator[tuple[dict[str, str], Entry | None]]:
-    """Each label, with the entry that its row belongs to. A seed corrupts the text."""
+@cache
+def _labels() -> list[dict[str, str]]:
     with LABELS.open(encoding="utf-8") as file:
-        labels = list(csv.DictReader(file))
+        return list(csv.DictReader(file))
+
+
+def labels_of(opening: OpeningCells) -> list[dict[str, str]]:
+    stem = Path(opening.image).stem
+    return [label for label in _labels() if label["image"] == stem]
+
+
+def entry_of(entries: Sequence[Entry], label: dict[str, str]) -> Entry | None:
+    """The entry that the label's row belongs to."""
+    for entry in entries:
+        rows = {row for cells in entry.cells.values() for table, row, _ in cells if table == entry.table}
+        if entry.side in (None, label["side"]) and int(label["row"]) in rows:
+            return entry
+    return None
+
+
+def labelled(books: list[Book], seed: int | None) -> Iterator[tuple[dict[str, str], Entry | None]]:
+    """Each label with its entry. A seed corrupts the text."""
     rng = Random(seed)
     for facts, openings in books:
-        for opening in openings:
-            if own := [label for label in labels if label["image"] == Path(opening.image).stem]:
-                entries = interpret([opening if seed is None else misread(opening, rng)], facts).entries
-                for label in own:
-                    yield label, next((entry for entry in entries if _covers(entry, label)), None)
-
-
-def _covers(entry: Entry, label: dict[str, str]) -> bool:
-    rows = {row for addresses in entry.cells.values() for _, row, _ in addresses}
-    return entry.side in (None, label["side"]) and int(label["row"]) in rows
+        for opening in filter(labels_of, openings):
+            entries = interpret([opening if seed is None else misread(opening, rng)], facts).entries
+            yield from ((label, entry_of(entries, label)) for label in labels_of(opening))
 
 
 def measure(books: list[Book], seeds: list[int | None], verbose: bool = False) -> str:

@@ -7,13 +7,11 @@ import argparse
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, groupby, pairwise
+from itertools import combinations, groupby
 from pathlib import Path
 from random import Random
 
-import numpy as np
-
-from benchmarks.interpretation.books import Book, misread, read_books
+from benchmarks.interpretation.books import Book, calibration, misread, read_books
 from extraction.interpreting.book import interpret
 from extraction.interpreting.entry import Entry, Interpretation
 from extraction.interpreting.likeness import Fingerprint, fingerprint, same_opening
@@ -29,7 +27,6 @@ CLERK = {
     for year, total in enumerate(totals, 1875)
     if total
 }
-CONFIDENCE_STEPS = (0.0, 0.9, 0.97, 0.995, 1.01)
 CANDIDATES = 5  # the portal compares an opening with those that share most of its keys
 
 
@@ -89,11 +86,7 @@ def agreement(clean: Sequence[Interpretation], noisy: Sequence[Interpretation]) 
     )
     total = count.pop("true")
     print(*(f"{field} {same / total:.1%}," for field, same in count.items()))
-    confidence, right = np.array(links).T
-    for low, high in pairwise(CONFIDENCE_STEPS):
-        if (within := (confidence >= low) & (confidence < high)).any():
-            said, were = confidence[within].mean(), right[within].mean()
-            print(f"  {within.sum()} links at mean confidence {said:.3f}: {were:.3f} right")
+    print(*calibration(links), sep="\n")
 
 
 def fingerprints(interpretations: Sequence[Interpretation]) -> dict[str, Fingerprint]:

@@ -7,7 +7,9 @@ from extraction.interpreting.certificates import is_unused
 from extraction.interpreting.checks import check_pages
 from extraction.interpreting.columns.roles import assign_roles
 from extraction.interpreting.counts import count_persons
+from extraction.interpreting.decoding.digits import digit_slips, with_slips
 from extraction.interpreting.decoding.name_cells import decode_names
+from extraction.interpreting.decoding.slips import Slips
 from extraction.interpreting.direction import MOTIONS, direct_entries, direct_pages
 from extraction.interpreting.dittos import resolve_dittos, resolve_names, runs
 from extraction.interpreting.drafts import Draft
@@ -19,6 +21,7 @@ from extraction.interpreting.gathering import gather
 from extraction.interpreting.grouping import group_book
 from extraction.interpreting.places.linking import Linker
 from extraction.interpreting.sheets import Sheet
+from extraction.interpreting.signs import COUNTS, DATES
 from extraction.interpreting.text import UNREAD
 from extraction.interpreting.titles import parish_titled
 from extraction.interpreting.years import assign_years
@@ -26,6 +29,8 @@ from records.cells import OpeningCells
 from records.gazetteer import Gazetteer, load
 from records.reasons import CONTINUED, NO_NAMES, NO_TABLE, Reason
 from records.roles import Role
+
+NAME_SAMPLE = 200
 
 
 def interpret(
@@ -39,7 +44,11 @@ def interpret(
     assign_roles(sheets, facts, linker)
     pages = group_book(sheets)
     drafts = [draft for page in pages for draft in page.drafts]
-    _read_names(drafts)
+    linker.slips = _read_names(drafts)
+    if not any(sheet.scanned for sheet in sheets):
+        linker.note_names(draft.name_text for draft in drafts[:NAME_SAMPLE])
+
+    _doubt_digits(drafts)
 
     series = direct_pages(pages, facts, linker)
     entries_of_series = [[draft for page in of_series for draft in page.drafts] for of_series in series]
@@ -69,20 +78,30 @@ def _parish_titled(sheets: Sequence[Sheet], gazetteer: Gazetteer) -> str | None:
     return next((parish for parish, count in named.items() if count > named.total() / 2), None)
 
 
-def _read_names(drafts: Sequence[Draft]) -> None:
+def _read_names(drafts: Sequence[Draft]) -> Slips:
     for draft in drafts:
         text = draft.texts.get(Role.NAME, "")
         draft.name_text = "" if text == UNREAD else text
         if not any(map(str.isalpha, text)):
             draft.doubtful["name_text"] = Reason.UNREADABLE
-    if framed := [
-        draft for draft in drafts if draft.frames.get(Role.NAME) and "name_text" not in draft.doubtful
-    ]:
-        for draft, text in zip(
-            framed, decode_names([draft.frames[Role.NAME] for draft in framed]), strict=True
-        ):
-            if text and text != draft.name_text:
-                draft.name_text, draft.inferred["name_text"] = text, Reason.DECODED
+    framed = [draft for draft in drafts if draft.frames.get(Role.NAME) and "name_text" not in draft.doubtful]
+    texts, slips = decode_names([draft.frames[Role.NAME] for draft in framed])
+    for draft, text in zip(framed, texts, strict=True):
+        if text and text != draft.name_text:
+            draft.name_text, draft.inferred["name_text"] = text, Reason.DECODED
+    return slips
+
+
+def _doubt_digits(drafts: Sequence[Draft]) -> None:
+    slips = digit_slips(
+        (draft.number, draft.texts[Role.NUMBER])
+        for draft in drafts
+        if draft.number and draft.frames.get(Role.NUMBER)
+    )
+    for draft in drafts if slips.any() else ():
+        draft.titles = [with_slips(title, slips) for title in draft.titles]
+        for role in draft.frames.keys() & {*DATES, *COUNTS}:
+            draft.frames[role] = tuple(with_slips(line, slips) for line in draft.frames[role])
 
 
 def _link_places(drafts: Sequence[Draft], linker: Linker) -> None:

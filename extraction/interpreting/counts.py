@@ -2,11 +2,13 @@
 
 import re
 from functools import lru_cache
+from itertools import product
 
 from extraction.interpreting.decoding.slots import values
 from extraction.interpreting.drafts import Draft, Page
 from extraction.interpreting.lexicon import FEMALE, MALE
-from extraction.interpreting.marks import misread_integer
+from extraction.interpreting.marks import is_ditto, misread_integer
+from extraction.interpreting.names import Name
 from extraction.interpreting.text import is_blank
 from records.cells import DITTO
 from records.directions import Direction
@@ -16,6 +18,13 @@ from records.roles import Role
 LARGEST = 14  # of one sex in one household
 # How often a written count is 0, 1, 2, ...
 USUAL = (0.03, 0.76, 0.11, 0.05, 0.025, 0.012, 0.006, 0.003, *[0.001] * (LARGEST - 7))
+# The shares of a lone man, a lone woman and a family, by what the name says; and of each count in a family.
+ALONE = {MALE: (0.7, 0.02, 0.28), FEMALE: (0.02, 0.86, 0.12), "": (0.38, 0.42, 0.2)}
+WITH_COMPANY, NOBODY = (0.05, 0.05, 0.9), 0.003
+IN_FAMILY = (0.08, 0.44, 0.25, 0.12, 0.06, 0.03, 0.012, 0.004, *[0.001] * (LARGEST - 7))
+NAME_WEIGHT = 0.6  # a power, since names are misread too
+MISSED_STROKE, ANY_MARK, RULE_AS_ONE, LEAST_LEGIBLE = 0.04, 0.002, 0.4, 0.02
+_A_DITTO = -1
 PLACEHOLDERS = 0.25  # where more of a page's entries have a ditto beside a count, dittos mean none
 SEXES = {
     None: (Role.MALES, Role.FEMALES),
@@ -83,6 +92,72 @@ def _read(draft: Draft, role: Role, field: str) -> int | None:
     return count
 
 
+def _written(draft: Draft, roles: tuple[Role, Role], placeholders: bool) -> list[int | None]:
+    name, sexes = draft.name, (MALE, FEMALE)
+    counts = [_read(draft, role, field) for role, field in zip(roles, FIELDS, strict=True)]
+    for own, role in enumerate(roles):
+        if draft.texts.get(role) == DITTO:
+            alone = not counts[1 - own] and name.sex != sexes[1 - own]
+            wanted = name.sex == sexes[own] or name.company
+            counts[own] = int(
+                bool(alone and (name.sex or draft.texts.get(roles[1 - own]) != DITTO))
+                or (wanted and not placeholders)
+            )
+            if counts[own]:
+                draft.inferred[FIELDS[own]] = Reason.DITTO
+    return counts
+
+
+def _decoded(draft: Draft, roles: tuple[Role, Role], placeholders: bool) -> list[int | None]:
+    """Both counts together with the name, where a reader gave frames for all that is written."""
+    texts = [draft.texts.get(role, "") for role in roles]
+    if not any(texts) or any(
+        text and not draft.frames.get(role) for text, role in zip(texts, roles, strict=True)
+    ):
+        return []
+    if len(draft.sheet.columns(roles)) == 1 and (both := _BOTH.fullmatch("".join(texts))) and both[0] != "11":
+        return list(map(misread_integer, both.groups()))
+    males, females = (_likelihoods(draft, role, placeholders) for role in roles)
+    if not (males and females):
+        return []
+    best = max(
+        product(males, females),
+        key=lambda pair: males[pair[0]] * females[pair[1]] * _usual(draft.name, *pair),
+    )
+    for count, text, field in zip(best, texts, FIELDS, strict=True):
+        if count != (0 if text == DITTO else _tally(text)):
+            draft.inferred[field] = Reason.DECODED
+    return list(best)
+
+
+def _likelihoods(draft: Draft, role: Role, placeholders: bool) -> dict[int, float]:
+    """Empty where what is written can be no count."""
+    if not (text := draft.texts.get(role, "")):
+        return {0: 1.0, 1: MISSED_STROKE}
+    likelihoods = dict.fromkeys((0, 1), ANY_MARK)
+    read = values(draft.frames[role], lambda reading: _A_DITTO if is_ditto(reading) else _tally(reading))
+    for count, chance in read.items():
+        if count == _A_DITTO:
+            meant = {0: 1.0, 1: 0.1} if placeholders else {0: 0.3, 1: 1.0}
+        else:
+            meant = {count: 1.0} if count <= LARGEST else {}
+            if 10 < count < 100 and "1" in str(count):  # the rule beside the figure
+                meant[int(str(count).replace("1", "", 1))] = RULE_AS_ONE
+        for number, share in meant.items():
+            likelihoods[number] = likelihoods.get(number, 0) + chance * share
+    if len(text) <= 2 and not text.isdigit():
+        unread = max(1 - sum(read.values()), 0)
+        likelihoods |= {0: likelihoods[0] + 0.2 * unread, 1: likelihoods[1] + 0.5 * unread}
+    return likelihoods if sum(likelihoods.values()) > LEAST_LEGIBLE else {}
+
+
+def _usual(name: Name, males: int, females: int) -> float:
+    man, woman, family = WITH_COMPANY if name.company else ALONE[name.sex]
+    if males + females > 1:
+        return (family * IN_FAMILY[males] * IN_FAMILY[females]) ** NAME_WEIGHT
+    return (man if males else woman if females else NOBODY) ** NAME_WEIGHT
+
+
 def _count(draft: Draft, placeholders: bool) -> None:
     name, roles = draft.name, count_roles(draft)
     sexes = (MALE, FEMALE)
@@ -96,21 +171,11 @@ def _count(draft: Draft, placeholders: bool) -> None:
             draft.males, draft.females = (int(name.sex == sex) for sex in sexes)
             draft.inferred |= dict.fromkeys(FIELDS, Reason.NAME)
     else:
-        counts = [_read(draft, role, field) for role, field in zip(roles, FIELDS, strict=True)]
-        for own, role in enumerate(roles):
-            if draft.texts.get(role) == DITTO:
-                alone = not counts[1 - own] and name.sex != sexes[1 - own]
-                wanted = name.sex == sexes[own] or name.company
-                counts[own] = int(
-                    bool(alone and (name.sex or draft.texts.get(roles[1 - own]) != DITTO))
-                    or (wanted and not placeholders)
-                )
-                if counts[own]:
-                    draft.inferred[FIELDS[own]] = Reason.DITTO
+        counts = _decoded(draft, roles, placeholders) or _written(draft, roles, placeholders)
         persons = sum(filter(None, counts))
         if persons:
             draft.males, draft.females = (
-                count if role in draft.sheet.roles or (persons == 1 and not name.company) else None
+                count if count or role in draft.sheet.roles or (persons == 1 and not name.company) else None
                 for role, count in zip(roles, counts, strict=True)
             )
         elif draft.sheet.scanned and name.sex and draft.sheet.columns(roles) and not name.company:

@@ -4,7 +4,9 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from extraction.interpreting.columns.headings import HEADINGS
 from extraction.interpreting.dates import parse_date
+from extraction.interpreting.decoding.spotting import direction_spotted
 from extraction.interpreting.drafts import Draft, Page, Total
 from extraction.interpreting.facts import BookFacts
 from extraction.interpreting.lexicon import month_named
@@ -23,6 +25,8 @@ IN, OUT = Direction.IN, Direction.OUT
 MOTIONS = {FROM: IN, TO: OUT}
 WORDING_SAMPLE = 12
 LEAST_WORDING = 0.2  # of a page's places must have a case ending, all but one the same way
+LEAST_HEADING = 4
+ENDS = 6  # entries
 AGREEING = 0.85  # of like pages
 _CATALOGUE = {
     "in": (IN, IN),
@@ -75,6 +79,8 @@ def _told(page: Page, facts: BookFacts, linker: Linker) -> tuple[Direction | Non
         return facts.direction, Reason.OPERATOR
     if titled := direction_named([*(title.text for title in page.drafts[0].titles), *sheet.headings]):
         return titled, Reason.HEADING
+    if titled := _by_place_heading(sheet) or direction_spotted(page.drafts[0].titles):
+        return titled, Reason.HEADING
     listed = {
         _CATALOGUE.get(layout.direction)
         for layout in facts.layouts_of(sheet.image_number)
@@ -95,11 +101,23 @@ def _told(page: Page, facts: BookFacts, linker: Linker) -> tuple[Direction | Non
     return sheet.form_direction, Reason.FORM if sheet.form_direction else None
 
 
+def _by_place_heading(sheet: Sheet) -> Direction | None:
+    """`Mistä` over the parishes means arrivals; over the villages it would mean departures."""
+    column = sheet.column(Role.PLACE)
+    found = {} if column is None else HEADINGS.find(sheet.headings[column])
+    said = [direction for direction, roles in _COLUMNS.items() if found.get(roles[-1], 0) >= LEAST_HEADING]
+    return said[0] if len(said) == 1 else None
+
+
 def _continues(left: Page, right: Page) -> bool | None:
     """Whether the right page goes on from the left one; None where nothing shows it."""
     before, after = ([draft.number for draft in page.drafts if draft.number] for page in (left, right))
-    if before and after and 0 <= after[0] - before[-1] <= 3:
+    # The numbers at a page's ends are the likeliest to be lost.
+    unnumbered = sum(not draft.number for draft in (*left.drafts[-ENDS:], *right.drafts[:ENDS]))
+    if before and after and 0 <= after[0] - before[-1] <= 3 + unnumbered * left.sheet.scanned:
         return True
+    if before and after and left.sheet.scanned and (after[0] - before[-1]) % 100 == 1 and before[-1] > 100:
+        return True  # a page's hundreds are all misread alike, or lost in the gutter
     if (
         left.totals
         and right.totals
@@ -139,11 +157,10 @@ def _share(left: Sheet, right: Sheet) -> None:
         for sheet in (left, right)
         if sheet.direction and (sheet.direction_reason != Reason.FORM or sheet.form_named)
     ]
-    known = firm or [sheet for sheet in (left, right) if sheet.direction]
-    directions = {sheet.direction for sheet in known}
+    directions = {sheet.direction for sheet in firm or (left, right)}
     for sheet in (left, right):
         if sheet not in firm and not lists_both(sheet) and {sheet.direction} != directions:
-            shared = next(iter(directions)) if len(directions) == 1 and firm else None
+            shared = next(iter(directions)) if len(directions) == 1 else None
             sheet.direction, sheet.direction_reason = shared, Reason.NEIGHBOURS if shared else None
 
 

@@ -59,7 +59,7 @@ def resolve_dittos(run: Sequence[Draft]) -> None:
 
 def _is_like_ditto(text: str, draft: Draft) -> bool:
     """Two strokes read as `11`, `u` or `4`; or the end of the place above, run over to the wife's row."""
-    if len(text) <= 3:
+    if len(text) <= 3 or (len(text) <= 6 and DITTO in text):
         return UNREAD not in text and len(fold(text)) <= 2 and not text.startswith("Ii")
     return (
         len(text) <= 6 and text.islower() and not draft.number and parse_name(draft.name_text).relation != ""

@@ -33,6 +33,9 @@ MISREAD_DITTO = 2.0  # two strokes read as 11 or 4
 STEP_BACK = 4.0
 NEW_MONTH_DROP = 12  # days
 NO_MONTH = 0.03  # the odds that a word among the dates is not a month
+# Percent of the dates in the annotated training pages. Servants changed masters on the first of November.
+MONTH_SHARES = (8, 7, 6, 7, 5, 5, 4, 5, 4, 10, 25, 13)
+_SEASON = {month: math.log(100 / 12 / share) for month, share in enumerate(MONTH_SHARES, 1)}
 _MIXED = re.compile(r"[0-9/][a-zåäö]|[a-zåäö][0-9/]|^/")
 _ROMAN = {
     numeral: month
@@ -158,7 +161,9 @@ def _choices(draft: Draft) -> list[Choice]:
     unsure = bool(lines) or bool(_MIXED.search(text))
     if unsure:
         choices += [
-            Choice(None, choice.day, choice.cost + WRONG_MONTH) for choice in choices[:2] if choice.month
+            Choice(None, choice.day, choice.cost + WRONG_MONTH)
+            for choice in choices[:2]
+            if choice.month and not month_named(draft.texts[month_role])
         ]
         if len(text) <= 2 and (not plain or text in ("11", "4", "1")):
             choices.append(Choice(months[0][0], None, MISREAD_DITTO + months[0][1]))
@@ -226,6 +231,7 @@ def _decode(choices: list[list[Choice]]) -> list[Choice]:
 
 def _step(month: int | None, day: int | None, next_month: int | None, next_day: int | None) -> float:
     first = 1.5 * ((month is None) != (next_month is None)) + 1.5 * (day is None and next_day is not None)
+    first += _SEASON[next_month] if next_month and next_month != month else 0
     months = next_month - month if month and next_month else 0
     gap = (31 * months + (next_day - day if day and next_day else 0)) % 372
     if not (month and next_month) and gap > 372 - 31:

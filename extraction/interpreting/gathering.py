@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from heapq import nlargest
 from pathlib import PurePosixPath
 
@@ -9,6 +10,7 @@ from extraction.interpreting.columns.headings import split_headings
 from extraction.interpreting.columns.profiles import names_in
 from extraction.interpreting.columns.shapes import Shape, shape_of
 from extraction.interpreting.columns.splitting import split_shared_columns
+from extraction.interpreting.decoding.slots import one_line
 from extraction.interpreting.facts import BookFacts
 from extraction.interpreting.joining import join
 from extraction.interpreting.sheets import Row, Sheet, rows_of
@@ -19,6 +21,7 @@ SAMPLE_ROWS = 16
 LEAST_NAMES = 0.22  # of a table's written rows, for it to be a list of people
 SURELY_NAMES = 0.5
 ACROSS = 0.7  # of the opening's width
+SAME_EDGE, MUCH_WIDER = 0.05, 1.4
 _IMAGE_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,6}$")
 
 
@@ -30,13 +33,15 @@ def gather(openings: Sequence[OpeningCells], facts: BookFacts) -> list[Sheet]:
         for table in tables:
             names = _share_of_names(table.rows)
             half = _left_half(table, found, sheets[-1] if sheets else None, len(tables))
+            twin = bool(half and half.opening == position and _same_form(half, table))
             if (
                 half
+                and not twin
                 and names < min(SURELY_NAMES, 0.55 * _share_of_names(half.rows))
                 and not _stands_alone(table, names)
             ):
                 join(half, table)
-            elif names >= LEAST_NAMES:
+            elif names >= LEAST_NAMES / (2 if twin else 1):
                 found.append(table)
         if len(found) == 2 and found[0].side is None and found[1].side is None:
             found[0].side, found[1].side = Side.LEFT, Side.RIGHT
@@ -53,7 +58,7 @@ def _tables(position: int, opening: OpeningCells, split: bool) -> tuple[list[She
         heading_rows, rows = split_headings(rows_of(table))
         for row in heading_rows:  # the table's outline may have taken in its title
             lines = dict.fromkeys(line for cell in row.cells if cell for line in cell.lines)
-            titles.append(Heading(table.side, Line(" . ".join(line.text for line in lines))))
+            titles.append(Heading(table.side, replace(one_line(list(lines)), outline=())))
         if not any(text and text not in (UNREAD, DITTO) for row in rows for text in row.texts):
             waiting = heading_rows
             continue
@@ -103,6 +108,21 @@ def _stands_alone(table: Sheet, names: float) -> bool:
         sum(shape_of(row.texts[column]) in (Shape.NAME, Shape.PHRASE) for row in written) > len(written) / 2
         for column in range(table.width - 2)
     )
+
+
+def _same_form(left: Sheet, right: Sheet) -> bool:
+    """Two pages ruled alike are two lists, however badly the names on one of them were read."""
+    one, other = _widest_column(left), _widest_column(right)
+    if not (one and other) or abs(left.width - right.width) > 1:
+        return False
+    return all(abs(edge - twin) < SAME_EDGE for edge, twin in zip(one, other, strict=True))
+
+
+def _widest_column(sheet: Sheet) -> tuple[float, float] | None:
+    """None unless one is much the widest."""
+    spans = sorted(set(sheet.column_edges()), key=lambda span: span[0] - span[1])
+    widths = [right - left for left, right in spans]
+    return spans[0] if len(spans) > 2 and widths[0] > MUCH_WIDER * widths[1] else None
 
 
 def _left_half(table: Sheet, found: list[Sheet], earlier: Sheet | None, tables: int) -> Sheet | None:

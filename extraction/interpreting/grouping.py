@@ -48,7 +48,7 @@ def group_rows(sheet: Sheet, numbers_before: frozenset[int] = frozenset()) -> Pa
         if signs.aside == Aside.TOTAL:
             page.totals.append(Total(signs.row, len(page.drafts)))
         elif signs.aside == Aside.TITLE:
-            titles.append(as_title(signs.row))
+            titles.append(as_title(sheet, signs.row))
         elif signs.aside == Aside.GAP:
             gap = True
         else:
@@ -153,7 +153,7 @@ def _odds_of_new_entry(signs: Signs, entry: Signs, numbered: bool, counted: bool
     if signs.birth:
         odds += 3.0 if entry.birth else -2.0
     if signs.place and entry.place:
-        odds += 1.0
+        odds += 2.5 if signs.fresh_place else 1.0
     odds += signs.date * (1.4 if entry.date else 0.3 if entry.number and not entry.count else 1.0)
     if name.given and (name.title or name.dittos_before):
         odds += 1.5

@@ -58,6 +58,23 @@ class Sheet:
     def columns(self, roles: tuple[Role, ...]) -> list[int]:
         return [column for column, role in enumerate(self.roles) if role in roles]
 
+    def column_edges(self) -> list[tuple[float, float]]:
+        """The left and right of each column, as shares of the table's width; none without geometry."""
+        spans = [
+            bounds(cell.outline)[::2]
+            for cell in self.rows[len(self.rows) // 2].cells
+            if cell and cell.outline
+        ]
+        start, end = (
+            min((left for left, _ in spans), default=0),
+            max((right for _, right in spans), default=0),
+        )
+        return [
+            ((left - start) / (end - start), (right - start) / (end - start))
+            for left, right in spans
+            if end > start
+        ]
+
     def follows(self, other: "Sheet") -> bool:
         """Whether no opening is missing between `other` and this one."""
         if self.opening == other.opening:

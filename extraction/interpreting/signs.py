@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from extraction.interpreting.columns.headings import is_heading
-from extraction.interpreting.marks import misread_integer
+from extraction.interpreting.columns.headings import HEADING_ROWS, SURE, is_heading
+from extraction.interpreting.decoding.slots import one_line
+from extraction.interpreting.lexicon import month_named
+from extraction.interpreting.marks import integer, misread_integer
 from extraction.interpreting.names import Name, parse_name
+from extraction.interpreting.places.phrases import parse_phrase
 from extraction.interpreting.sheets import Row, Sheet
 from extraction.interpreting.text import HYPHENS, UNREAD, fold, join_lines
 from extraction.interpreting.titles import direction_named, month_titled, years_titled
@@ -51,6 +54,7 @@ class Signs:
     place: int
     birth: bool
     figure: bool  # something in the number column
+    fresh_place: bool  # it begins like a name, and not like the end of the one above
     number: int | None = None
     aside: Aside | None = None
 
@@ -90,7 +94,12 @@ def signs_of(sheet: Sheet) -> list[Signs]:
         texts, count = row.texts, 0
         for column in counts:
             if texts[column] not in SILENT:
-                count += misread_integer(texts[column]) or len(texts[column]) <= 2
+                read = misread_integer(texts[column])
+                count += (
+                    1
+                    if read == 11 and sheet.scanned and len(texts[name]) > 12
+                    else read or len(texts[column]) <= 2
+                )
         signs = Signs(
             row=row,
             text=texts[name],
@@ -100,11 +109,18 @@ def signs_of(sheet: Sheet) -> list[Signs]:
             place=_presence(texts, places),
             birth=birth is not None and len(texts[birth]) > 2,
             figure=_presence(texts, numbers) == WRITTEN,
+            fresh_place=any(_begins_place(texts[column]) for column in places),
         )
         if not signs.is_person:
             signs.aside = _aside(sheet, signs)
         found.append(signs)
+    if sheet.scanned:
+        _mark_misread_headings(sheet, found)
     return found
+
+
+def _begins_place(text: str) -> bool:
+    return len(text) > 3 and text[0].isupper() and bool(parse_phrase(text).names)
 
 
 def _presence(texts: list[str], columns: list[int]) -> int:
@@ -148,6 +164,29 @@ def _is_title(told: list[tuple[str, Role]], signs: Signs) -> bool:
     return in_name_column and bool(month_titled(text)) and (not signs.name.sex or "manad" in fold(text))
 
 
-def as_title(row: Row) -> Line:
-    lines = [line for cell in row.cells if cell for line in cell.lines]
-    return lines[0] if len(lines) == 1 else Line(" . ".join(line.text for line in lines))
+def _mark_misread_headings(sheet: Sheet, rows: list[Signs]) -> None:
+    """Above the first entry, a row with nobody's name and with letters for figures is the column headings."""
+    columns = sheet.columns((*COUNTS, *NUMBERS, Role.DAY, Role.DATE, Role.BIRTH_DATE, Role.COMMUNION_PAGE))
+    for signs in rows[:HEADING_ROWS]:
+        if signs.aside:
+            continue
+        figures = [signs.row.texts[column] for column in columns]
+        lettered = sum(len(fold(text)) > 2 and not month_named(text) for text in figures)
+        plain = sum(integer(text) is not None for text in figures)
+        headed = is_heading(signs.row, least=SURE) or direction_named(signs.row.texts)
+        if signs.name.sex and plain:
+            return
+        if not (headed or lettered > plain or (lettered and signs.row.index == 0 and not signs.name.sex)):
+            return
+        signs.aside = Aside.TITLE
+
+
+def as_title(sheet: Sheet, row: Row) -> Line:
+    """Beside other writing, the figures of a count column are a total and no year."""
+    cells = [(cell, role) for cell, role in zip(row.cells, sheet.roles, strict=True) if cell and cell.lines]
+    own = (
+        [cell for cell, role in cells if role not in COUNTS]
+        if len(cells) > 2
+        else [cell for cell, _ in cells]
+    )
+    return one_line(list(dict.fromkeys(line for cell in own for line in cell.lines)))

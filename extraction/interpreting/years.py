@@ -16,6 +16,7 @@ import numpy as np
 from extraction.interpreting.dates import FIRST_YEAR, LAST_YEAR, parse_date
 from extraction.interpreting.drafts import Draft
 from extraction.interpreting.facts import BookFacts
+from extraction.interpreting.text import fold
 from extraction.interpreting.titles import years_titled
 from records.cells import Line
 from records.reasons import Reason
@@ -31,6 +32,9 @@ NO_SIGN = -4.6
 LONG_DROP, SHORT_DROP, STRAY_MONTH, MONTHS_GO_ON = 10.0, 6.5, 1.0, -2.0
 NUMBERS_RESTART, NUMBERS_GO_ON, YEARLY_NUMBERS_GO_ON = 9.5, -2.5, -8.0
 YEAR_BETWEEN_ROWS, OTHER_YEAR_WRITTEN, NEW_PAGE, NOTHING_TO_GO_BY = 6.0, 3.0, 1.0, 2.5
+MISREAD_MONTHS, UNANNOUNCED = 3.0, 3.0
+TITLED_OPENING = -2.5  # at the least: a quiet year may pass between two openings
+BARE_YEAR_BETWEEN_ROWS = 9.0  # with a month's name it may only head that month
 LEAST_CUT = -4.0
 SKIPPED_YEAR, ANY_YEAR = 0.02, 1e-7
 
@@ -121,6 +125,7 @@ def _cuts(drafts: Sequence[Draft]) -> dict[int, float | None]:
     cuts: dict[int, float | None] = {0: None}
     numbers: dict[object, int] = {}
     written_year = None
+    page_titled = any(map(years_titled, drafts[0].titles))
     numbered = [draft.number for draft in drafts if draft.number]
     restarts = sum(_number_sign(*pair) > 0 for pair in pairwise(numbered))
     for index, draft in enumerate(drafts):
@@ -147,14 +152,23 @@ def _cuts(drafts: Sequence[Draft]) -> dict[int, float | None]:
                 draft.direction: draft.number or 1
             }  # the other direction's restart is the same new year
         titled = bool(draft.titles) and any(map(years_titled, draft.titles))
+        if new_page:
+            page_titled = titled
+        elif draft.sheet.scanned and not titled and by_month > 0:
+            # Months are misread in runs, and a clerk who heads a page with its year heads a new year too.
+            by_month -= MISREAD_MONTHS + UNANNOUNCED * page_titled
         odds = NO_SIGN + by_month + by_number
-        odds += YEAR_BETWEEN_ROWS if titled and not new_page else 0
+        if titled and not new_page:
+            bare = any(years_titled(title) and len(fold(title.text)) < 3 for title in draft.titles)
+            odds += BARE_YEAR_BETWEEN_ROWS if bare else YEAR_BETWEEN_ROWS
         odds += (
             OTHER_YEAR_WRITTEN
             if last_year is not None and last_year % 100 != (written_year or 0) % 100
             else 0
         )
         odds += NEW_PAGE + (0 if by_month or by_number else NOTHING_TO_GO_BY) if new_page else 0
+        if titled and draft.sheet.opening != above.sheet.opening and by_number != YEARLY_NUMBERS_GO_ON:
+            odds = max(odds, TITLED_OPENING)
         if new_page or titled or odds > LEAST_CUT:
             cuts[index] = 1 / (1 + math.exp(-odds))
     return cuts

@@ -6,15 +6,13 @@ from statistics import median
 from extraction.interpreting.columns.headings import HEADINGS, SURE
 from extraction.interpreting.columns.profiles import Profile, names_in, profile
 from extraction.interpreting.columns.shapes import Shape, shape_of
+from extraction.interpreting.columns.tallies import BOTH_WAYS, Tallies
 from extraction.interpreting.decoding.months import month_odds
 from extraction.interpreting.facts import BookFacts
-from extraction.interpreting.lexicon import FEMALE, MALE
-from extraction.interpreting.names import parse_name
 from extraction.interpreting.places.linking import Linker
 from extraction.interpreting.sheets import Row, framed
 from records.roles import Role
 
-BOTH_WAYS = 11  # columns, at the least, of a table for arrivals and departures together
 PLACE_SAMPLE = 24
 LONGEST_PLACE = 26  # characters; a column of longer texts holds notes
 LEAST_PLACES = 0.22  # of a column's words must be parishes, unless its heading says that they are
@@ -34,25 +32,36 @@ class Columns:
         self.profiles = [profile(sheets, column, facts) for column in range(len(headings))]
         self.headings = [HEADINGS.find(heading) for heading in headings]
         self.linker = linker
+        self.scanned = any(framed(cell) for row in self.rows[:3] for cell in row.cells)
         self.roles: list[Role | None] = [None] * len(headings)
         self.name = 0
         self.entries = 1.0
 
-    def assign(self) -> list[Role | None]:
-        """A role for each column, and None for a blank one."""
-        self.name = max(
-            self._free(), key=lambda c: names_in(self.rows, c) * (1 + 0.3 * self._headed(c, Role.NAME))
-        )
-        self.roles[self.name] = Role.NAME
-        self.entries = max(1.0, names_in(self.rows, self.name))
+    def figures(self) -> list[Role | None]:
+        """The columns of names, numbers, counts and dates."""
+        self._names(max(self._free(), key=self._like_names))
         self._months()
         self._numbers()
         self._counts()
         self._dates()
+        return self.roles
+
+    def assign(self, figures: Sequence[Role | None] | None = None) -> list[Role | None]:
+        """A role for each column, and None for a blank one. `figures` may come from more rows."""
+        self.roles = list(figures or self.figures())
+        self._names(self.roles.index(Role.NAME))
         self._places()
         for column in self._free():
             self.roles[column] = self._leftover(column, self.profiles[column])
         return self.roles
+
+    def _names(self, column: int) -> None:
+        self.name, self.roles[column] = column, Role.NAME
+        self.entries = max(1.0, names_in(self.rows, column))
+
+    def _like_names(self, column: int) -> float:
+        wide = max(self.profiles[column].width, 1) ** 0.5
+        return names_in(self.rows, column) * (1 + 0.3 * self._headed(column, Role.NAME)) * wide
 
     def _free(self) -> list[int]:
         return [column for column, role in enumerate(self.roles) if role is None]
@@ -86,12 +95,16 @@ class Columns:
                 return 0.0
             # Days, too, rise by one now and then.
             like_days = found.share(*_SMALL) > 0.9 and found.dittos > found.filled / 3
+            like_counts = found.count(Shape.ONE) > 1 + found.filled / 5 or (
+                column > self.name and found.share(Shape.ONE, Shape.TALLY) > 0.9
+            )
             rising = (found.rises + 0.3 * (column == 0)) / (found.steps + 1)
             fuller = min(1.0, found.filled / self.entries + 0.4)
             return (
                 rising * fuller
-                - 0.4 * like_days
-                - 0.3 * (column > self.name and found.share(Shape.ONE, Shape.TALLY) > 0.9)
+                - like_days * (0.4 + 0.4 * found.dittos / found.used)
+                - 0.3 * like_counts
+                - 0.3 * self._headed(column, Role.DAY, Role.MALES, Role.FEMALES)
                 + 0.2 * self._headed(column, Role.NUMBER)
                 - 0.002 * column
             )
@@ -130,65 +143,9 @@ class Columns:
                 self.roles[month] = Role.DATE
 
     def _counts(self) -> None:
-        sexes = [parse_name(row.texts[self.name]).sex for row in self.rows]
-        shapes = {column: [shape_of(row.texts[column]) for row in self.rows] for column in self._free()}
-        tallied = {
-            c
-            for c in shapes
-            if self.profiles[c].share(Shape.ONE, Shape.TALLY) >= 0.5
-            or self.profiles[c].filled <= 1 + self.profiles[c].shapes[Shape.MARK] / 2
-        }
-
-        def pair(male: int, female: int) -> float:
-            score = 2 * (self._headed(male, Role.MALES) + self._headed(female, Role.FEMALES))
-            for sex, one, other in zip(sexes, shapes[male], shapes[female], strict=True):
-                if (one in _STROKES) != (other in _STROKES) and Shape.NONE in (one, other):
-                    fits = 0.7 if not sex else 1.2 if sex == (MALE if one in _STROKES else FEMALE) else -0.8
-                    score += fits * (0.7 if Shape.MARK in (one, other) else 1)
-                else:
-                    score += sum(_TALLIED.get(shape, -0.5) for shape in (one, other))
-            return score * (1 if male > self.name else 0.5)
-
-        def single(column: int) -> float:
-            tallies = sum(_ALONE.get(shape, -0.8) for shape in shapes[column])
-            return tallies + 2 * self._headed(column, Role.PERSONS)
-
-        # A stray rule can put a blank column between the two.
-        pairs = sorted(
-            (
-                (pair(male, female) * (1 if female == male + 1 else 0.7), male, female)
-                for male in tallied
-                for female in (male + 1, male - 1, male + 2)
-                if female in tallied and (female != male + 2 or not self.profiles[male + 1].filled)
-            ),
-            reverse=True,
-        )
-        lone = max(sorted(tallied), key=single, default=None)
-        if lone is not None and single(lone) > max(0.22 * self.entries, pairs[0][0] if pairs else 0):
-            self.roles[lone] = _lone_count(sexes, shapes[lone])
-            return
-        taken: list[int] = []
-        for score, male, female in pairs:
-            least = max(1.5, 0.06 * self.entries) if taken else max(0.5, 0.12 * self.entries)
-            if score >= least and all(abs(male - other) > 1 and female != other for other in taken):
-                if taken and not (
-                    len(self.roles) >= BOTH_WAYS
-                    and male > self.name
-                    and self._exclusive(shapes, taken, [male, female])
-                ):
-                    continue
-                self.roles[male], self.roles[female] = Role.MALES, Role.FEMALES
-                taken += [male, female]
-                if len(taken) == 4:
-                    break
-
-    def _exclusive(self, shapes: dict[int, list[Shape]], one: list[int], other: list[int]) -> bool:
-        """Whether a row is counted in one pair of columns or the other, as an arrival or a departure is."""
-        first, second = (
-            {index for column in pair for index, shape in enumerate(shapes[column]) if shape != Shape.NONE}
-            for pair in (one, other)
-        )
-        return len(first & second) <= 0.3 * len(second)
+        tallies = Tallies(self.rows, self.name, {c: self.profiles[c] for c in self._free()}, self._headed)
+        for column, role in tallies.roles(self.entries, len(self.roles)).items():
+            self.roles[column] = role
 
     def _dates(self) -> None:
         def birth(column: int) -> float:
@@ -203,7 +160,7 @@ class Columns:
             if (
                 not found.count(Shape.DATE)
                 or found.share(Shape.DATE, *_SMALL, Shape.REFERENCE, Shape.NUMBER) < 0.6
-                or found.share(Shape.DATE) < 0.25
+                or found.share(Shape.DATE) < (0.12 if self.scanned and column < self.name else 0.25)
             ):
                 return 0.0
             repeats = min(found.dittos, found.date_steps) / 2
@@ -211,6 +168,8 @@ class Columns:
             return (
                 order
                 + (0.25 if column < self.name else -0.03)
+                # Misread dates seem out of order; a certificate's would have its year.
+                + 0.25 * (self.scanned and len(found.years) < found.count(Shape.DATE) / 3)
                 + 0.1 * self._headed(column, Role.DATE, Role.DAY)
             )
 
@@ -284,9 +243,9 @@ class Columns:
             return (elsewhere + 0.15 * home) * used + 0.2 * heading
 
         for column in filter(after_birth, worded):
-            rivals = any(
-                score(other) >= min(LEAST_PLACES, score(column) / 2) for other in worded if other != column
-            )
+            # Misread villages pass for parishes now and then, so a scan's rival must be nearly as good.
+            least = 0.8 * score(column) if self.scanned else min(LEAST_PLACES, score(column) / 2)
+            rivals = any(score(other) >= least for other in worded if other != column)
             elsewhere, home = parishes[column]
             if (
                 rivals or home > elsewhere or self._headed(column, Role.BIRTH_PLACE) >= 1
@@ -305,8 +264,7 @@ class Columns:
         first = self._take(
             Role.PLACE,
             score,
-            least=LEAST_PLACES
-            / (3 if len(lone) == 1 and any(framed(row.cells[lone[0]]) for row in self.rows) else 1.3),
+            least=LEAST_PLACES / (3 if len(lone) == 1 and self.scanned else 1.3),
             among=worded,
         )
         if first is not None:
@@ -362,23 +320,3 @@ class Columns:
         found = self.profiles[column]
         large = found.count(Shape.NUMBER, Shape.YEAR, Shape.REFERENCE) / max(self.entries, found.filled)
         return large + self._headed(column, Role.COMMUNION_PAGE)
-
-
-def _lone_count(sexes: list[str], shapes: list[Shape]) -> Role:
-    """Everybody is counted in it, unless its partner was lost in the gutter."""
-    blank = {
-        sex: [shape == Shape.NONE for own, shape in zip(sexes, shapes, strict=True) if own == sex]
-        for sex in (MALE, FEMALE)
-    }
-    for role, counted, others in (
-        (Role.MALES, blank[MALE], blank[FEMALE]),
-        (Role.FEMALES, blank[FEMALE], blank[MALE]),
-    ):
-        if len(others) > 2 and sum(others) > 0.65 * len(others) and sum(counted) < 0.35 * len(counted):
-            return role
-    return Role.PERSONS
-
-
-_STROKES = (Shape.ONE, Shape.MARK)
-_TALLIED = {Shape.NONE: 0.0, Shape.ONE: 0.3, Shape.TALLY: 0.15, Shape.MARK: 0.15}
-_ALONE = {Shape.NONE: 0.0, Shape.ONE: 1.0, Shape.TALLY: 0.15, Shape.MARK: 0.7}

@@ -95,6 +95,11 @@ def best_form(roles: Sequence[Role | None], side: Side | None, named: Sequence[s
         for form in possible
         if form.books >= COMMON and -2 <= len(roles) - len(form.roles) <= 4
     ]
+    # Numbers that count up are surer than a likeness to a form.
+    numbers = [column for column, role in enumerate(roles) if role == Role.NUMBER]
+    fits = [
+        fit for fit in fits if all(fit.roles[column] != Role.DAY for column in numbers) or Role.MONTH in roles
+    ]
     best_fit = max(fits, key=lambda fit: fit.score + fit.form.books / 10_000, default=None)
     telling = sum(role not in (None, Role.OTHER, Role.NOTES) for role in roles)
     return (

@@ -12,7 +12,7 @@ from extraction.interpreting.facts import BookFacts
 from extraction.interpreting.marks import misread_integer
 from extraction.interpreting.sheets import Row
 from extraction.interpreting.text import UNREAD
-from records.cells import DITTO
+from records.cells import DITTO, bounds
 
 YOUNGEST_MEDIAN = 4  # years: certificates are newer than this, and most movers older
 BY_CHANCE = 0.09  # how well numbers in no order seem to count up
@@ -22,6 +22,7 @@ LONGEST_LULL = 100  # days between one entry and the next, in a column that keep
 @dataclass(slots=True)
 class Profile:
     shapes: Counter[Shape] = field(default_factory=Counter)
+    width: int = 0  # in pixels; 0 where the source has no geometry
     filled: int = 0  # cells with a shape
     dittos: int = 0
     steps: int = 0  # pairs of whole numbers, one under the other
@@ -45,6 +46,10 @@ class Profile:
 
 def profile(sheets: Sequence[Sequence[Row]], column: int, facts: BookFacts) -> Profile:
     found = Profile()
+    cells = [cell for rows in sheets[:1] for row in rows[:5] if (cell := row.cells[column]) and cell.outline]
+    found.width = min(
+        (right - left for left, _, right, _ in (bounds(cell.outline) for cell in cells)), default=0
+    )
     for rows in sheets:
         texts = [text for row in rows if (text := row.texts[column]) and text != UNREAD]
         written = [text for text in texts if text != DITTO]

@@ -16,6 +16,7 @@ from records.roles import Role
 
 SAMPLE_SHEETS = 4
 SAMPLE_ROWS = 14
+SAME_RULE = 0.04  # of a table's width
 PLAIN = 0.65  # of a column's cells must be alike for it to tell two layouts apart
 _BROADLY = {
     Shape.ONE: "tally",
@@ -50,7 +51,11 @@ def assign_roles(sheets: Sequence[Sheet], facts: BookFacts, linker: Linker) -> N
             " ".join(dict.fromkeys(texts))
             for texts in zip(*(sheet.headings for sheet in sample), strict=True)
         ]
-        found = Columns([_body(sheet) for sheet in sample], headings, facts, linker).assign()
+        rows, figures = [_body(sheet) for sheet in sample], None
+        # Facing pages may swap their parish and village columns, so only the figures are judged together.
+        if len(sample) == 1 and (twin := _twin(first, sheets)):
+            figures = Columns([*rows, _body(twin)], headings, facts, linker).figures()
+        found = Columns(rows, headings, facts, linker).assign(figures)
         named = _forms_named(first, facts)
         fit = best_form(found, first.side, named)
         printed = fit.roles if fit else [None] * len(found)
@@ -59,6 +64,19 @@ def assign_roles(sheets: Sequence[Sheet], facts: BookFacts, linker: Linker) -> N
             sheet.layout, sheet.roles = number, _operators(sheet, facts) or roles
             if fit:
                 sheet.form_direction, sheet.form_named = fit.form.direction, fit.form.number in named
+
+
+def _twin(sheet: Sheet, sheets: Sequence[Sheet]) -> Sheet | None:
+    """The facing page of a scan, if it is ruled alike."""
+    own = sheet.column_edges() if sheet.scanned else []
+    for other in sheets if len(own) == sheet.width else ():
+        facing = other.opening == sheet.opening and other.side != sheet.side and other.width == sheet.width
+        edges = other.column_edges() if facing else []
+        if len(edges) == len(own) and all(
+            abs(a[1] - b[1]) < SAME_RULE for a, b in zip(own, edges, strict=True)
+        ):
+            return other
+    return None
 
 
 def _body(sheet: Sheet) -> list[Row]:

@@ -25,6 +25,7 @@ _SEAMS = [
         rf".*{_WORD}{{3}}[^0-9]*(?={_FIGURES}$)",  # Kuopio 55
     )
 ]
+_MISREAD_NUMBER = re.compile(r"(?=\S{0,3}[0-9])\S{1,6}(?: [0-9]\.?)? +(?=\S*[^\W\d_]|\")")  # 13J0. Piika Anna
 _TWO_NUMBERS = re.compile(r"[0-9]{1,4}[.,]? +(?=[0-9]{1,4}\.?$)")
 
 
@@ -80,7 +81,7 @@ def _split(sheet: Sheet, column: int, seam: re.Pattern[str]) -> None:
 
 def _cut(cell: Cell, seam: re.Pattern[str], figures_first: bool) -> tuple[Cell, Cell] | None:
     for index, line in enumerate(cell.lines):
-        if match := seam.match(line.text):
+        if match := seam.match(line.text) or (seam is _SEAMS[2] and _MISREAD_NUMBER.match(line.text)):
             head, tail = cut_line(line, match.end())
             before, after = cell.lines[:index], cell.lines[index + 1 :]
             first, second = (

@@ -1,72 +1,63 @@
 """Reads name cells again from their frames, knowing that they are names.
 
-First a beam search weighs each doubtful letter against the letter model. Then each word is
-compared with the known given names and titles, among which those on the same pages count for
-more. A surname is changed to a known one only by letters that the reader itself had in mind.
+After the letter model, each word is compared with the known ones. Its place in the cell says
+whether it is a title, a given name or a surname, and its neighbours say which sex. The words that
+come out sure show how this hand is misread, and everything is then compared once more.
+A word becomes a known surname only by letters that the reader had in mind, unless it was only guessing.
 """
 
 import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from heapq import nsmallest
 
 import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
-from extraction.interpreting.decoding.language import END, START, letter_model, word_counts
+from extraction.interpreting.decoding.known_words import known_words
+from extraction.interpreting.decoding.letters import likeliest_letters
+from extraction.interpreting.decoding.slips import USUAL, Slips, slips_in
 from extraction.interpreting.decoding.slots import Slot, slots_of
-from extraction.interpreting.decoding.speller import Speller, Writing
-from extraction.interpreting.lexicon import COMPANY, Kind, classify
-from extraction.interpreting.text import HYPHENS, fold
+from extraction.interpreting.decoding.speller import Writing
+from extraction.interpreting.decoding.word_order import Part, by_part, parts_around
+from extraction.interpreting.text import HYPHENS
 from records.cells import Line
 
-BEAM, BEAM_WIDTH = 10, 6.0
-LEAST_CHOICE = 0.015
-MODEL_WEIGHT = 0.35
-LETTER_BONUS = 2.2  # about what a letter costs, so that the model does not simply drop letters
-FOREIGN = 6.0  # the cost of a character that no name has
-
-ERROR_RATE = 0.16
-UNLISTED = 0.15  # the share of words that are in no list
-SURNAME_PRIOR = 0.25  # of a listed surname, beside its count
-LEAST_PROBABILITY, LEAST_FOR_SURNAME = 0.55, 0.9
-SHORTLIST = 12
-HABIT = 300  # words: the pages' own counts weigh as much as the lists once they have this many
-_PUNCTUATION = frozenset(" .,:\"-()'")
+ERROR_RATE = 0.24
+UNLISTED = np.array([0.35, 0.1, 0.35, 0.7, 0.8])  # the share of each part's words that are in no list
+OTHER_SEX = 0.15  # how likely a word of the other sex is, beside one of the cell's own
+LEAST_PROBABILITY, LEAST_FOR_SURNAME, LEAST_FOR_JOINED = 0.45, 0.6, 0.8
+GUESSED = 0.08  # the probability of a plain reading that the reader itself does not believe
+GAP_IN_WORD = 0.15
+SHORTLIST = 40
+COMMON_POINTS = 2.5  # of likeness, for each unit of a word's log share
+HABIT = 60  # words of a part: the pages' own counts weigh as much as the lists once they have this many
+ROUNDS = 2
 _WORD = re.compile(r"[^\W\d_][a-zåäöéü]*")
-
-
-@dataclass(frozen=True, slots=True)
-class _Lexicon:
-    speller: Speller
-    prior: np.ndarray
-    surname: np.ndarray
-    spellings: list[list[str]]  # of each folded word, the commonest first
+_BATCH = 512
 
 
 @dataclass(slots=True)
 class _Span:
-    """One word of a cell, or two that may be one with a gap in it."""
+    """One word of a cell, or a few that may be one with gaps in it."""
 
     cell: int
-    start: int
+    first: int  # among the cell's words
+    last: int
+    start: int  # in its text
     end: int
     writing: Writing
-    parts: int
     gain: float = 0.0
     spelling: str = ""
 
 
-def decode_names(cells: Sequence[Sequence[Line]]) -> list[str]:
-    """The likeliest text of each name cell, lines joined."""
-    searched = [(slots, *_search(slots)) for slots in map(_joined_slots, cells)]
+def decode_names(cells: Sequence[Sequence[Line]]) -> tuple[list[str], Slips]:
+    """The likeliest text of each name cell, lines joined; and how their hand is misread."""
+    searched = [(slots, *likeliest_letters(slots)) for slots in map(_joined_slots, cells)]
     spans = [span for index, found in enumerate(searched) for span in _spans(index, *found)]
     texts = [text for _, text, _ in searched]
-    if spans:
-        _look_up(spans, texts)
+    slips = _look_up(spans, texts) if spans else USUAL
     taken: list[list[_Span]] = [[] for _ in cells]
     for span in sorted((span for span in spans if span.spelling), key=lambda span: -span.gain):
         if all(span.end <= other.start or other.end <= span.start for other in taken[span.cell]):
@@ -75,7 +66,7 @@ def decode_names(cells: Sequence[Sequence[Line]]) -> list[str]:
         for span in sorted(own, key=lambda span: -span.start):
             gap = " " * texts[index][span.end : span.end + 1].isalpha()
             texts[index] = texts[index][: span.start] + span.spelling + gap + texts[index][span.end :]
-    return [" ".join(text.split()) for text in texts]
+    return [" ".join(text.split()) for text in texts], slips
 
 
 def _joined_slots(lines: Sequence[Line]) -> list[Slot]:
@@ -92,108 +83,97 @@ def _joined_slots(lines: Sequence[Line]) -> list[Slot]:
     return slots
 
 
-def _search(slots: list[Slot]) -> tuple[str, tuple[int, ...]]:
-    """The best text, and the slot of each of its characters."""
-    cost_of = letter_model().cost
-    paths: list[tuple[float, str, str, tuple[int, ...]]] = [(0.0, START, "", ())]
-    for index, slot in enumerate(slots):
-        best: dict[str, tuple[float, str, str, tuple[int, ...]]] = {}
-        for char, chance in slot:
-            if chance < LEAST_CHOICE and char != slot[0][0]:
-                break
-            misfit, letter = -math.log(max(chance, 1e-9)), char.lower()[:1]
-            is_letter = char.isalpha() and ord(char[0]) < 0x250
-            for cost, context, text, places in paths:
-                if is_letter:
-                    begins = char != letter and context != START  # a capital after a lost space
-                    model = (
-                        cost_of(context + END) + 1 + cost_of(START + letter)
-                        if begins
-                        else cost_of(context + letter)
-                    )
-                    cost, context = (
-                        cost + MODEL_WEIGHT * (model - LETTER_BONUS),
-                        (START if begins else context)[1:] + letter,
-                    )
-                elif char:
-                    model = (0 if context == START else cost_of(context + END) - 1) + (
-                        char not in _PUNCTUATION
-                    ) * FOREIGN
-                    cost, context = cost + MODEL_WEIGHT * model, START
-                if context not in best or cost + misfit < best[context][0]:
-                    best[context] = cost + misfit, context, text + char, places + (index,) * len(char)
-        paths = nsmallest(BEAM, best.values())
-        paths = [path for path in paths if path[0] < paths[0][0] + BEAM_WIDTH]
-    _, _, text, places = min(
-        paths, key=lambda path: path[0] + MODEL_WEIGHT * (path[1] != START) * cost_of(path[1] + END)
-    )
-    return text, places
-
-
 def _spans(cell: int, slots: list[Slot], text: str, places: tuple[int, ...]) -> list[_Span]:
     words = [match.span() for match in _WORD.finditer(text)]
     spans = []
-    for index, (start, _) in enumerate(words):
-        for parts, (next_start, end) in enumerate(words[index : index + 3], 1):
-            if parts > 1 and (
+    for first, (start, _) in enumerate(words):
+        for last, (next_start, end) in enumerate(words[first : first + 3], first):
+            if last > first and (
                 (text[next_start].isupper() and next_start - start > 3) or "." in text[start:end]
             ):
                 break
-            if end - start > 2:
-                first = places[start - 1] + 1 if start else 0
-                last = places[end] if end < len(text) else len(slots)
-                spans.append(_Span(cell, start, end, Writing.of_slots(slots[first:last]), parts))
+            own = slots[
+                places[start - 1] + 1 if start else 0 : places[end] if end < len(text) else len(slots)
+            ]
+            spans.append(_Span(cell, first, last, start, end, Writing.of_slots(own)))
     return spans
 
 
-@lru_cache(1)
-def _lexicon() -> _Lexicon:
-    spellings: dict[str, list[str]] = {}
-    counts = word_counts()
-    for word in counts:
-        spellings.setdefault(fold(word), []).append(word)
-    surname = np.array(
-        [
-            classify(words[0]).kind == Kind.OTHER and folded not in COMPANY.exact
-            for folded, words in spellings.items()
-        ]
-    )
-    prior = np.array([sum(counts[word] for word in words) for words in spellings.values()]) ** 0.8
-    prior = np.where(surname, SURNAME_PRIOR * prior, prior)
-    return _Lexicon(
-        Speller(list(spellings), cut_short=math.inf), prior / prior.sum(), surname, list(spellings.values())
-    )
+def _look_up(spans: list[_Span], texts: list[str]) -> Slips:
+    known, writings = known_words(), [span.writing for span in spans]
+    words = _shortlist(writings)
+    which, part = np.repeat(np.arange(len(spans)), SHORTLIST), known.part[words]
+    single = np.array([span.first == span.last for span in spans])
+    slips, share = USUAL, known.share[words]
+    for _ in range(ROUNDS):
+        log_odds = known.speller.odds(writings, which, words.ravel(), ERROR_RATE, slips).reshape(words.shape)
+        weights = np.exp(np.minimum(log_odds, 60), dtype=np.float64) * share * (1 - UNLISTED[part])
+        weights *= _fit_of_sex(spans, single, weights, known.sex[words])
+        parts = _likely_parts(spans, single, weights, part)
+        weights *= np.take_along_axis(parts, part, axis=1)
+        unlisted = parts @ UNLISTED
+        chances = weights / (weights.sum(axis=1) + unlisted)[:, None]
+        best = chances.argmax(axis=1)
+        slips = slips_in(
+            (known.speller.words[words[at, best[at]]], writings[at].plain, chances[at, best[at]])
+            for at in np.flatnonzero(single & (chances.max(axis=1) > LEAST_PROBABILITY))
+        )
+        votes = chances * single[:, None]
+        others = np.bincount(words.ravel(), votes.ravel(), len(known.share))[words] - votes
+        share = (HABIT * known.share[words] + others**2 / (others + 1)) / (
+            HABIT + np.bincount(part.ravel(), votes.ravel())[part]
+        )
+    for span, word, probability, odds in zip(
+        spans,
+        words[np.arange(len(spans)), best],
+        chances.max(axis=1),
+        weights.max(axis=1) / unlisted,
+        strict=True,
+    ):
+        if span.end - span.start > 2 and probability >= _least_probability(span, word):
+            span.gain = math.log(odds * GAP_IN_WORD ** (span.last - span.first))
+            span.spelling = _spelled(texts[span.cell][span.start : span.end], known.spellings[word])
+    return slips
 
 
-def _look_up(spans: list[_Span], texts: list[str]) -> None:
-    lexicon = _lexicon()
-    writings = [span.writing for span in spans]
-    bonus = (2.5 * np.log(lexicon.prior / lexicon.prior.min())).astype(np.uint8)
+def _least_probability(span: _Span, word: int) -> float:
+    known = known_words()
+    if known.part[word] != Part.SURNAME:
+        return LEAST_PROBABILITY if span.first == span.last else LEAST_FOR_JOINED
+    if span.writing.allows(known.speller.words[word]):
+        return LEAST_FOR_SURNAME
+    return LEAST_FOR_JOINED if span.writing.sureness < GUESSED else math.inf
+
+
+def _shortlist(writings: list[Writing]) -> np.ndarray:
+    known = known_words()
+    points = (COMMON_POINTS * np.log(known.share / known.share.min())).astype(np.int16)
     listed = []
-    for start in range(0, len(spans), 512):
-        plain = [writing.plain for writing in writings[start : start + 512]]
-        merit = process.cdist(plain, lexicon.speller.words, scorer=fuzz.ratio, dtype=np.uint8) + bonus
-        listed.append(np.argpartition(merit.astype(np.int16), -SHORTLIST, axis=1)[:, -SHORTLIST:])
-    words = np.concatenate(listed)
-    log_odds = lexicon.speller.odds(
-        writings, np.repeat(np.arange(len(spans)), SHORTLIST), words.ravel(), ERROR_RATE
+    for start in range(0, len(writings), _BATCH):
+        plain = [writing.plain for writing in writings[start : start + _BATCH]]
+        merit = process.cdist(plain, known.speller.words, scorer=fuzz.ratio, dtype=np.int16) + points
+        listed.append(np.argpartition(merit, -SHORTLIST, axis=1)[:, -SHORTLIST:])
+    return np.concatenate(listed)
+
+
+def _fit_of_sex(spans: list[_Span], single: np.ndarray, weights: np.ndarray, sex: np.ndarray) -> np.ndarray:
+    """For each span's known words, how well their sex agrees with the rest of the cell."""
+    lean = (1 - OTHER_SEX) / (1 + OTHER_SEX)
+    own = single * np.arctanh(lean * (weights * sex).sum(axis=1) / (weights.sum(axis=1) + UNLISTED.mean()))
+    cell = np.array([span.cell for span in spans])
+    return 1 + lean * np.tanh(np.bincount(cell, own)[cell] - own)[:, None] * sex
+
+
+def _likely_parts(
+    spans: list[_Span], single: np.ndarray, weights: np.ndarray, part: np.ndarray
+) -> np.ndarray:
+    """Spans x parts: what each is likely to be, by the words around it."""
+    fits = np.stack([(weights * (part == one)).sum(axis=1) for one in Part], axis=1) + UNLISTED
+    cell = np.array([span.cell for span in spans])[single]
+    around = parts_around(np.split(fits[single], np.searchsorted(cell, np.arange(1, cell[-1] + 1))))
+    return np.array(
+        [by_part(around[span.cell][0][span.first] * around[span.cell][1][span.last]) for span in spans]
     )
-    odds = np.exp(np.minimum(log_odds, 60), dtype=np.float64).reshape(words.shape)
-    single = np.array([span.parts == 1 for span in spans])[:, None]
-    weights = odds * lexicon.prior[words]
-    shares = single * weights / (weights.sum(axis=1, keepdims=True) + UNLISTED)
-    others = np.maximum(np.bincount(words.ravel(), shares.ravel(), len(lexicon.prior))[words] - shares, 0)
-    weights = odds * (HABIT * lexicon.prior[words] + others) / (HABIT + shares.sum())
-    totals = weights.sum(axis=1) + UNLISTED
-    for span, row, of_span, total in zip(spans, words, weights, totals, strict=True):
-        word, probability = row[of_span.argmax()], of_span.max() / total
-        if lexicon.surname[word] and not span.writing.allows(lexicon.speller.words[word]):
-            continue
-        if probability >= (
-            LEAST_FOR_SURNAME if lexicon.surname[word] or span.parts > 1 else LEAST_PROBABILITY
-        ):
-            span.gain = math.log(of_span.max() / UNLISTED) - 2 * (span.parts - 1)
-            span.spelling = _spelled(texts[span.cell][span.start : span.end], lexicon.spellings[word])
 
 
 def _spelled(read: str, spellings: list[str]) -> str:

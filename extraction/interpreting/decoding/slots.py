@@ -13,7 +13,7 @@ T = TypeVar("T", bound=Hashable)
 Slot = Frame  # characters with their probabilities, likeliest first; "" is no character
 
 # CTC models are too sure of themselves: probabilities are raised to this power, and summed to one again.
-SOFTENING = 0.6
+SOFTENING = 0.7
 LEAST_CHARACTER = 0.01  # a blank frame with less chance of a character than this gives no slot
 READINGS = 16
 _TWO_I: Frame = (("i", 0.9), ("", 0.06), ("u", 0.04))
@@ -71,6 +71,15 @@ def values(lines: Iterable[Line], parse: Callable[[str], T | None]) -> dict[T, f
         if (meaning := parse(text.strip())) is not None:
             meanings[meaning] = meanings.get(meaning, 0.0) + probability
     return meanings
+
+
+def one_line(lines: Sequence[Line]) -> Line:
+    """Lines side by side, as the pieces of a title that a table's columns have cut up."""
+    if len(lines) == 1:
+        return lines[0]
+    frames = [frame for line in lines for frame in (_SPACE, ((".", 1.0),), _SPACE, *line.frames)][3:]
+    whole = all(line.frames for line in lines)
+    return Line(" . ".join(line.text for line in lines), frames=tuple(frames) if whole else ())
 
 
 def cut_line(line: Line, length: int) -> tuple[Line, Line]:

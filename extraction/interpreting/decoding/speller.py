@@ -1,6 +1,6 @@
 """How much likelier some writing is under each of a list of words than under none of them.
 
-A weighted edit distance over slots, so that plain text and CTC frames are scored alike. Many
+A sum over all alignments of slots with letters, so that plain text and CTC frames are scored alike. Many
 writings are aligned with many words at once, as arrays.
 """
 
@@ -10,40 +10,26 @@ from functools import lru_cache
 
 import numpy as np
 
+from extraction.interpreting.decoding.slips import LETTERS, USUAL, Slips
 from extraction.interpreting.decoding.slots import Slot
 from extraction.interpreting.text import fold
 
-LETTERS = 26
 NOTHING = LETTERS  # a slot's last column: no letter at all
 LONGEST = 32  # slots of a writing, or letters of a word
 
-# Letters that cursive makes alike, folded. Capitals and small letters are pooled.
-LOOK_ALIKES = (
-    "ao au ae oe ou nu nm nr rv vu vn ie iu ir ij jy yg gj lt lk lh lb kh kt hb "
-    "ft fs sr sl kr pb pf pt ti tj mv mh dt dl kg ks xs xk"
-)
-LOOK_ALIKE_SHARE = 0.6  # of all wrong letters
 WRONG, LOST, EXTRA = 0.6, 0.22, 0.18  # shares of all errors
 DOUBLING = 0.06  # the chance that spelling alone doubles or halves a letter, or adds an H
-CUT_SHORT = 3.2  # cost of abbreviating a word, and of each letter left off
-CUT_LETTER = 0.25
+CUT_SHORT, CUT_AT_STOP = 0.01, 0.12  # the chance that a word ends early at some letter; and with a full stop
+CUT_LETTER = 0.8  # of that chance, for each letter left off
 SHORTEST_CUT = 4
+STOPS = (".", ":", "-")
 CONTEXT_SHARE = 0.65  # in the trigram model of unlisted words; the rest goes to the shorter context
 SOME_CHANCE = 0.03
-END_OF_WORD = 2.0
+END_OF_WORD = 3.0
 _BATCH = 4096
+_SCALE = 4.0  # for each slot, to keep products within the range of single precision
 
 
-def _confusions() -> np.ndarray:
-    alike = np.zeros((LETTERS, LETTERS), np.float32)
-    for pair in LOOK_ALIKES.split():
-        one, other = (ord(letter) - ord("a") for letter in pair)
-        alike[one, other] = alike[other, one] = 1
-    alike /= np.maximum(alike.sum(axis=1, keepdims=True), 3)
-    return LOOK_ALIKE_SHARE * alike + (1 - LOOK_ALIKE_SHARE) / LETTERS  # written x read
-
-
-_CONFUSIONS = _confusions()
 _H = ord("h") - ord("a")
 
 
@@ -53,9 +39,15 @@ class Writing:
 
     plain: str
     chances: np.ndarray | None = None
+    stopped: bool = False  # it ends in a full stop or a hyphen, so it may be cut short
 
     def __len__(self) -> int:
         return len(self.plain) if self.chances is None else len(self.chances)
+
+    @property
+    def sureness(self) -> float:
+        """The probability of the plain reading."""
+        return 1.0 if self.chances is None else float(self.chances.max(axis=1).prod())
 
     def allows(self, word: str) -> bool:
         """Whether the reader gave each letter of the folded word some chance, in order, and no other."""
@@ -68,19 +60,14 @@ class Writing:
         return len(word) in reached
 
     @classmethod
-    def of_text(cls, text: str) -> "Writing":
-        return cls(fold(text)[:LONGEST])
-
-    @classmethod
     def of_slots(cls, slots: Sequence[Slot]) -> "Writing":
         chances = np.zeros((len(slots), LETTERS + 1), np.float32)
         for row, slot in zip(chances, slots, strict=True):
             for char, chance in slot:
                 row[_column(char)] += chance
         chances = chances[chances[:, NOTHING] < 0.98][:LONGEST]
-        return cls(
-            "".join(chr(ord("a") + best) for best in chances.argmax(axis=1) if best != NOTHING), chances
-        )
+        plain = "".join(chr(ord("a") + best) for best in chances.argmax(axis=1) if best != NOTHING)
+        return cls(plain, chances, "".join(slot[0][0] for slot in slots).rstrip().endswith(STOPS))
 
 
 @lru_cache(1024)
@@ -97,7 +84,7 @@ def _codes(words: Sequence[str]) -> np.ndarray:
 
 class Speller:
     def __init__(
-        self, folded_words: Sequence[str], context_share: float = CONTEXT_SHARE, cut_short: float = CUT_SHORT
+        self, folded_words: Sequence[str], context_share: float = CONTEXT_SHARE, cut_short: bool = True
     ) -> None:
         self.words = list(folded_words)
         self._cut_short = cut_short
@@ -112,52 +99,70 @@ class Speller:
         self._next = _blend(triples, _blend(triples.sum(axis=0), singles, context_share), context_share)
 
     def odds(
-        self, writings: Sequence[Writing], which: np.ndarray, word: np.ndarray, error_rate: float
+        self,
+        writings: Sequence[Writing],
+        which: np.ndarray,
+        word: np.ndarray,
+        rate: float,
+        slips: Slips = USUAL,
     ) -> np.ndarray:
-        """For each pair of a writing and a word, the log odds of the word against an unlisted one."""
+        """For each pair of a writing and a word, the log odds of the word against an unlisted one.
+
+        `rate` is the share of letters that are misread, beyond what the slots own up to.
+        """
         odds = np.empty(len(which), np.float32)
         order = np.argsort(np.array([len(writing) for writing in writings])[which], kind="stable")
         for start in range(0, len(order), _BATCH):
             batch = order[start : start + _BATCH]
             used, local = np.unique(which[batch], return_inverse=True)
-            odds[batch] = self._align([writings[index] for index in used], local, word[batch], error_rate)
+            odds[batch] = self._align([writings[index] for index in used], local, word[batch], rate, slips)
         return odds
 
-    def _align(self, writings: list[Writing], which: np.ndarray, word: np.ndarray, rate: float) -> np.ndarray:
+    def _align(
+        self, writings: list[Writing], which: np.ndarray, word: np.ndarray, rate: float, slips: Slips
+    ) -> np.ndarray:
         chances = _stacked(writings)
         letters, nothing = chances[..., :LETTERS], chances[..., NOTHING]
         best = chances.argmax(axis=2)
         before = _last_letter(best)
         earlier = _last_letter(np.where(best == NOTHING, NOTHING, before))
-        unlisted = (
-            -np.log((letters * self._next[earlier, before]).sum(axis=2) + nothing).sum(axis=1) + END_OF_WORD
-        )
+        scale = np.where(best == NOTHING, np.float32(1), np.float32(_SCALE))
+        as_any_word = (letters * self._next[earlier, before]).sum(axis=2) + nothing
+        unlisted = np.log(as_any_word * scale).sum(axis=1) - END_OF_WORD
 
-        read_as = (1 - rate) * letters + rate * WRONG * letters @ _CONFUSIONS.T
-        match = -np.log(np.pad(read_as, ((0, 0), (0, 0), (0, 1))) + 1e-9)
+        kept = scale[..., None] * (1 - rate * (LOST + EXTRA))
+        small, capital = (
+            np.pad(kept * (letters @ misread.T), ((0, 0), (0, 0), (0, 1)))
+            for misread in slips.misread(rate * WRONG)
+        )
         optional = (best == before) | (best == _H)
-        extra = -np.log(nothing + (1 - nothing) * (rate * EXTRA / 12 + DOUBLING / 3 * optional))
+        extra = (scale * (nothing + (1 - nothing) * (rate * EXTRA / 12 + DOUBLING / 3 * optional))).astype(
+            np.float32
+        )
 
         lengths = self._lengths[word]
         width = int(lengths.max())
         codes = self._codes[word, :width].T  # letters x pairs, so that each step works on whole rows
-        lost = np.zeros((width + 1, len(word)), np.float32)
-        np.cumsum(-np.log(rate * LOST + DOUBLING * self._optional[word, :width].T), axis=0, out=lost[1:])
+        lost = (rate * LOST + DOUBLING * self._optional[word, :width].T).astype(np.float32)
         at = which * (LETTERS + 1) + codes
-        costs = lost.copy()
+        reached = np.ones((width + 1, len(word)), np.float32)
+        np.cumprod(lost, axis=0, out=reached[1:])
         for slot in range(chances.shape[1]):
-            matched = costs[:-1] + match[:, slot].ravel()[at]
-            costs += extra[which, slot]
-            np.minimum(costs[1:], matched, out=costs[1:])
-            costs -= lost
-            for letter in range(width):
-                np.minimum(costs[letter + 1], costs[letter], out=costs[letter + 1])
-            costs += lost
+            matched = small[:, slot].ravel()[at]
+            matched[0] = capital[:, slot].ravel()[at[0]]
+            matched *= reached[:-1]
+            for letter in range(1, width):
+                matched[letter] += matched[letter - 1] * lost[letter]
+            reached *= extra[which, slot]
+            reached[1:] += matched
 
         left_off = lengths - np.arange(width + 1)[:, None]
-        ending = np.where(left_off > 0, self._cut_short + CUT_LETTER * left_off, 0.0)
-        ending[(left_off < 0) | ((left_off > 0) & (np.arange(width + 1)[:, None] < SHORTEST_CUT))] = np.inf
-        return unlisted[which] - (costs + ending).min(axis=0)
+        cut = (
+            np.array([CUT_AT_STOP if one.stopped else CUT_SHORT for one in writings])[which] * self._cut_short
+        )
+        ending = np.where(left_off > 0, cut * CUT_LETTER ** np.abs(left_off), left_off == 0)
+        ending[:SHORTEST_CUT] = left_off[:SHORTEST_CUT] == 0
+        return np.log((reached * ending).sum(axis=0) + 1e-45) - unlisted[which]
 
 
 def _blend(counts: np.ndarray, fallback: np.ndarray | float, share: float) -> np.ndarray:

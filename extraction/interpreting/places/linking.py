@@ -1,29 +1,36 @@
 """Links the place cells of one book to the gazetteer, all together, so that each informs the rest."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from extraction.interpreting.decoding.slips import USUAL
+from extraction.interpreting.lexicon import SHORTEST_MISSPELLED, Kind, classify
 from extraction.interpreting.places.choosing import Choice, Chooser, Link
 from extraction.interpreting.places.matching import Matcher, Matches, Written
 from extraction.interpreting.places.phrases import parse_phrase
 from extraction.interpreting.places.priors import geography_of
 from extraction.interpreting.places.spellings import spellings_of
-from extraction.interpreting.text import fold
+from extraction.interpreting.text import fold, words
 from records.gazetteer import Gazetteer
 
 UNLISTED = 0.06  # the share of cells that name a village, or nothing
-USUAL_CELLS = 15  # how many cells it takes to outweigh that share
+USUAL_CELLS = 30  # how many cells it takes to outweigh that share
 HABIT = 20.0  # the book's own counts weigh as much as geography once it has this many
 HABIT_ROUNDS = 2
-LOOK_ALIKE, LOOK_ALIKE_VOTES = (
-    70,
-    6.0,
-)  # a cell that reads this much like another has up to so many votes on it
+SURE_VOTES = 3  # a power: doubtful cells would otherwise talk each other into one wrong place
+# A cell that reads this much like another has up to so many votes on it.
+LOOK_ALIKE, LOOK_ALIKE_VOTES = 70, 6.0
+CAUTION = 0.9  # a power
+HOME_SAMPLE = 300  # cells
 MOST_POOLED = 3000
-TEXT_ERROR_RATE, FRAMES_ERROR_RATE = 0.1, 0.2  # assumed while a column's role is not known
+TEXT_ERROR_RATE, FRAMES_ERROR_RATE = 0.1, 0.28  # assumed while a column's role is not known
+MOST_ERROR_RATE = 0.4
+CLEAN_TEXT, MISSPELLED_NAMES = 0.04, 0.8  # the error rate with no name misspelled, and what all would add
+LOOKS_LIKE_PARISH = 10.0  # the odds that a village gets by chance
 LEAST_SHARE = 0.001
 
 
@@ -34,21 +41,27 @@ class Linker:
         self.geography = geography_of(gazetteer)
         self.home = self.spellings.ids.index(home) if home and home in gazetteer else None
         self.year = year
+        self.slips, self.most_errors = USUAL, MOST_ERROR_RATE
+
+    def note_names(self, texts: Iterable[str]) -> None:
+        """Where the names are spelled right, a word that is nearly a parish is a village, not a slip."""
+        found = [classify(word) for text in texts for word in words(text) if len(word) >= SHORTEST_MISSPELLED]
+        exact = [word.exact for word in found if word.kind == Kind.GIVEN]
+        misspelled = (exact.count(False) + 0.3) / (len(exact) + 2)
+        self.most_errors = min(CLEAN_TEXT + MISSPELLED_NAMES * misspelled, MOST_ERROR_RATE)
 
     def link(self, cells: Sequence[Written], births: bool = False) -> list[Link]:
         """A link for each cell. `births`: these are birthplaces, so the home parish is the likeliest."""
         counts = Counter(cells)
         if not counts:
             return []
-        matcher, times = Matcher(self.gazetteer, list(counts)), np.array(list(counts.values()))
+        matcher, times = Matcher(self.gazetteer, list(counts), self.slips), np.array(list(counts.values()))
         weights = 1 + np.log(times)  # a ditto is no fresh evidence of what the clerk wrote
         prior = self._prior(None, births)
-        matches = matcher.match(prior)
+        matches = matcher.match(prior, self.most_errors, estimate=True)
         if self.home is None:
-            prior = self._prior(
-                self._mentions(matches, _posterior(matches, prior[matches.place]), weights), births
-            )
-            matches = matcher.match(prior)
+            prior = self._prior(self._likely_homes(matches), births)
+            matches = matcher.match(prior, self.most_errors, estimate=True)
         shares = _posterior(matches, prior[matches.place])
         alike = _look_alikes(list(counts))
         for _ in range(HABIT_ROUNDS):
@@ -62,11 +75,10 @@ class Linker:
         """How many of the cells name another parish, and how many the book's own, at even odds."""
         counts = Counter(cells)
         matcher, prior = Matcher(self.gazetteer, list(counts)), self._prior(None, births=False)
-        matches = matcher.match(
-            prior, FRAMES_ERROR_RATE if any(lines for _, lines in counts) else TEXT_ERROR_RATE
-        )
+        framed = any(lines for _, lines in counts)
+        matches = matcher.match(prior, FRAMES_ERROR_RATE if framed else TEXT_ERROR_RATE)
         times = np.array(list(counts.values()))
-        weight = matches.odds * prior[matches.place]
+        weight = matches.odds * prior[matches.place] / LOOKS_LIKE_PARISH
         shares = weight * (times / (np.bincount(matches.cell, weight, len(counts)) + 1))[matches.cell]
         at_home = float(shares[matches.place == self.home].sum())
         here = times[[phrase.qualifier == "here" for phrase in matcher.phrases]].sum()
@@ -79,23 +91,32 @@ class Linker:
         return phrase.motion or (int(self.spellings.motion[rows[0]]) if rows else 0)
 
     def is_home(self, text: str) -> bool:
-        rows = self.spellings.rows.get(fold(text), ())
-        return bool(rows) and all(self.spellings.place[row] == self.home for row in rows)
+        if rows := self.spellings.rows.get(fold(text)):
+            return all(self.spellings.place[row] == self.home for row in rows)
+        return bool(
+            process.extractOne(fold(text), self._home_spellings, scorer=fuzz.ratio, score_cutoff=LOOK_ALIKE)
+        )
 
-    def _prior(self, mentions: np.ndarray | None, births: bool) -> np.ndarray:
+    @cached_property
+    def _home_spellings(self) -> list[str]:
+        plain = (self.spellings.place == self.home) & (self.spellings.cost == 0)
+        return [self.spellings.speller.words[row] for row in np.flatnonzero(plain)]
+
+    def _prior(self, homes: np.ndarray | None, births: bool) -> np.ndarray:
         """For each place; a town and its rural parish each have the sum of the two."""
         group = self.spellings.group
-        homes = np.zeros(len(group), np.float32)
-        if self.home is None:
-            homes = self.geography.likely_homes(homes if mentions is None else mentions)
-        else:
-            homes[self.home] = 1
+        if self.home is not None:
+            homes = (np.arange(len(group)) == self.home).astype(np.float32)
+        elif homes is None:
+            homes = self.geography.size / self.geography.size.sum()
         prior = self.geography.prior(homes, self.year)
         return np.bincount(group, (prior + homes) / 2 if births else prior, len(group))[group]
 
-    def _mentions(self, matches: Matches, shares: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        group = self.spellings.group
-        return np.bincount(group[matches.place], shares * weights[matches.cell], len(group))
+    def _likely_homes(self, matches: Matches) -> np.ndarray:
+        group, sample = self.spellings.group, matches.cell < HOME_SAMPLE
+        odds = np.zeros((HOME_SAMPLE, len(group)))
+        np.add.at(odds, (matches.cell[sample], group[matches.place[sample]]), matches.odds[sample])
+        return self.geography.likely_homes(odds[odds.any(axis=1)][:, group], UNLISTED)
 
     def _with_habits(
         self,
@@ -109,7 +130,7 @@ class Linker:
         groups, group = np.unique(self.spellings.group[matches.place], return_inverse=True)
         at = matches.cell * len(groups) + group
         found = np.bincount(at, shares, len(weights) * len(groups)).reshape(len(weights), len(groups))
-        votes = found * weights[:, None]
+        votes = found**SURE_VOTES * weights[:, None]
         others = votes.sum(axis=0) - votes
         if alike is not None:
             others += alike @ found**3  # only a cell that is sure of itself speaks for its look-alikes
@@ -125,7 +146,14 @@ class Linker:
         for cell, group, spelling, share in zip(*(column[kept].tolist() for column in columns), strict=True):
             before = found[cell].get(group, Choice(0.0, spelling))
             found[cell][group] = Choice(before.probability + share, before.spelling)
-        return [sorted(of_cell.values(), reverse=True) for of_cell in found]
+        return [_cautious(sorted(of_cell.values(), reverse=True)) for of_cell in found]
+
+
+def _cautious(choices: list[Choice]) -> list[Choice]:
+    """The slips within a word are not independent, as the scores assume, so these are too sure."""
+    unlisted = max(1 - sum(choice.probability for choice in choices), 0)
+    total = sum(choice.probability**CAUTION for choice in choices) + unlisted**CAUTION
+    return [Choice(choice.probability**CAUTION / total, choice.spelling) for choice in choices]
 
 
 def _posterior(matches: Matches, prior: np.ndarray) -> np.ndarray:

@@ -6,20 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from extraction.interpreting.decoding.slips import USUAL, Slips
 from extraction.interpreting.decoding.slots import slots_of
-from extraction.interpreting.decoding.speller import LONGEST, Writing
+from extraction.interpreting.decoding.speller import LONGEST, STOPS, Writing
 from extraction.interpreting.places.phrases import parse_phrase
 from extraction.interpreting.places.spellings import CONTRACTED, spellings_of
 from records.cells import Line
 from records.gazetteer import Gazetteer
 
 TEXT_MARGIN = 14  # points of likeness, out of 100, below the best spelling
-FRAMES_MARGIN = 26  # wider, since frames can favour a spelling that the plain reading does not
-PRIOR_POINTS, MOST_POINTS = 3.0, 30  # points of likeness for each unit of log prior
+FRAMES_SHORTLIST = 200  # spellings: frames can favour one that the plain reading is far from
+PRIOR_POINTS, MOST_POINTS = 4.0, 30  # points of likeness for each unit of log prior
 LEAST_MERIT = 68
 SURELY_ITSELF = 5  # letters: an exact spelling this long is no misreading of another
-LEAST_ERROR_RATE, MOST_ERROR_RATE = 0.04, 0.4
-ERRORS_UNSEEN = 1.3  # the nearest spelling is nearer than the true one
+FAR_FETCHED = 7.0  # unless its log prior is this far below the likeliest place's
+LEAST_ERROR_RATE = 0.04
+ERRORS_UNSEEN = 1.6  # the nearest spelling is nearer than the true one
 OTHER_PROVINCE = 4.0
 UNMARKED = 2.0  # the cost of a contraction without its colon
 _BATCH = 512
@@ -38,31 +40,39 @@ class Matches:
 
 
 class Matcher:
-    def __init__(self, gazetteer: Gazetteer, cells: Sequence[Written]) -> None:
+    def __init__(self, gazetteer: Gazetteer, cells: Sequence[Written], slips: Slips = USUAL) -> None:
+        self.slips = slips
         self.gazetteer, self.spellings = gazetteer, spellings_of(gazetteer)
         self.phrases = [parse_phrase(text) for text, _ in cells]
         # Each way of taking a name out of each cell.
         self.writings: list[Writing] = []
         owners, costs = [], []
-        for index, ((_, lines), phrase) in enumerate(zip(cells, self.phrases, strict=True)):
+        for index, ((text, lines), phrase) in enumerate(zip(cells, self.phrases, strict=True)):
             for position, (name, cost) in enumerate(phrase.names):
                 framed = lines and position == 0
-                self.writings.append(Writing.of_slots(slots_of(lines)) if framed else Writing(name[:LONGEST]))
+                self.writings.append(
+                    Writing.of_slots(slots_of(lines))
+                    if framed
+                    else Writing(name[:LONGEST], None, text.endswith(STOPS))
+                )
                 owners.append(index)
                 costs.append(cost)
         self.owner, self.cost = np.array(owners, int), np.array(costs, np.float32)
 
-    def match(self, prior: np.ndarray, error_rate: float | None = None) -> Matches:
-        """`prior`, of each place, only chooses which are worth aligning. The error rate can be estimated."""
+    def match(self, prior: np.ndarray, error_rate: float, estimate: bool = False) -> Matches:
+        """`prior`, of each place, only chooses which are worth aligning.
+
+        With `estimate` the error rate is judged from the cells, and the one given is the most that it can be.
+        """
         spellings = self.spellings
         name, spelling, likeness = self._shortlist(prior)
         cell, place = self.owner[name], spellings.place[spelling]
-        if error_rate is None:
+        if estimate:
             best = np.zeros(len(self.phrases))
             np.maximum.at(best, cell, likeness)
             errors = np.append(1 - best[best > 0] / 100, 0.1).mean()
-            error_rate = min(max(ERRORS_UNSEEN * errors, LEAST_ERROR_RATE), MOST_ERROR_RATE)
-        odds = spellings.speller.odds(self.writings, name, spelling, error_rate)
+            error_rate = min(max(ERRORS_UNSEEN * errors, LEAST_ERROR_RATE), error_rate)
+        odds = spellings.speller.odds(self.writings, name, spelling, error_rate, self.slips)
         odds -= spellings.cost[spelling] + self.cost[name] + np.log(2) * spellings.bare[spelling]
         shortened = np.array([phrase.shortened for phrase in self.phrases], bool)
         odds -= UNMARKED * ((spellings.cost[spelling] == CONTRACTED) & ~shortened[cell])
@@ -82,7 +92,7 @@ class Matcher:
             if (
                 writing.chances is None
                 and len(writing.plain) >= SURELY_ITSELF
-                and writing.plain in spellings.rows
+                and any(handicap[row] < FAR_FETCHED for row in spellings.rows.get(writing.plain, ()))
             ):
                 exact += [(index, row, 100) for row in spellings.rows[writing.plain]]
             else:
@@ -94,8 +104,10 @@ class Matcher:
             plain = [writing.plain for writing in writings]
             likeness = process.cdist(plain, spellings.speller.words, scorer=fuzz.ratio, dtype=np.uint8)
             merit = likeness + points
-            margins = np.array([TEXT_MARGIN if one.chances is None else FRAMES_MARGIN for one in writings])
-            least = np.maximum(merit.max(axis=1) - margins, LEAST_MERIT).astype(np.uint8)
+            least = np.maximum(merit.max(axis=1) - TEXT_MARGIN, LEAST_MERIT).astype(np.uint8)
+            if framed := [row for row, writing in enumerate(writings) if writing.chances is not None]:
+                last = -min(FRAMES_SHORTLIST, merit.shape[1])
+                least[framed] = np.maximum(np.partition(merit[framed], last, axis=1)[:, last], 1)
             rows, columns = np.divmod(np.flatnonzero(merit >= least[:, None]), merit.shape[1])
             found.append(np.stack([batch[rows], columns, likeness[rows, columns]], axis=1))
         return np.concatenate(found).T

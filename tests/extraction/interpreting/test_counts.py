@@ -39,3 +39,21 @@ def test_a_doubtful_count_gives_way_to_the_total():
     family = result.entries[2]
     assert (family.females, family.persons, family.inferred["females"]) == (5, 7, "totals")
     assert result.checks[0].females_off == 0
+
+
+def test_the_name_settles_a_doubtful_count_and_not_a_clear_one():
+    page = PLAIN.replace("Kuopio    |   | 1", "Kuopio | | 7").replace("Kiuruvesi |   | 1", "Kiuruvesi | | 2.")
+    found = entries(table(page, scanned=True, doubts={"7": {0: ("1", 0.1)}}))
+    assert fields(found, "females")[::3] == [1, 2]
+    assert found[0].inferred["females"] == "decoded"
+
+
+def test_totals_and_a_misread_rule_do_not_hide_the_count_columns():
+    page = f"| | Sxxrta | | 24 | 22{PLAIN.replace('Maaninka  | 1', 'Maaninka | 11')}| | Sxxrta | | 27 | 28"
+    assert fields(entries(table(page, scanned=True)), "males", "females") == [
+        (0, 1),
+        (1, 0),
+        (2, 3),
+        (0, 1),
+        (0, 1),
+    ]

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from extraction.interpreting.facts import Layout
-from records.cells import Side
+from records.cells import Heading, Side
 from records.directions import Direction
-from tests.support.tables import PIELAVESI, PLAIN, entries, fields, table
+from tests.support.tables import PIELAVESI, PLAIN, entries, fields, framed, table
 
 LATER = """
 6 | 9/3 | Renki Antti Hiltunen | Kuopio  | 1 |
@@ -78,3 +78,21 @@ def test_separate_columns_for_arrivals_and_departures():
         ("in", 65, 0, "nilsia"),
         ("out", 113, 1, "keitele"),
     ]
+
+
+def test_frames_tell_a_title_whose_plain_reading_does_not():
+    def titled(doubts):
+        return entries(PLAIN, titles=[Heading(Side.LEFT, framed("xxflyttade", doubts))])[0].direction
+
+    assert titled({0: ("U", 0.3), 1: ("t", 0.3)}) == "out"
+    assert titled({0: ("I", 0.3), 1: ("n", 0.3)}) == "in"
+    assert titled({}) is None
+
+
+@pytest.mark.parametrize(
+    ("heading", "direction"), [("Hvarifrån", "in"), ("Mihin", "out"), ("Seurakunta", None)]
+)
+def test_the_heading_over_the_parishes_tells(heading, direction):
+    assert (
+        entries(f"N:o | Päivä | Sääty ja nimi | {heading} | Miesp. | Naisp.{PLAIN}")[0].direction == direction
+    )

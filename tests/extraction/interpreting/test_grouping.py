@@ -72,3 +72,8 @@ def test_an_unused_certificate_is_no_arrival():
         (False, "in", "karttula"),
         (True, None, None),
     ]
+
+
+def test_column_headings_too_misread_to_know_are_nobody():
+    found = entries(table(f"2 | Pvwa | Saaos a num | Soumaknmma | Mxp | 1{PLAIN}", scanned=True))
+    assert fields(found, "number") == [1, 2, 3, 4, 5]

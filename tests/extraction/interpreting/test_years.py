@@ -80,3 +80,18 @@ def test_certificates_of_december_date_a_page_of_january():
 def test_many_written_dates_outweigh_a_wrong_range():
     found = entries(page(*(f"{day}/3 1921" for day in range(1, 9))), facts=BookFacts(None, 1909, 1913))
     assert (found[0].year, found[0].doubtful["year"]) == (1921, "out_of_sequence")
+
+
+def test_titles_hold_where_numbers_run_on_through_the_years():
+    pages = [
+        opening(
+            page("3/3", "9/3", "12/3", numbers=range(first, first + 3)), titles=[str(year)], number=number
+        )
+        for number, (first, year) in enumerate([(1, 1925), (4, 1926)], 20)
+    ]
+    assert years(pages, BookFacts("pielavesi", 1925, 1960)) == [1925] * 3 + [1926] * 3
+
+
+def test_misread_months_under_a_title_start_no_new_year():
+    dates = ["3/11", "9/11", "12/11", "14/1", "15/1", "20/1", "28/1"]
+    assert set(fields(entries(table(page(*dates), scanned=True), titles=["1883"]), "year")) == {1883}

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from extraction.interpreting.facts import Layout
+from records.cells import Side
 from tests.support.tables import PIELAVESI, PLAIN, entries, fields, table
 
 FULL = """
@@ -28,9 +29,10 @@ def test_content_alone_tells_the_three_places_and_the_three_dates():
 
 
 def test_a_column_of_villages_is_not_taken_for_parishes():
+    names = ["Renki Juhana Aho", "Piika Maria Aho", "Renki Heikki Aho", "Piika Liisa Aho"]
+    villages = ["Tallus", "Haatala", "Jylhä", "Säviä"]
     page = "\n".join(
-        f"{n} | Piika Anna Aho | {village}"
-        for n, village in enumerate(["Tallus", "Haatala", "Jylhä", "Säviä"], 1)
+        f"{n} | {name} | {village}" for n, name, village in zip("1234", names, villages, strict=True)
     )
     assert fields(entries(page), "place_id") == [None] * 4
 
@@ -74,3 +76,19 @@ def test_the_operators_roles_outrank_content():
     roles = ("number", "date", "name", "birth_place", "males", "females")
     entry = entries(PLAIN, facts=replace(PIELAVESI, column_roles={"left": roles}))[1]
     assert (entry.place_id, entry.birth_place_id) == (None, "maaninka")
+
+
+def test_a_misread_number_is_parted_from_its_name_too():
+    names = ["Piika Anna Aho", "Renki Juho Aho", "Piika Ida Aho", "Renki Matti Aho", "Piika Eeva Aho"]
+    numbers = ["131.", "132.", "13J.", "134.", "135."]
+    page = "\n".join(f"{number} {name} | Kuopio" for number, name in zip(numbers, names, strict=True))
+    assert fields(entries(table(page, scanned=True)), "number", "name_text")[2] == (133, "Piika Ida Aho")
+
+
+def test_a_facing_page_ruled_alike_shows_which_column_has_the_numbers():
+    right = "\n".join(
+        f"{number} |{row.partition('|')[2]}"
+        for number, row in zip(["6", "1", "1", "x", "10"], PLAIN.strip().splitlines(), strict=True)
+    )
+    found = entries(table(PLAIN, top=0, scanned=True), table(right, Side.RIGHT, top=0, scanned=True))
+    assert fields(found, "number") == list(range(1, 11))
