@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 from django.db.models import FloatField, Func
 from django.utils.translation import get_language
@@ -35,7 +36,7 @@ class Places:
     """Every place, named in the visitor's language."""
 
     def __init__(self) -> None:
-        rows = list(
+        rows = tuple(
             Parish.objects.order_by().values_list(
                 "id",
                 "name_sv" if get_language() == "sv" else "name_fi",
@@ -44,15 +45,7 @@ class Places:
                 Func("point", template="ST_Y(%(expressions)s::geometry)", output_field=FloatField()),
             )
         )
-        xs, ys = PLANE([row[-2] for row in rows], [row[-1] for row in rows])
-        self._places = {}
-        for (id, name, finnish, kind, region, town, symbolic, lon, lat), x, y in zip(
-            rows, xs, ys, strict=True
-        ):
-            province = ABROAD if kind == ABROAD else PROVINCE_OF_REGION.get(region, "")
-            self._places[id] = Place(
-                id, name or finnish, kind, province, town or id, symbolic, lon, lat, round(x, 1), round(y, 1)
-            )
+        self._places = _by_id(rows)
 
     def __getitem__(self, place_id: str) -> Place:
         return self._places[place_id]
@@ -66,6 +59,18 @@ class Places:
         for place in self:
             groups[place.town].append(place.id)
         return {town: sorted(ids) for town, ids in groups.items()}
+
+
+@lru_cache(maxsize=2)  # Swedish names and Finnish ones, until an operator changes a place
+def _by_id(rows: tuple[Any, ...]) -> dict[str, Place]:
+    xs, ys = PLANE([row[-2] for row in rows], [row[-1] for row in rows])
+    places = {}
+    for (id, name, finnish, kind, region, town, symbolic, lon, lat), x, y in zip(rows, xs, ys, strict=True):
+        province = ABROAD if kind == ABROAD else PROVINCE_OF_REGION.get(region, "")
+        places[id] = Place(
+            id, name or finnish, kind, province, town or id, symbolic, lon, lat, round(x, 1), round(y, 1)
+        )
+    return places
 
 
 class Shown:

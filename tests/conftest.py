@@ -13,6 +13,7 @@ import cv2
 import pytest
 from django.conf import settings as django_settings
 from django.core.cache import caches
+from django.utils import translation
 
 from extraction.training.openings.samples import BOOKS, sample_openings
 from portal.database import schema
@@ -67,6 +68,12 @@ def _own_storage(request):
         folder = request.getfixturevalue("tmp_path_factory").mktemp("storage")
         request.getfixturevalue("settings").MEDIA_ROOT = folder
         caches["crops"].clear()
+
+
+@pytest.fixture(autouse=True)
+def _default_language():
+    """A request leaves its language active in the thread."""
+    translation.deactivate()
 
 
 @pytest.fixture

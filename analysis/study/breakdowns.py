@@ -67,15 +67,8 @@ def coverage(study: Study, counts: Mapping[tuple[str, str], Count], series: list
 
 def years_read(study: Study, series: list[str]) -> str:
     if isinstance(study, AreaStudy):
-        read = [p for p, years in study.parishes_read.items() if not years.isdisjoint(study.years)]
-        return (
-            _("Books of %(read)s of %(total)s parishes")
-            % {
-                "read": sum(study.places[parish].lies_in(study.id) for parish in read),
-                "total": sum(place.lies_in(study.id) for place in study.places),
-            }
-            + "."
-        )
+        counts = {"read": len(study.with_books & study.inside), "total": len(study.inside)}
+        return _("Books of %(read)s of %(total)s parishes") % counts + "."
     whole = sum(all(study.year(name, year).state == State.READ for name in series) for year in study.years)
     return _("%(read)s of %(total)s years read in full.") % {"read": whole, "total": len(study.years)}
 

@@ -110,7 +110,7 @@ def area_map(study: AreaStudy) -> dict[str, Any]:
     routes = largest_routes(study.country, shown, study.measure, CORRIDORS, study.id)
     across = largest_routes(study.country, shown, study.measure, CORRIDORS, study.id, across=True)
     routes += [route for route in across if route not in routes]
-    read = {shown.id(p) for p, years in study.parishes_read.items() if not years.isdisjoint(study.years)}
+    read = set(map(shown.id, study.with_books))
     places = sorted(ends, key=lambda place: (ends[place]["out"] - ends[place]["in"], place))
     return {
         "url": study.link(ONCE),

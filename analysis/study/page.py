@@ -117,7 +117,7 @@ def _area_map(study: AreaStudy, context: dict[str, Any]) -> dict[str, Any]:
         "frame": frame,
         "frames": f"{reverse('area-map', args=[study.id])}?{query(kept)}",
         "outlines": reverse("area-outlines"),
-        "inside": [place.id for place in study.places if place.lies_in(study.id)],
+        "inside": sorted(study.inside),
     }
 
 

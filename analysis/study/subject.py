@@ -214,6 +214,15 @@ class AreaStudy(Study):
         return parishes_read()
 
     @cached_property
+    def with_books(self) -> set[str]:
+        """The parishes, anywhere, whose books have entries of the study's years."""
+        return {parish for parish, years in self.parishes_read.items() if not years.isdisjoint(self.years)}
+
+    @cached_property
+    def inside(self) -> set[str]:
+        return {place.id for place in self.places if place.lies_in(self.id)}
+
+    @cached_property
     def coverage(self) -> Years:
         years = area_years(self.id, self.places, self.parishes_read, {year for _, year in self.by_year})
         return dict.fromkeys(self.series, years)

@@ -9,9 +9,9 @@ from django.utils.translation import get_language
 _separators: dict[str | None, dict[int, str]] = {}
 
 
-def figure(value: float, decimals: int = 0, signed: bool = False) -> str:
-    """Django's `number_format` does the same, but too slowly for tables of thousands of cells."""
-    language = get_language()
+def figure(value: float, decimals: int = 0, signed: bool = False, language: str | None = None) -> str:
+    """Django's `number_format` is too slow for thousands of cells, and so is `get_language`."""
+    language = language or get_language()
     if language not in _separators:
         marks = {",": get_format("THOUSAND_SEPARATOR"), ".": get_format("DECIMAL_SEPARATOR"), "-": "−"}
         _separators[language] = str.maketrans(marks)

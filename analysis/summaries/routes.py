@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from django.db.models import CharField, F, Func, Q, Value
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import BooleanField, CharField, F, Func, Q, QuerySet, Sum, Value
 from django.db.models.lookups import In
 
 from analysis.models import Tally
@@ -58,7 +59,7 @@ def largest_routes(
     if not isinstance(country, AreaCounts):
         return best(all_routes(country))
 
-    def summed(series: Iterable[str]) -> list[Route]:
+    def summed(series: list[str]) -> list[Route]:
         rows = country.tallies(Topic.ROUTE).filter(series__in=series).values_list("key").annotate(*SUMS)
         return best(_route(key, count) for key, *count in rows)
 
@@ -71,7 +72,22 @@ def largest_routes(
         corridors = corridors.filter(_touching({shown.places[place].town for place in inside}))
     guess = summed(list(corridors[: FIRST_GUESSES * most]))
     floor = guess[-1].counted[column] if len(guess) == most else 1
-    return summed(corridors.filter(Q((f"{measure}__gte", floor)), persons__gte=floor).order_by())
+    candidates = corridors.filter(Q((f"{measure}__gte", floor)), persons__gte=floor).order_by()
+    reaching = country.tallies(Topic.ROUTE).filter(_among(candidates)).values("series")
+    return summed(
+        list(reaching.annotate(n=Sum(measure)).filter(n__gte=floor).values_list("series", flat=True))
+    )
+
+
+def _among(series: QuerySet[Tally, str]) -> Func:
+    """As an array, which is looked up in the index. A join is planned on a guess, and can take minutes."""
+    return Func(
+        F("series"),
+        ArraySubquery(series),
+        template="%(expressions)s)",
+        arg_joiner=" = ANY(",
+        output_field=BooleanField(),
+    )
 
 
 def _touching(towns: Collection[str]) -> Q:

@@ -1,8 +1,9 @@
+from html import escape
 from typing import Any
 
 from django import template
-from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 
 from analysis.coverage.books import State
 from analysis.overview import overview
@@ -16,22 +17,23 @@ register.filter(figure)
 @register.simple_tag(takes_context=True)
 def table_rows(context: template.Context, chart: Chart) -> SafeString:
     """A long study has thousands of cells, which the template language would take too long over."""
-    linked = context["study"].linked
+    linked, language = context["study"].linked, get_language()
     rows = (
-        f'<tr><th scope="row">{escape(category)}</th>'
-        + "".join(_cell(series.marks[at], linked) for series in chart.series)
+        f'<tr><th scope="row">{escape(str(category))}</th>'
+        + "".join(_cell(series.marks[at], linked, language) for series in chart.series)
         + "</tr>"
         for at, category in enumerate(chart.categories)
     )
     return mark_safe("".join(rows))
 
 
-def _cell(mark: Mark, linked: bool) -> str:
-    text = "–" if mark.value is None else figure(mark.value, 2 if isinstance(mark.value, float) else 0)
+def _cell(mark: Mark, linked: bool, language: str | None) -> str:
+    decimals = 2 if isinstance(mark.value, float) else 0
+    text = "–" if mark.value is None else figure(mark.value, decimals, language=language)
     if mark.url and linked:
         text = f'<a href="{escape(mark.url)}">{text}</a>'
     if mark.note and mark.state != State.READ:
-        text = f"<small>{escape(mark.note)}</small> {text}"
+        text = f"<small>{escape(str(mark.note))}</small> {text}"
     return f"<td>{text}</td>"
 
 

@@ -1,5 +1,6 @@
 """The web server: gunicorn, on the listening socket whose descriptor is the argument."""
 
+import gc
 import logging
 import os
 import sys
@@ -11,6 +12,7 @@ from django.db import connections
 from gunicorn.app.base import BaseApplication
 
 THREADS = 4  # in each process: a long download or upload holds one
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 GRACE = 10  # seconds for requests under way to finish
 # No query string: it holds the names that people searched for.
 ACCESS_LINE = '%(h)s %(t)s "%(m)s %(U)s" %(s)s %(B)s %(M)sms'
@@ -43,6 +45,9 @@ class WebServer(BaseApplication):
         application = import_module("portal.wsgi").application
         import_module(settings.ROOT_URLCONF)  # once, before forking, and not during the first request
         connections.close_all()
+        # Or every few requests would pause while the collector walks all of Django.
+        gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         return application
 
 
