@@ -37,7 +37,7 @@ class Crop:
 
 
 def cut_lines(plan: PagePlan, ink: np.ndarray, zoom: float, reader: Reader) -> dict[Strip, Crop]:
-    """A crop for each strip, to suit `reader`. `ink` is the straightened page, `zoom` times the plan's size."""
+    """Crops to suit `reader`, from `ink`: the straightened page, `zoom` times the plan's size."""
     crops = {}
     pitch = plan.tables[0].pitch if plan.tables else plan.page.size[1] / 40
     for table in plan.tables:

@@ -13,8 +13,10 @@ REACH = 0.62  # from where a line was expected to where it may be
 SQUEEZED = 0.7  # a line this close to a row's own is written into the same cell
 NARROW = 2.2  # a column for a number or a count, which one entry fills once
 BLANK = 1.6  # a wider gap between two rows is nobody's
-RULED = 0.5
-UNPARTED = 0.12  # belief in an edge below which two lines are one row's
+# Belief in an edge:
+RULED, PLAINLY_RULED = 0.5, 0.8
+UNPARTED = 0.12  # below it two lines are one row's
+UNPARTED_AMONG_RULES = 0.3
 
 
 @dataclass
@@ -94,9 +96,10 @@ def join_lines(rows: list[Row], edges: list[float], row_edge: np.ndarray, pitch:
     if sum(belief > RULED for belief in parted) < 2:
         return rows
     narrow = {column for column, (left, right) in enumerate(pairwise(edges)) if right - left < NARROW * pitch}
+    unparted = UNPARTED_AMONG_RULES if sum(belief > PLAINLY_RULED for belief in parted) > 2 else UNPARTED
     joined = rows[:1]
     for row, belief in zip(rows[1:], parted, strict=True):
-        if belief < UNPARTED and not narrow & row.cells.keys() & joined[-1].cells.keys():
+        if belief < unparted and not narrow & row.cells.keys() & joined[-1].cells.keys():
             for column, strips in row.cells.items():
                 joined[-1].cells.setdefault(column, []).extend(strips)
         else:

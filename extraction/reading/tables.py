@@ -3,11 +3,10 @@
 from dataclasses import replace
 from itertools import pairwise
 
-import cv2
 import numpy as np
-from scipy.signal import find_peaks
 
 from extraction.reading import strips as lines
+from extraction.reading.columns import column_edges, snapped
 from extraction.reading.marks import PRESENT, Marks, runs
 from extraction.reading.page import Page
 from extraction.reading.plan import CellPlan, PagePlan, Strip, TablePlan
@@ -16,9 +15,8 @@ from extraction.reading.rows import join_lines, line_up, row_limits
 # Shares of the page's width or height:
 BAND = 0.25  # that a table or its headings must cover
 SHORTEST_TABLE = 0.04
+HEADINGS_END = 0.14  # what ends above this, with a table below it, is that table's headings
 LOWEST_HEADER = 0.012
-NARROWEST_COLUMN = 0.014
-LEAST_EDGE = 0.3  # mean belief down the written part of a table
 LEAST_COLUMNS = 2
 WORD_GAP = 3.0  # line pitches between words of one title
 
@@ -35,12 +33,11 @@ def plan_page(page: Page, marks: Marks, known_edges: list[float] | None = None) 
     tables = []
     for header_top, top, bottom in _bands(marks, height):
         inside = [strip for strip in loose if top <= strip.y < bottom + pitch / 2]
-        edges = _column_edges(marks, top, bottom, inside, width)
-        if known_edges:
-            edges = _snapped(known_edges, edges, NARROWEST_COLUMN * width)
+        above = [strip for strip in loose if header_top <= strip.y < top]
+        edges = column_edges(marks, header_top, top, bottom, inside, pitch)
+        edges = snapped(known_edges, edges, width) if known_edges else edges
         if len(edges) <= LEAST_COLUMNS or not inside:
             continue
-        above = [strip for strip in loose if header_top <= strip.y < top]
         header = _header(marks, above, edges, header_top, top, pitch) if header_top < top else []
         body = _body(marks, inside, edges, top, bottom, pitch, first_row=1 if header else 0)
         if body:
@@ -67,37 +64,7 @@ def _bands(marks: Marks, height: int) -> list[tuple[int, int, int]]:
         if bottom - top > SHORTEST_TABLE * height:
             above = [run for run in headers if 0 <= top - run[1] < SHORTEST_TABLE * height]
             bands.append((*above[-1], bottom) if above else (top, top, bottom))
-    return bands
-
-
-def _column_edges(marks: Marks, top: int, bottom: int, strips: list[Strip], width: int) -> list[float]:
-    # Hand-drawn rules often stop where the writing does.
-    written = max((round(strip.y) for strip in strips), default=bottom)
-    bottom = min(bottom, max(written, top + (bottom - top) // 4))
-    covered = np.flatnonzero(marks.body[top:bottom].mean(axis=0) > PRESENT)
-    if not covered.size:
-        return []
-    narrowest = NARROWEST_COLUMN * width
-    belief = marks.column_edge[top:bottom]
-    # A rule drawn by hand leans a little, so it is believed a pixel to either side too.
-    profile = (cv2.dilate(belief, np.ones((1, 3), np.uint8)).mean(axis=0) * 3 + belief.mean(axis=0)) / 4
-    peaks, _ = find_peaks(np.pad(profile, 1), height=LEAST_EDGE, distance=max(narrowest, 1), prominence=0.15)
-    left, right = float(covered[0]), float(covered[-1])
-    edges = [float(x) for x in peaks - 1 if left - 2 * narrowest < x < right + 2 * narrowest]
-    if not edges:
-        return []
-    # The outermost columns may be bounded by nothing but the page.
-    if edges[0] - left > 1.5 * narrowest:
-        edges.insert(0, left)
-    if right - edges[-1] > 1.5 * narrowest:
-        edges.append(right)
-    return edges
-
-
-def _snapped(known: list[float], seen: list[float], reach: float) -> list[float]:
-    """A template says which edges there are; the page itself says best where."""
-    nearest = [min(seen, key=lambda other: abs(other - x), default=x) for x in known]
-    return sorted({other if abs(other - x) < reach else x for x, other in zip(known, nearest, strict=True)})
+    return [band for band in bands[:-1] if band[2] > HEADINGS_END * height] + bands[-1:]
 
 
 def _header(
