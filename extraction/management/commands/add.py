@@ -78,6 +78,7 @@ class Command(BaseCommand):
             raise CommandError(f"{', and '.join(troubles)}.")
 
     def _take(self, options: dict[str, Any]) -> set[int]:
+        gc.set_threshold(100_000)  # as in the workers
         book_options = BookOptions.from_arguments(options)
         with gather(options["paths"], book_options, current_gazetteer()) as found:
             if options["dry_run"]:
