@@ -116,7 +116,8 @@ class Columns:
     def _months(self) -> None:
         def score(column: int) -> float:
             found = self.profiles[column]
-            if found.share(Shape.DATE) > 0.3 or found.old_years > 2:
+            counts_up = found.steps > 2 and found.rises > 0.7 * found.steps and not found.count(Shape.MONTH)
+            if found.share(Shape.DATE) > 0.3 or found.old_years > 2 or counts_up:
                 return 0.0
             named = float(found.count(Shape.MONTH))
             few_words = found.count(*_WORDS) <= 0.25 * self.entries + 1

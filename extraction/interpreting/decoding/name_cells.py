@@ -26,6 +26,7 @@ from records.cells import Line
 
 ERROR_RATE = 0.24
 UNLISTED = np.array([0.35, 0.1, 0.35, 0.7, 0.8])  # the share of each part's words that are in no list
+BEFORE_COMMA = 0.03  # how likely a title or given name is there, where a cell opens with `Laine,`
 OTHER_SEX = 0.15  # how likely a word of the other sex is, beside one of the cell's own
 LEAST_PROBABILITY, LEAST_FOR_SURNAME, LEAST_FOR_JOINED = 0.45, 0.6, 0.8
 GUESSED = 0.08  # the probability of a plain reading that the reader itself does not believe
@@ -104,10 +105,12 @@ def _look_up(spans: list[_Span], texts: list[str]) -> Slips:
     words = _shortlist(writings)
     which, part = np.repeat(np.arange(len(spans)), SHORTLIST), known.part[words]
     single = np.array([span.first == span.last for span in spans])
+    leads = np.array([span.first == 0 and texts[span.cell].startswith(",", span.end) for span in spans])
+    listed = (1 - UNLISTED[part]) * np.where(leads[:, None] & (part < Part.PATRONYMIC), BEFORE_COMMA, 1)
     slips, share = USUAL, known.share[words]
     for _ in range(ROUNDS):
         log_odds = known.speller.odds(writings, which, words.ravel(), ERROR_RATE, slips).reshape(words.shape)
-        weights = np.exp(np.minimum(log_odds, 60), dtype=np.float64) * share * (1 - UNLISTED[part])
+        weights = np.exp(np.minimum(log_odds, 60), dtype=np.float64) * share * listed
         weights *= _fit_of_sex(spans, single, weights, known.sex[words])
         parts = _likely_parts(spans, single, weights, part)
         weights *= np.take_along_axis(parts, part, axis=1)

@@ -92,3 +92,7 @@ def test_a_facing_page_ruled_alike_shows_which_column_has_the_numbers():
     )
     found = entries(table(PLAIN, top=0, scanned=True), table(right, Side.RIGHT, top=0, scanned=True))
     assert fields(found, "number") == list(range(1, 11))
+
+
+def test_one_word_among_the_running_numbers_makes_no_month_column():
+    assert fields(entries(PLAIN.replace("1 | 3/1", "NaN | 3/1")), "number", "month")[1:3] == [(2, 1), (3, 2)]

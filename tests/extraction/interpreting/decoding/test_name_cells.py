@@ -44,9 +44,9 @@ def test_its_place_in_the_cell_says_whether_a_word_is_a_given_name():
     page = [
         framed(f"{surname}, Anna Maria") for surname in ("Korhonen", "Lindberg", "Virtanen", "Berg", "Aho")
     ]
-    doubtful = [framed("Helma, Juho", {1: ("i", 0.05)}), framed("Niemi, Helma Sofia", {8: ("i", 0.05)})]
+    doubtful = [framed("Holma, Juho", {1: ("i", 0.05)}), framed("Niemi, Holma Sofia", {8: ("i", 0.05)})]
     decoded, _ = decode_names([[line] for line in page + doubtful])
-    assert decoded[-2:] == ["Helma, Juho", "Niemi, Hilma Sofia"]
+    assert decoded[-2:] == ["Holma, Juho", "Niemi, Hilma Sofia"]
 
 
 def test_the_rest_of_the_cell_says_which_sex():
