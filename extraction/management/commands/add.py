@@ -1,3 +1,4 @@
+import gc
 import sys
 from argparse import ArgumentParser
 from collections.abc import Collection
