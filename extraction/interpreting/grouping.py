@@ -176,7 +176,8 @@ def _collect(draft: Draft) -> None:
     sheet, texts = draft.sheet, draft.texts
     for row in draft.rows:
         for role, text, cell in zip(sheet.roles, row.texts, row.cells, strict=True):
-            if not text:
+            speck = role == Role.NAME and sheet.scanned and len(text) <= 2 and row is not draft.rows[0]
+            if not text or (speck and not text.isalpha()):
                 continue
             before = texts.get(role)
             if before is None or before in SILENT:

@@ -5,6 +5,7 @@ weighs the signs of a new year at each cut against what each stretch says of its
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +24,13 @@ from records.reasons import Reason
 from records.roles import Role
 
 YEARS = np.arange(FIRST_YEAR, LAST_YEAR + 1)
-USUAL_YEARS, UNUSUAL = (1800, 1930), 0.1
+# Percent of the catalogue's images that are from the decade around each of these years.
+_DECADES = (1795, 1805, 1825, 1845, 1865, 1875, 1885, 1905, 1915, 1925, 1945)
+_IMAGES = (0.4, 1.7, 4.4, 6.9, 8.8, 9.3, 11.7, 14.0, 7.3, 1.5, 0.2)
+# Flattened, so that a clear title of a rare year still stands.
+USUAL = np.sqrt(np.interp(YEARS, _DECADES, _IMAGES) / max(_IMAGES))
+FINNISH_FROM, FINNISH_TOO_EARLY = 1850, 0.15  # until then nearly all books were kept in Swedish
+_FINNISH = re.compile(r"piika|renki|poika|tytär|vaimo|itsell|loinen|talo[nl]|torppa|perhe", re.IGNORECASE)
 OUT_OF_RANGE = 1e-4  # a book's stated years are wrong now and then
 LEAST_PROBABILITY, SURE = 0.55, 0.9
 
@@ -91,7 +98,7 @@ def _page_tops(chain: list[Stretch]) -> list[Stretch]:
 
 def _allowed(facts: BookFacts) -> np.ndarray:
     if facts.first_year is None and facts.last_year is None:
-        return np.where((USUAL_YEARS[0] <= YEARS) & (USUAL_YEARS[1] >= YEARS), 1.0, UNUSUAL)
+        return USUAL
     inside = ((facts.first_year or FIRST_YEAR) <= YEARS) & ((facts.last_year or LAST_YEAR) >= YEARS)
     return np.where(inside, 1.0, OUT_OF_RANGE)
 
@@ -106,6 +113,9 @@ def _stretches(drafts: Sequence[Draft], allowed: np.ndarray, facts: BookFacts) -
         # An unusual year is unusual once, but a stated range holds on every page.
         says *= allowed if facts.first_year or not chain else 1
         chain.append(Stretch(members, cuts[start], says, titled, says))
+    opening = chain[0].drafts
+    if sum(bool(_FINNISH.search(draft.name_text)) for draft in opening) > max(2, len(opening) / 5):
+        chain[0].says *= np.where(YEARS < FINNISH_FROM, FINNISH_TOO_EARLY, 1)
     first, last = drafts[0].sheet, drafts[-1].sheet
     many_openings = last.opening - first.opening >= FIRST_IMAGES
     if facts.first_year and facts.last_year:

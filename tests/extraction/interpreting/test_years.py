@@ -2,7 +2,8 @@ import pytest
 
 from extraction.interpreting.book import interpret
 from extraction.interpreting.facts import BookFacts
-from tests.support.tables import PLAIN, ROW, book, entries, fields, opening, table, title
+from records.cells import Heading, Side
+from tests.support.tables import PLAIN, ROW, book, entries, fields, framed, opening, table, title
 
 
 def page(*dates, numbers=None):
@@ -52,7 +53,7 @@ def test_a_year_between_the_rows_dates_both_sides_of_it(as_row):
     ("written", "facts", "year"),
     [
         ("vuonna 1812", BookFacts(), 1912),  # 19 written over a printed 18
-        ("år 1812", BookFacts(), 1812),
+        ("år 1832", BookFacts(None, 1800, 1880), 1832),
         ("år 18912", BookFacts(None, 1900, 1930), 1912),
         ("1966", BookFacts(None, 1900, 1910), 1906),
         ("Sivu 91", BookFacts(None, 1880, 1900), None),
@@ -95,3 +96,17 @@ def test_titles_hold_where_numbers_run_on_through_the_years():
 def test_misread_months_under_a_title_start_no_new_year():
     dates = ["3/11", "9/11", "12/11", "14/1", "15/1", "20/1", "28/1"]
     assert set(fields(entries(table(page(*dates), scanned=True), titles=["1883"]), "year")) == {1883}
+
+
+def test_a_page_in_finnish_is_from_the_later_of_two_readings():
+    heading = Heading(Side.LEFT, framed("1846", {2: ("9", 0.15)}))
+    swedish = PLAIN.replace("Piika", "Pigan").replace("Renki", "Drängen")
+    assert [entries(rows, titles=[heading], facts=BookFacts())[0].year for rows in (PLAIN, swedish)] == [
+        1896,
+        1846,
+    ]
+
+
+def test_a_clear_early_year_is_believed():
+    swedish = PLAIN.replace("Piika", "Pigan").replace("Renki", "Drängen")
+    assert entries(swedish, titles=["år 1812"], facts=BookFacts())[0].year == 1812
