@@ -9,6 +9,7 @@ from extraction.reading.plan import Strip
 
 NARROWEST = 0.014  # of the page's width
 LEAST_EDGE = 0.3  # mean belief down the written part of a table
+AGREEING = 0.6  # of the edges seen, that a template must have
 # In line pitches:
 DOUBLE_RULE = 0.8
 LEAST_WRITING = 0.6  # in a margin that is a column; less is specks
@@ -57,6 +58,8 @@ def _rules(belief: np.ndarray, apart: float) -> list[float]:
 
 def snapped(known: list[float], seen: list[float], page_width: int) -> list[float]:
     """A template says which edges there are; the page itself says best where."""
-    nearest = [min(seen, key=lambda other: abs(other - x), default=x) for x in known]
     reach = NARROWEST * page_width
+    if sum(min(abs(x - other) for other in known) < reach for x in seen) < AGREEING * len(seen):
+        return seen  # the print matched, but the rules are another form's
+    nearest = [min(seen, key=lambda other: abs(other - x), default=x) for x in known]
     return sorted({other if abs(other - x) < reach else x for x, other in zip(known, nearest, strict=True)})

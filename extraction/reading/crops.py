@@ -25,7 +25,7 @@ SHORT = 1.1  # a line no longer than this may be a stacked date
 TITLE = 3.0
 TRIAL, TRIAL_LINE = 24.0, 6.0  # the least writing that settles a column's fit, and the most from one line
 TALLEST_STACK = 1.9
-STACK_GAP = 0.1
+STACK_GAP = 0.16
 ABOVE = 0.54  # capitals rise further than tails fall
 DARK = 170  # of 255
 
@@ -48,7 +48,7 @@ def cut_lines(plan: PagePlan, ink: np.ndarray, zoom: float, reader: Reader) -> d
                 continue
             for strip in cell.strips:
                 crops[strip] = _cut(
-                    ink, zoom, strip, _heading_height(strip, ink, zoom, pitch), HEADING_MARGIN
+                    ink, zoom, strip, HEADING * _letter_height(strip, ink, zoom, pitch), HEADING_MARGIN
                 )
         height = _line_height(
             [strip for column in columns.values() for strip in column], ink, zoom, table.pitch
@@ -56,7 +56,7 @@ def cut_lines(plan: PagePlan, ink: np.ndarray, zoom: float, reader: Reader) -> d
         for column in columns.values():
             crops |= _cut_column(ink, zoom, column, height, reader)
     for strip in plan.headings:
-        height = _heading_height(strip, ink, zoom, 2 * pitch)
+        height = HEADING * _letter_height(strip, ink, zoom, 2 * pitch)
         longer = _with_tail(strip, ink, zoom, height) if strip.length > TITLE * height else strip
         crops[strip] = _cut(ink, zoom, longer, height, HEADING_MARGIN)
     return {strip: replace(crop, image=closed_up(crop.image)) for strip, crop in crops.items()}
@@ -124,12 +124,6 @@ def _line_height(strips: list[Strip], ink: np.ndarray, zoom: float, pitch: float
         return PITCHES * pitch
     letters = float(np.median([_letter_height(strip, ink, zoom, pitch) for strip in longest]))
     return min(max(PITCHES * pitch, LOWEST * letters), HIGHEST * letters)
-
-
-def _heading_height(strip: Strip, ink: np.ndarray, zoom: float, room: float) -> float:
-    letters = _letter_height(strip, ink, zoom, room)
-    # Figures and capitals have no small letters: their whole height was measured.
-    return letters * (HEADING if strip.length > 8 * letters else 0.75 * HEADING)
 
 
 def _letter_height(strip: Strip, ink: np.ndarray, zoom: float, room: float) -> float:

@@ -6,7 +6,8 @@ import numpy as np
 from extraction.reading.marks import PRESENT, Marks
 
 LEAST_PAPER = 0.04  # of the image
-GUTTER_RANGE = (0.25, 0.75)  # of the paper's width
+GUTTER_REACH, FOLD_REACH = 0.25, 0.02  # from the paper's middle, in its width
+OPENING = 1.1  # paper at least this wide for its height is likely to be two pages
 GUTTER_LEAN = 0.12  # the steepest that is tried, as a slope
 LEAST_GUTTER = 0.15  # mean belief along it
 CORNER = 0.1  # of an edge's length, left out at each end: corners are worn and fingers hold them
@@ -18,9 +19,13 @@ def find_key_points(marks: Marks) -> np.ndarray | None:
     if paper is None:
         return None
     sides = _edges(paper)
-    gutter = _gutter(marks.gutter, paper)
     if sides is None:
         return None
+    gutter = _gutter(marks.gutter, paper, GUTTER_REACH)
+    _, _, width, height = cv2.boundingRect(paper.astype(np.uint8))
+    if gutter is None and width > OPENING * height:
+        # The fold of a book that lies flat casts no shadow, and looks like one more rule.
+        gutter = _gutter(marks.column_edge + marks.gutter, paper, FOLD_REACH)
     if gutter is None:
         return _corners(paper, *sides)
     rows, columns = np.indices(paper.shape)
@@ -68,10 +73,10 @@ def _corners(paper: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarr
     return points[..., :2] / points[..., 2:]
 
 
-def _gutter(belief: np.ndarray, paper: np.ndarray) -> np.ndarray | None:
+def _gutter(belief: np.ndarray, paper: np.ndarray, reach: float) -> np.ndarray | None:
     x, y, width, height = cv2.boundingRect(paper.astype(np.uint8))
     rows = np.arange(y, y + height, 4)
-    middles = x + np.arange(int(width * GUTTER_RANGE[0]), int(width * GUTTER_RANGE[1]) + 1)
+    middles = x + np.arange(int(width * (0.5 - reach)), int(width * (0.5 + reach)) + 1)
     leans = np.linspace(-GUTTER_LEAN, GUTTER_LEAN, 61)
     middle_row = y + height / 2
     columns = middles[None, :, None] + leans[:, None, None] * (rows - middle_row)
