@@ -9,7 +9,7 @@ from extraction.training.handwriting.fonts import Face, Print, ScriptHand, faces
 from extraction.training.handwriting.pen import PenHand
 from extraction.training.handwriting.writing import X_HEIGHT, Hand, Writing, in_a_row
 
-PEN_SHARE = 0.55
+PEN_SHARE = 0.65
 PEN_ONLY = r'\d+/\d+|"'  # no font stacks a date or has a clerk's ditto
 PEN_NUMBERS = r'\d[\d/.,]*|"'
 

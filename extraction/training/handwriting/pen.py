@@ -38,11 +38,11 @@ class PenHand:
         self.lead_in = rng.random()
         self.quirk = rng.uniform(0.02, 0.085)  # how far his letters are from the copybook's
         self.tremor = rng.uniform(0.01, 0.05)  # and from each other
-        self.haste = rng.choice((0, 0, 0.1, 0.2, 0.35))  # flattens small letters towards a word's end
+        self.haste = rng.choice((0, 0, 0.1, 0.2, 0.35, 0.45))  # shrinks small letters towards a word's end
         self.bows_u = rng.random() < 0.12
         self.long_s = rng.random() < 0.3
         self.pieces = PIECES_WITH_ENDINGS if rng.random() < 0.4 else PIECES
-        self.corner_cutting = rng.choice((0, 0, 0.08, 0.15, 0.22))
+        self.corner_cutting = rng.choice((0, 0, 0.08, 0.15, 0.22, 0.32))
         self.flourishes = rng.choice((0, 0, 0.2, 0.6))
         self.runs_on = rng.choice((0, 0, 0, 0.4))  # from one word into the next
         self.fraction_rise = rng.choice((0, 0.3, 0.6, 0.8, 1, 1, 1))
@@ -93,7 +93,8 @@ class PenHand:
             shape = self._letter(character, rng)
             small = character.islower()
             size = rng.gauss(1, 0.06) * (1 - self.haste * min(place_in_word, 8) / 8 if small else 1)
-            points = shape.points.real * rng.gauss(1, 0.07) + 1j * size * shape.points.imag
+            breadth = rng.gauss(1, 0.07) * (1 - self.haste * rng.random() if small and place_in_word else 1)
+            points = shape.points.real * breadth + 1j * size * shape.points.imag
             joined = joining and small and rng.random() >= self.lifting
             led_in = small and not place_in_word and rng.random() < self.lead_in
             start = 0 if joined or led_in else shape.lead_in

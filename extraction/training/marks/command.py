@@ -4,6 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from extraction.formats.errors import InputError
+from extraction.reading.mark_net import SHIPPED
 from extraction.reading.readers.sessions import usable_cores
 from extraction.training.handwriting import Penmanship
 from extraction.training.marks.annotated import annotated_example
@@ -13,6 +15,7 @@ from extraction.training.marks.synthetic import SyntheticPages
 from extraction.training.marks.training import Schedule, train
 from extraction.training.openings.rulings import rulings_in
 
+SCRATCH = "scratch"
 SIZE = 1600, 1216
 GPU_POOL = 3000  # pages: 19 GB
 
@@ -23,6 +26,7 @@ def main(arguments: list[str]) -> int:
         description="Train the net that finds pages, rules and lines. Run it again to go on after a stop.",
     )
     parser.add_argument("--out", type=Path, required=True, help="folder for marks.onnx and the checkpoint")
+    parser.add_argument("--from", dest="start", default="net", help=f"net, a marks.onnx, or {SCRATCH}")
     parser.add_argument("--minutes", type=float, default=600, help="training time in all")
     parser.add_argument("--device", default="cpu", help="cpu or cuda")
     parser.add_argument("--pages", type=Path, nargs="+", default=[], help="PAGE XML files, scans beside them")
@@ -31,10 +35,16 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--fonts", type=Path, help="folder with script/ and print/ fonts")
     options = parser.parse_args(arguments)
     try:
-        real = [annotated_example(path, SIZE) for path in options.pages]
-    except (OSError, ValueError, SyntaxError) as error:
+        _run(options)
+    except (OSError, ValueError, SyntaxError, InputError) as error:
         print(f"muutto train marks: {error}", file=sys.stderr)
         return 1
+    return 0
+
+
+def _run(options: argparse.Namespace) -> None:
+    real = [annotated_example(path, SIZE) for path in options.pages]
+    start = {"net": SHIPPED, SCRATCH: None}.get(options.start, Path(options.start))
     pages = SyntheticPages(
         SIZE,
         Penmanship(options.fonts),
@@ -43,10 +53,11 @@ def main(arguments: list[str]) -> int:
     )
     seconds, workers = 60 * options.minutes, max(usable_cores() - 2, 1)
     if options.device == "cpu":
-        schedule = Schedule(seconds)
+        schedule = Schedule(seconds, start=start)
     else:
-        schedule = Schedule(seconds, options.device, 8, workers, GPU_POOL, windows=False, compile=True)
+        schedule = Schedule(
+            seconds, options.device, 8, workers, GPU_POOL, windows=False, compile=True, start=start
+        )
     options.out.mkdir(parents=True, exist_ok=True)
     export(train(pages, real, schedule, options.out / "checkpoint.pt"), options.out / "marks.onnx")
     print(f"To read with it, set MUUTTO_GEOMETRY={options.out / 'marks.onnx'}")
-    return 0

@@ -16,9 +16,12 @@ from extraction.training.marks.annotated import Example
 from extraction.training.marks.augment import augment, window
 from extraction.training.marks.net import MarkNet, mark_loss
 from extraction.training.marks.pool import Pool
+from extraction.training.marks.recover import recover
 from extraction.training.marks.synthetic import SyntheticPages
 
 PEAK_RATE = 5e-3
+FURTHER = 0.4  # of that rate, for a net that is already trained
+SAMPLE_BATCHES = 8
 WARM_UP = 0.02  # of the time
 AVERAGING = 0.99
 REAL_EVERY = 7  # pages
@@ -36,6 +39,7 @@ class Schedule:
     pool: int = 400  # synthetic pages kept to choose from, 6 MB each
     windows: bool = True
     compile: bool = False
+    start: Path | None = None  # a marks.onnx; else random weights
 
 
 class _Optimisers:
@@ -106,6 +110,14 @@ def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, ch
         torch.save({**state, "spent": now, "step": step}, checkpoint.with_suffix(".partial"))
         checkpoint.with_suffix(".partial").replace(checkpoint)
 
+    if schedule.start and not step:
+        recover(
+            schedule.start,
+            net,
+            torch.cat([batch()[0] for _ in range(SAMPLE_BATCHES if schedule.windows else 1)]),
+        )
+        average.load_state_dict(net.state_dict())
+    peak = PEAK_RATE * (FURTHER if schedule.start else 1)
     measure = torch.compile(losses) if schedule.compile else losses
     floats = [[t for t in model.state_dict().values() if t.is_floating_point()] for model in (average, net)]
     started = reported = math.inf  # the clock starts after the first step, which compiles
@@ -115,7 +127,7 @@ def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, ch
         loss = measure(*batch())
         loss.sum().backward()
         torch.nn.utils.clip_grad_norm_(net.parameters(), 2.0)
-        optimisers.step(PEAK_RATE * min(0.1 + done / WARM_UP, 1, 0.005 + 1.5 * (1 - done)))
+        optimisers.step(peak * min(0.1 + done / WARM_UP, 1, 0.005 + 1.5 * (1 - done)))
         net.zero_grad()
         step += 1
         recent.lerp_(loss.detach(), 0.03)

@@ -130,14 +130,15 @@ def _paper(sheet: Sheet, rng: Random, noise: np.random.Generator, wear: float, f
     paper *= np.outer(*(1 - thumbed * np.exp(-np.minimum(along, along[::-1]) / reach) for along in (ys, xs)))
     if sheet.gutter:
         off = (xs - sheet.gutter) / sheet.width
-        depth = np.where(off < 0, *(rng.uniform(0, 0.3 + 0.4 * wear) for _ in "lr"))
+        lift = rng.choice((1, 1, 1, 0.1)) if wear == 1 else 1  # a book pressed flat has hardly a shadow
+        depth = lift * np.where(off < 0, *(rng.uniform(0, 0.3 + 0.4 * wear) for _ in "lr"))
         shadow = 1 - depth * np.exp(
             -np.abs(off) / np.where(off < 0, *(rng.uniform(0.003, 0.04) for _ in "lr"))
         )
         fold = rng.uniform(0.0005, 0.002 + 0.006 * wear * film) * (
             1 + 0.3 * _clouds(noise, (2, 40), 2)[:, :1]
         )
-        crease = rng.uniform(0.2, 1.3) * np.exp(-((off / cv2.resize(fold, (1, sheet.height))) ** 2))
+        crease = rng.uniform(0.2, 1.3) * np.exp(-((off / cv2.resize(fold, (1, sheet.height))) ** 2) / lift)
         paper *= (shadow * np.clip(1 - crease, 0, 1)).astype(np.float32)
     return np.asarray(paper, np.float32)
 

@@ -112,6 +112,8 @@ def _rule_columns(
             continue
         strength = habits.rule_strength * (rng.choice((1, 1, 1, 0.5, 1.5)) if habits.untidy else 1)
         strength *= rng.random() >= habits.missing_rules
+        if habits.faded_rules and rng.random() < habits.faded_rules:
+            strength *= rng.uniform(0.12, 0.4)
         lean = rng.gauss(0, 3 * wobble)
         start, stop = (x - lean, starts.get(index, top)), (x + lean, end)
         points = sheet.rule(start, stop, strength, habits.rule_width + (rng.random() < habits.untidy), wobble)

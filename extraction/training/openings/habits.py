@@ -16,6 +16,7 @@ class Habits:
     rule_width: int = 1
     wobble: float = 0.0  # of a rule, in line pitches
     missing_rules: float = 0.0  # the chance for each column's
+    faded_rules: float = 0.0  # the same, for one much fainter than the rest
     row_rules: float = 0.0  # their strength
     rules_entries: bool = False  # rules part whole entries, not lines
     open_sides: bool = False  # no rule bounds the outermost columns
@@ -51,6 +52,7 @@ def random_habits(rng: Random, penmanship: Penmanship, printed: bool) -> Habits:
         rule_width=rng.choice((1, 1, 1, 1, 2)),
         wobble=0 if printed else rng.choice((0, 0.01, 0.02, 0.05)),
         missing_rules=rng.choice((0,) * 8 + (0.2,) if printed else (0,) * 7 + (0.2, 0.5, 1)),
+        faded_rules=rng.choice((0, 0, 0.3, 0.6)),
         row_rules=rng.choice((rng.uniform(0.04, 0.25), rng.uniform(0.2, 0.9))) if ruled_rows else 0,
         rules_entries=rng.random() < 0.35,
         open_sides=rng.random() < 0.5,

@@ -7,14 +7,13 @@ import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
-from torch import Tensor, nn
+from torch import Tensor
 
 from extraction.formats.errors import InputError
+from extraction.training.norms import unfold_norms
 from extraction.training.reader.alphabet import ALPHABET
 from extraction.training.reader.export import DIRECTIONS, ONNX_GATES
 from extraction.training.reader.network import LSTM_LAYERS, Network
-
-LEAST_VARIANCE = 1e-3  # for a channel that the sample leaves silent
 
 
 def recover(path: Path, sample: Tensor) -> Network:
@@ -39,7 +38,7 @@ def recover(path: Path, sample: Tensor) -> Network:
             reordered = both.reshape(2, 4, -1)[:, np.argsort(ONNX_GATES)].reshape(both.shape)
             weights |= {f"lstm.{kind}_l{layer}{way}": reordered[i] for i, way in enumerate(DIRECTIONS)}
     network.load_state_dict({name: torch.tensor(values) for name, values in weights.items()}, strict=False)
-    _unfold_norms(network.to(sample.device), sample)
+    unfold_norms(network.to(sample.device), sample)
     return network
 
 
@@ -49,20 +48,3 @@ def _dequantised(stored: dict[str, np.ndarray], name: str) -> np.ndarray:
     scale = stored.get(f"{name}_scale", stored.get(f"{name}_quantized_scale"))
     values: np.ndarray = (stored[f"{name}_quantized"].T * scale).T
     return values
-
-
-@torch.no_grad()
-def _unfold_norms(network: Network, sample: Tensor) -> None:
-    """The file folds each norm into its convolution. Give it statistics, and a scale that undoes them."""
-
-    def settle(norm: nn.Module, inputs: tuple[Tensor]) -> None:
-        assert isinstance(norm, nn.BatchNorm2d)
-        variance, mean = torch.var_mean(inputs[0].float(), dim=(0, 2, 3))
-        norm.running_mean, norm.running_var = mean, variance.clamp(min=LEAST_VARIANCE)
-        norm.weight.copy_((norm.running_var + norm.eps).sqrt())
-        norm.bias.add_(mean)
-
-    hooks = [part.norm.register_forward_pre_hook(settle) for part in network.convolutions().values()]
-    network.eval()(sample)
-    for hook in hooks:
-        hook.remove()

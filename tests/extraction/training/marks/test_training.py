@@ -3,11 +3,14 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
-from extraction.reading.mark_net import NetMarks  # noqa: E402
+from extraction.formats.errors import InputError  # noqa: E402
+from extraction.reading.mark_net import SHIPPED, NetMarks  # noqa: E402
 from extraction.reading.marks import NAMES  # noqa: E402
 from extraction.training.handwriting import Penmanship  # noqa: E402
 from extraction.training.marks.annotated import annotated_example  # noqa: E402
 from extraction.training.marks.export import export  # noqa: E402
+from extraction.training.marks.net import MarkNet  # noqa: E402
+from extraction.training.marks.recover import recover  # noqa: E402
 from extraction.training.marks.synthetic import SyntheticPages  # noqa: E402
 from extraction.training.marks.training import Schedule, train  # noqa: E402
 
@@ -25,6 +28,20 @@ def test_training_goes_on_from_its_checkpoint_and_exports(tmp_path):
     image = np.minimum(grey / np.quantile(grey[::8, ::8], 0.9), 1.2).astype(np.float32)
     expected = torch.sigmoid(net(torch.from_numpy(image)[None, None]))[0].detach().numpy()
     assert NetMarks(tmp_path / "marks.onnx")(grey).body == pytest.approx(expected[-1], abs=0.01)
+
+
+def test_the_shipped_net_is_taken_back_out_of_its_file(tmp_path):
+    grey, _ = next(iter(SyntheticPages((320, 256), Penmanship(), [], [])))
+    image = np.minimum(grey / np.quantile(grey[::8, ::8], 0.9), 1.2).astype(np.float32)
+    net, sample = MarkNet(), torch.from_numpy(image)[None, None]
+    recover(SHIPPED, net, sample)
+    assert torch.sigmoid(net.eval()(sample))[0, -1].detach().numpy() == pytest.approx(
+        NetMarks()(grey).body, abs=0.01
+    )
+
+    (tmp_path / "other.onnx").write_bytes(b"not a net")
+    with pytest.raises(InputError, match="cannot be trained further"):
+        recover(tmp_path / "other.onnx", net, sample)
 
 
 def test_a_real_page_gives_marks_on_its_ink(shared_data):
