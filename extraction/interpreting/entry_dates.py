@@ -68,7 +68,10 @@ def date_entries(run: Sequence[Draft]) -> None:
                 month, month_reason = titled, Reason.HEADING
         dated = any(role in draft.sheet.roles for role in DATES)
         carried = Reason.DITTO if any(draft.texts.get(role) == DITTO for role in DATES) else Reason.ABOVE
-        if choice.month:
+        if choice.month and _is_guess(draft, choice.month, month):
+            month = day = None
+            draft.doubtful["month"] = Reason.UNREADABLE
+        elif choice.month:
             day = day if choice.month == month else None
             month, month_reason = choice.month, None
             if choice.month != offered[0].month:
@@ -102,6 +105,15 @@ def date_entries(run: Sequence[Draft]) -> None:
             draft.doubtful["month"] = Reason.OUT_OF_SEQUENCE
 
 
+def _is_guess(draft: Draft, month: int, before: int | None) -> bool:
+    """A word in the month column that may as well be another month, and does not follow the one above."""
+    if Role.MONTH not in draft.texts or (before and (month - before) % 12 <= 1):
+        return False
+    readings = _months(draft.texts[Role.MONTH], draft.frames.get(Role.MONTH, ()), own_column=True)
+    odds = {named: math.exp(-cost - _SEASON.get(named or 0, 0)) for named, cost in readings}
+    return month in odds and odds[month] < sum(odds.values()) / 2
+
+
 def _misread_month(title: Line) -> int | None:
     """Of a title that is one word and a year."""
     if len(words(title.text)) != 1 or not years_titled(title):
@@ -125,13 +137,15 @@ def _written_year(draft: Draft) -> int | None:
 def _month_before_first(run: Sequence[Draft]) -> None:
     """A page that opens with dittos is in the month before the first one that it names."""
     first = next((index for index, draft in enumerate(run) if draft.date.month), 0)
-    days = [draft.date.day for draft in run[: first + 1] if draft.date.day]
-    if first and len(days) > 1 and days[:-1] == sorted(days[:-1]) and days[-2] - days[-1] >= NEW_MONTH_DROP:
+    days = [draft.date.day for draft in run[:first] if draft.date.day]
+    next_day = next((draft.date.day for draft in run[first:] if draft.date.day), None)
+    if days and next_day and days == sorted(days) and days[-1] - next_day >= NEW_MONTH_DROP:
         month = ((run[first].date.month or 0) - 2) % 12 + 1
         for draft in run[:first]:
             if (draft.date.day or 0) <= DAYS_IN_MONTH[month]:
                 draft.date = draft.date._replace(month=month)
                 draft.inferred["month"] = Reason.SEQUENCE
+                draft.doubtful.pop("month", None)
 
 
 def _choices(draft: Draft) -> list[Choice]:

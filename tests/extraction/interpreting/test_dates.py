@@ -64,3 +64,14 @@ def test_the_order_of_dates_settles_a_doubtful_digit():
 
 def test_a_late_entry_in_a_transcription_keeps_its_date():
     assert entries(PLAIN.replace("14/2", "14/1"))[3].month == 1
+
+
+@pytest.mark.parametrize(("days", "months"), [((3, 9, 12), [None, None, 12]), ((24, 28, 1), [11, 11, 12])])
+def test_a_word_that_may_be_several_months_is_not_guessed(days, months):
+    rows = """
+    N:o | Kuukausi | Päivä | Nimi                 | Mistä
+    1   | Meikuu   | {}    | Piika Anna Laukkanen | Kuopio
+    2   | "        | {}    | Renki Juho Tikkanen  | Maaninka
+    3   | Joulukuu | {}    | Piika Maria Huttunen | Kiuruvesi
+    """
+    assert fields(entries(table(rows.format(*days), scanned=True)), "month") == months
