@@ -109,7 +109,7 @@ def _cut_whole(ink: np.ndarray, zoom: float, strip: Strip, height: float, column
     if room > height:
         tallest = min(TALLEST_STACK * height, 2 * room - height)
         dark = _cut(ink, zoom, strip, tallest, margin=0, above=0.5).image < DARK
-        inked = dark[:, dark.mean(axis=0) < 0.8].any(axis=1)  # without upright rules
+        inked = dark[:, dark.mean(axis=0) < 0.8].sum(axis=1) > 0  # without upright rules
         for top, bottom in runs(inked, STACK_GAP * height * zoom):
             if top < len(dark) / 2 < bottom and bottom - top > 0.85 * height * zoom:
                 middle = replace(strip, y=strip.y + (top + bottom) / 2 / zoom - tallest / 2)
