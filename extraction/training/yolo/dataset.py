@@ -35,8 +35,10 @@ def describe(folder: Path, stage: Stage) -> Path:
     """What to give ultralytics as `data`."""
     root = (folder / stage.name).resolve()
     if stage.task == "classify":
-        for name in stage.classes:  # it counts the classes by these folders
-            (root / "val" / name).mkdir(parents=True, exist_ok=True)
+        for name in stage.classes:  # it wants every class on both sides
+            if not (root / "val" / name).is_dir():
+                borrowed = min((root / "train" / name).iterdir())
+                _write(root / "val" / name / borrowed.name, borrowed.read_bytes())
         return root
     validation = "images/val" if (root / "images" / "val").is_dir() else "images/train"
     settings = {
