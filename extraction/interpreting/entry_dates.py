@@ -32,6 +32,7 @@ MISSED_MONTH = 2.5  # a new month was not written, or not seen
 MISREAD_DITTO = 2.0  # two strokes read as 11 or 4
 STEP_BACK = 4.0
 NEW_MONTH_DROP = 12  # days
+SURE_MONTH = 0.9  # dittos repeat a month down the page, so a wrong one costs many entries
 NO_MONTH = 0.03  # the odds that a word among the dates is not a month
 # Percent of the dates in the annotated training pages. Servants changed masters on the first of November.
 MONTH_SHARES = (8, 7, 6, 7, 5, 5, 4, 5, 4, 10, 25, 13)
@@ -111,7 +112,7 @@ def _is_guess(draft: Draft, month: int, before: int | None) -> bool:
         return False
     readings = _months(draft.texts[Role.MONTH], draft.frames.get(Role.MONTH, ()), own_column=True)
     odds = {named: math.exp(-cost - _SEASON.get(named or 0, 0)) for named, cost in readings}
-    return month in odds and odds[month] < sum(odds.values()) / 2
+    return month in odds and odds[month] < SURE_MONTH * sum(odds.values())
 
 
 def _misread_month(title: Line) -> int | None:
@@ -163,6 +164,8 @@ def _choices(draft: Draft) -> list[Choice]:
     if lines:
         readings = nlargest(CHOICES, values(lines, _month_and_day).items(), key=lambda reading: reading[1])
         dates = [(date, -math.log(probability)) for date, probability in readings if probability > 0]
+        if role == Role.DAY and month_role == Role.MONTH and not (plain and plain[0]):
+            dates = [(date, cost) for date, cost in dates if not date[0]]  # 11 is no 1/1 there
         dates.sort(key=lambda reading: reading[0] != plain)
     choices = [
         Choice(

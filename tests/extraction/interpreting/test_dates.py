@@ -75,3 +75,14 @@ def test_a_word_that_may_be_several_months_is_not_guessed(days, months):
     3   | Joulukuu | {}    | Piika Maria Huttunen | Kiuruvesi
     """
     assert fields(entries(table(rows.format(*days), scanned=True)), "month") == months
+
+
+def test_a_day_beside_a_month_column_gives_no_month():
+    rows = """
+    N:o | Kuukausi | Päivä | Nimi                 | Mistä
+    1   | Meikuu   | 11.   | Piika Anna Laukkanen | Kuopio
+    2   | "        | 2     | Renki Juho Tikkanen  | Maaninka
+    3   | "        | 3     | Piika Maria Huttunen | Kiuruvesi
+    """
+    found = entries(table(rows, scanned=True, doubts={"11.": {1: ("/", 0.49), 2: ("5", 0.49)}}))
+    assert fields(found, "month") == [None] * 3
