@@ -37,7 +37,8 @@ class Tally(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["-persons"], condition=models.Q(topic="corridor"), name="tally_corridor")
+            models.Index(fields=["-persons"], condition=models.Q(topic="corridor"), name="tally_corridor"),
+            models.Index(fields=["year"], condition=models.Q(topic="route"), name="tally_route_year"),
         ]
 
     def __str__(self) -> str:

@@ -96,7 +96,10 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(
                         condition=models.Q(("topic", "corridor")), fields=["-persons"], name="tally_corridor"
-                    )
+                    ),
+                    models.Index(
+                        condition=models.Q(("topic", "route")), fields=["year"], name="tally_route_year"
+                    ),
                 ],
             },
         ),

@@ -15,6 +15,7 @@ from analysis.summaries.topics import ACROSS, MEASURES, Count, Topic, added
 from records.provinces import FINLAND
 
 FIRST_GUESSES = 4  # times as many corridors as are wanted
+FEW_YEARS = 3  # their floor is so low that it is quicker to sum all their routes
 
 
 class Route(NamedTuple):
@@ -73,10 +74,15 @@ def largest_routes(
     guess = summed(list(corridors[: FIRST_GUESSES * most]))
     floor = guess[-1].counted[column] if len(guess) == most else 1
     candidates = corridors.filter(Q((f"{measure}__gte", floor)), persons__gte=floor).order_by()
-    reaching = country.tallies(Topic.ROUTE).filter(_among(candidates)).values("series")
-    return summed(
-        list(reaching.annotate(n=Sum(measure)).filter(n__gte=floor).values_list("series", flat=True))
-    )
+
+    def reaching(tallies: QuerySet[Tally]) -> QuerySet[Tally, str]:
+        sums = tallies.values("series").annotate(n=Sum(measure))
+        return sums.filter(n__gte=floor).values_list("series", flat=True)
+
+    routes = country.tallies(Topic.ROUTE)
+    if country.window.last - country.window.first < FEW_YEARS:
+        return summed(list(candidates.filter(_among(reaching(routes)), area=FINLAND)))
+    return summed(list(reaching(routes.filter(_among(candidates)))))
 
 
 def _among(series: QuerySet[Tally, str]) -> Func:
