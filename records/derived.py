@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import connection
 
 from records.models import Record
-from records.search.index import index_records
+from records.search.index import add_words, index_records
 
 DERIVED_FIELDS = ("words", "age", "distance_km")
 OLDEST_AGE = 110  # anything above is a misread year
@@ -13,11 +13,16 @@ OLDEST_AGE = 110  # anything above is a misread year
 
 def complete(records: Sequence[Record]) -> None:
     """Set the derived fields of records that are about to be saved, and add their words to the vocabulary."""
+    add_words(derive(records))
+
+
+def derive(records: Sequence[Record]) -> set[str]:
+    """The slow half of `complete`, which writes nothing and so needs no lock. Gives the words to add."""
     kilometres = distances({(r.parish_id, r.place_id) for r in records if r.parish_id and r.place_id})
     for record in records:
         record.age = _age(record)
         record.distance_km = kilometres.get((record.parish_id or "", record.place_id or ""))
-    index_records(records)
+    return index_records(records)
 
 
 def distances(pairs: set[tuple[str, str]]) -> dict[tuple[str, str], float]:

@@ -88,7 +88,15 @@ class Selection:
 
     @cached_property
     def _filtered(self) -> QuerySet[Record]:
-        return visible_records(self.visitor, duplicates=True).filter(*self._conditions)
+        records = visible_records(self.visitor, duplicates=True).filter(*self._conditions)
+        if "parish" in self.values and not self.search:
+            # Said again as the index of a parish's years has it, or the whole country's years are read.
+            for name, lookup in (("year", "exact"), ("year_min", "gte"), ("year_max", "lte")):
+                if name in self.values:
+                    records = records.alias(indexed_year=YEAR_ORDER).filter(
+                        Q((f"indexed_year__{lookup}", self.values[name]))
+                    )
+        return records
 
     @cached_property
     def _conditions(self) -> list[Q]:

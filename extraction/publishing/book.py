@@ -23,6 +23,7 @@ from records import corrections, derived
 from records.cells import OpeningCells
 from records.models import Book, Correction, Document, Opening, PageCheck, RetiredRecord, Run
 from records.places import current_gazetteer
+from records.search.index import add_words
 
 
 @transaction.atomic
@@ -51,10 +52,11 @@ def publish(job: Job, book: Book) -> None:
     retired = assign_ids(book, old, records)
     join_households(records, entries)
     fingerprints = duplicates.take_fingerprints(openings, entries)
+    words = derived.derive(records)
 
     with states.finishing(job):
         lock_records()
-        derived.complete(records)
+        add_words(words)
         paired = duplicates.find(book, fingerprints)
         copies = duplicates.copies_among(paired)
         for record in records:

@@ -83,7 +83,7 @@ class Record(models.Model):
     inferred = models.JSONField(default=dict)
     doubtful = models.JSONField(default=dict)
 
-    # Filled by records.derived.complete.
+    # Filled by records.derived.
     words = SearchVectorField(default="", editable=False)
     age = models.PositiveSmallIntegerField(null=True, editable=False)
     distance_km = models.FloatField(null=True, editable=False)

@@ -14,8 +14,8 @@ from records.search.spelling import fold, shape, shapes_near, slips_allowed, wri
 MOST_MISREADINGS = 120
 
 
-def index_records(records: Sequence[Record]) -> None:
-    """Set `words` on records that are about to be saved, and add to the vocabulary."""
+def index_records(records: Sequence[Record]) -> set[str]:
+    """Set `words` on records that are about to be saved. Gives what the vocabulary must hold for them."""
     vocabulary: set[str] = set()
     for record in records:
         texts = (record.name_text, record.name_plain, record.given_names, record.patronymic, record.surname)
@@ -27,7 +27,7 @@ def index_records(records: Sequence[Record]) -> None:
         found.update(*map(tokens.village_tokens, villages))
         record.words = tokens.vector(found)
         vocabulary.update(map(fold, [*names, *villages]))
-    add_words(vocabulary)
+    return vocabulary
 
 
 def add_words(folded: Iterable[str]) -> None:
