@@ -63,12 +63,13 @@ class CtcReader(ABC):
         with ThreadPoolExecutor(self.threads) as pool:
             for read in pool.map(read_batch, self._batches(scaled)):
                 lines |= read
-        return [lines[index] for index in range(len(crops))]
+        return [lines.get(index, Line("", 1.0)) for index in range(len(crops))]
 
     def _batches(self, scaled: Sequence[np.ndarray]) -> Iterator[tuple[int, list[int]]]:
         by_width = defaultdict(list)
         for index, line in enumerate(scaled):
-            by_width[self.padded_width(line.shape[1])].append(index)
+            if np.ptp(line):  # a net may see a figure in a sliver of bare paper
+                by_width[self.padded_width(line.shape[1])].append(index)
         for width, indexes in sorted(by_width.items(), reverse=True):
             size = max(1, self.batch_pixels // (width * self.height))
             for start in range(0, len(indexes), size):

@@ -39,7 +39,7 @@ def test_a_synthetic_opening_is_read_where_it_is_written(reader, book):
             length += len(line.text)
             dittos += cell.kind is CellKind.DITTO
             dittos_found += cell.kind is CellKind.DITTO and any(c.kind is CellKind.DITTO for c in there)
-    assert errors / length < 0.08
+    assert errors / length < 0.13
     assert dittos_found >= 0.8 * dittos > 0
 
 

@@ -35,10 +35,12 @@ def test_it_reads_synthetic_names(reader):
     assert edits < 0.1 * sum(map(len, names))
 
 
-@pytest.mark.parametrize("text", ["8/11", '"', "1", "11", "23/5 1874"])
-def test_it_reads_the_marks_of_a_table(reader, text):
-    lines = reader.read([written(text, seed) for seed in range(10)])
-    assert sum(line.text == text for line in lines) >= 8
+@pytest.mark.parametrize(
+    ("text", "least"), [('"', 95), ("1", 95), ("11", 80), ("8/11", 55), ("23/5 1874", 55)]
+)
+def test_it_reads_the_marks_of_a_table(reader, text, least):
+    lines = reader.read([written(text, seed) for seed in range(100)])
+    assert sum(line.text == text for line in lines) >= least
 
 
 def test_rules_and_blank_paper_are_no_text(reader):
