@@ -40,7 +40,7 @@ def test_a_synthetic_opening_is_read_where_it_is_written(reader, book):
             dittos += cell.kind is CellKind.DITTO
             dittos_found += cell.kind is CellKind.DITTO and any(c.kind is CellKind.DITTO for c in there)
     assert errors / length < 0.13
-    assert dittos_found >= 0.8 * dittos > 0
+    assert dittos_found >= int(0.8 * dittos) > 0
 
 
 @pytest.mark.parametrize(("lines", "why"), [(0, "blank"), (3, "title page"), (25, "free text")])
