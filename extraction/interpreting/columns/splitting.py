@@ -16,14 +16,12 @@ SAMPLE = 14
 _WORD = r"[^\W\d_]"
 _FIGURES = r"[0-9][0-9/.,:\- ]*"
 # Each ends where the second column begins.
+_NUMBER_AND_NAME = re.compile(rf'{_FIGURES}(?=["]? ?{_WORD}{{3}}|")')  # 21 Piika Anna
 _SEAMS = [
-    re.compile(pattern)
-    for pattern in (
-        r"[0-9]{1,4}[.,]? +(?=[0-9]{1,2} ?/ ?[0-9])(?!.* [0-9]{2}\.?$)",  # 21 8/11, but not 18 29/5 05
-        rf"[0-9]{{1,2}}/[0-9]{{1,2}}[.,]? +(?=[0-9]{{1,4}}\.? +{_WORD}{{3}})",  # 8/11 21 Piika
-        rf'{_FIGURES}(?=["]? ?{_WORD}{{3}}|")',  # 21 Piika Anna
-        rf".*{_WORD}{{3}}[^0-9]*(?={_FIGURES}$)",  # Kuopio 55
-    )
+    re.compile(r"[0-9]{1,4}[.,]? +(?=[0-9]{1,2} ?/ ?[0-9])(?!.* [0-9]{2}\.?$)"),  # 21 8/11, not 18 29/5 05
+    re.compile(rf"[0-9]{{1,2}}/[0-9]{{1,2}}[.,]? +(?=[0-9]{{1,4}}\.? +{_WORD}{{3}})"),  # 8/11 21 Piika
+    _NUMBER_AND_NAME,
+    re.compile(rf".*{_WORD}{{3}}[^0-9]*(?={_FIGURES}$)"),  # Kuopio 55
 ]
 _MISREAD_NUMBER = re.compile(r"(?=\S{0,3}[0-9])\S{1,6}(?: [0-9]\.?)? +(?=\S*[^\W\d_]|\")")  # 13J0. Piika Anna
 _TWO_NUMBERS = re.compile(r"[0-9]{1,4}[.,]? +(?=[0-9]{1,4}\.?$)")
@@ -81,7 +79,7 @@ def _split(sheet: Sheet, column: int, seam: re.Pattern[str]) -> None:
 
 def _cut(cell: Cell, seam: re.Pattern[str], figures_first: bool) -> tuple[Cell, Cell] | None:
     for index, line in enumerate(cell.lines):
-        if match := seam.match(line.text) or (seam is _SEAMS[2] and _MISREAD_NUMBER.match(line.text)):
+        if match := seam.match(line.text) or (seam is _NUMBER_AND_NAME and _MISREAD_NUMBER.match(line.text)):
             head, tail = cut_line(line, match.end())
             before, after = cell.lines[:index], cell.lines[index + 1 :]
             first, second = (
