@@ -7,9 +7,11 @@ from random import Random
 
 from extraction.training.handwriting.fonts import Face, Print, ScriptHand, faces_in
 from extraction.training.handwriting.pen import PenHand
+from extraction.training.handwriting.stacking import stacked
 from extraction.training.handwriting.writing import X_HEIGHT, Hand, Writing, in_a_row
 
-PEN_SHARE = 0.65
+PEN_SHARE = 0.72
+OWN_FIGURES = 0.6  # of the dates that a helped hand writes
 PEN_ONLY = r'\d+/\d+|"'  # no font stacks a date or has a clerk's ditto
 PEN_NUMBERS = r'\d[\d/.,]*|"'
 
@@ -43,8 +45,13 @@ class HelpedHand:
     def write(self, text: str, rng: Random) -> Writing:
         parts = [part.strip() for part in self.for_pen.split(text)]
         pieces = [
-            (self.pen if index % 2 or not self.can_write(part) else self.hand).write(part, rng)
+            self._helped(part, rng) if index % 2 or not self.can_write(part) else self.hand.write(part, rng)
             for index, part in enumerate(parts)
             if part
         ]
         return pieces[0] if len(pieces) == 1 else in_a_row(pieces, rng.uniform(0.3, 1.1) * X_HEIGHT)
+
+    def _helped(self, text: str, rng: Random) -> Writing:
+        if (date := re.fullmatch(r"(\d+)/(\d+)", text)) and rng.random() < OWN_FIGURES:
+            return stacked(self.hand.write(date[1], rng), self.hand.write(date[2], rng), rng)
+        return self.pen.write(text, rng)

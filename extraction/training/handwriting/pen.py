@@ -31,7 +31,7 @@ class PenHand:
         self.descent = rng.triangular(0.5, 1.4, 0.9)
         self.capital_breadth = rng.uniform(0.8, 1.3)
         self.digit_size = rng.uniform(0.85, 1.3)
-        self.letter_gap = rng.uniform(0.14, 0.48)
+        self.letter_gap = rng.uniform(0.14, 0.48) * rng.choice((1, 1, 1, 1.4, 2.2))
         self.word_gap = rng.uniform(0.5, 1.5)
         self.lifting = rng.choice((0, 0.03, 0.1, 0.25, 0.5))
         self.tuck = rng.uniform(0.1, 0.7)
@@ -39,6 +39,7 @@ class PenHand:
         self.quirk = rng.uniform(0.02, 0.085)  # how far his letters are from the copybook's
         self.tremor = rng.uniform(0.01, 0.05)  # and from each other
         self.haste = rng.choice((0, 0, 0.1, 0.2, 0.35, 0.45))  # shrinks small letters towards a word's end
+        self.scrawl = rng.choice((0, 0.3, 0.6, 0.8, 1, 1))  # how far each letter is left unfinished
         self.bows_u = rng.random() < 0.12
         self.long_s = rng.random() < 0.3
         self.pieces = PIECES_WITH_ENDINGS if rng.random() < 0.4 else PIECES
@@ -48,9 +49,9 @@ class PenHand:
         self.fraction_rise = rng.choice((0, 0.3, 0.6, 0.8, 1, 1, 1))
         self.fraction_bar = rng.random() < 0.35
         self.nib = Nib(
-            width=rng.choice((2, 2, 2, 2, 3, 3)),
+            width=rng.choice((2, 2, 2, 3, 3, 3, 4)),
             shade=rng.choice((0.5, 1, 1, 2, 2, 3, 4)),
-            hairline_ink=rng.randint(130, 255),
+            hairline_ink=rng.randint(90, 255),
             roundness=rng.uniform(0.7, 1.15),
         )
         self._rng = Random(rng.random())
@@ -94,7 +95,8 @@ class PenHand:
             small = character.islower()
             size = rng.gauss(1, 0.06) * (1 - self.haste * min(place_in_word, 8) / 8 if small else 1)
             breadth = rng.gauss(1, 0.07) * (1 - self.haste * rng.random() if small and place_in_word else 1)
-            points = shape.points.real * breadth + 1j * size * shape.points.imag
+            points = self._scrawled(shape, small, rng)
+            points = points.real * breadth + 1j * size * points.imag
             joined = joining and small and rng.random() >= self.lifting
             led_in = small and not place_in_word and rng.random() < self.lead_in
             start = 0 if joined or led_in else shape.lead_in
@@ -110,7 +112,7 @@ class PenHand:
                 marks.append((points[shape.body :] + astray, shape.turns[shape.body :]))
             marks += self._accents(character, accents, body, rng)
 
-            gap = self.letter_gap * rng.uniform(0.75, 1.3)
+            gap = self.letter_gap * rng.uniform(0.75, 1.3) * rng.lognormvariate(0, 0.4 * self.scrawl)
             if shape.joins:
                 x = body[-1].real + gap
             else:  # the next letter tucks under the roof of a T or a V
@@ -121,6 +123,20 @@ class PenHand:
                 tail = np.array([0.45, 1]) * complex(rng.uniform(0.4, 1.8), rng.uniform(-0.8, 1)) + [0.1j, 0]
                 paths.append((body[-1] + tail, np.array([SMOOTH, LIFT])))
         return (paths + marks if paths else []), x
+
+    def _scrawled(self, shape: LetterShape, small: bool, rng: Random) -> np.ndarray:
+        """A quick pen starts each stroke before the last is done: loops close, bowls open, stems shrink."""
+        points, amount = shape.points.copy(), self.scrawl * rng.random()
+        within = (shape.turns[:-2] != LIFT) & (shape.turns[1:-1] != LIFT)
+        overlap = np.diff(points, 2) / 2 * within * amount
+        points[1:-1] += overlap.real * (0.55 if small else 0.3) + 0.2j * overlap.imag
+        x, y = points.real, points.imag
+        if small:
+            stem = 1 - 0.55 * self.scrawl * rng.random() ** 2
+            y = y + (stem - 1) * np.maximum(y - 1, 0) - 0.3 * amount * y.clip(0, 1)
+        drift = self.scrawl * complex(rng.gauss(0, 0.1), rng.gauss(0, 0.09)) * np.linspace(-1, 1, len(x))
+        scrawled: np.ndarray = x + rng.gauss(0, 0.08 * self.scrawl) * y + 1j * y + drift
+        return scrawled
 
     def _accents(self, character: str, accents: list[str], body: np.ndarray, rng: Random) -> list[Path]:
         names = [MARKS[accent] for accent in accents if accent in MARKS]

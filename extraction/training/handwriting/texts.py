@@ -30,6 +30,7 @@ class TextKind(StrEnum):
     MONTH = "month"
     YEAR = "year"
     NUMBER = "number"
+    REFERENCE = "reference"
     COUNT = "count"
     DITTO = "ditto"
     REMARK = "remark"
@@ -57,6 +58,8 @@ class CellTexts:
             words.append(self._patronymic(female))
         if not has_patronymic or self._chance(0.5):
             words.append(self.surname())
+            if self._chance(0.12):
+                words = [words[-1] + ",", *words[:-1]]
         if not female and self._chance(0.12):
             words.append(self._word("company"))
         return self._spelt(" ".join(words))
@@ -90,7 +93,7 @@ class CellTexts:
     def date(self) -> str:
         day, month, year = self.rng.randint(1, 31), self.rng.randint(1, 12), self.year()
         if self._chance(0.75):
-            forms = ["{d}/{m}"] * 5 + ["{d}/{m} {yy}"] * 4 + ["{d}/{m} {y}"] * 3 + ["{c} {d}/{m} {yy}"]
+            forms = ["{d}/{m}"] * 10 + ["{d}/{m} {yy}"] * 4 + ["{d}/{m} {y}"] * 3 + ["{c} {d}/{m} {yy}"]
             forms += ["{y} {d}/{m}", "{d}/{m} -{yy}", '{d}/{m} "']
         else:
             forms = ["{d} {name}", "{name} {d}", "{name} {d}", "{d} {name} {y}", "{d}.{m}.{yy}", "{d}. {m}."]
@@ -112,6 +115,26 @@ class CellTexts:
 
     def number(self) -> str:
         return str(self.rng.randint(1, self.rng.choice((9, 31, 31, 99, 300, 999, 2500))))
+
+    def reference(self) -> str:
+        """To a page of the communion book, or a year of birth."""
+        form = self.rng.choice(
+            ("{v}-{n}", "{r} {n}", "{r}. {n}", "{p} {n}", "{n}, {m}", "{b} {y}", "{b} {d}")
+        )
+        page, born = (
+            (("s.", "siv."), ("s.", "synt.")) if self.finnish else (("p.", "pag.", "fol."), ("f.", "f:"))
+        )
+        volume = self.rng.randint(1, 9)
+        return form.format(
+            v=volume,
+            r=ROMAN_MONTHS[volume - 1],
+            n=self.rng.randint(1, 999),
+            m=self.number(),
+            p=self.rng.choice(page),
+            b=self.rng.choice(born),
+            y=self.year(),
+            d=self.date(),
+        )
 
     def count(self) -> str:
         return self.rng.choice("1111111111122233456-")

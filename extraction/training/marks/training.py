@@ -18,13 +18,14 @@ from extraction.training.marks.net import MarkNet, mark_loss
 from extraction.training.marks.pool import Pool
 from extraction.training.marks.recover import recover
 from extraction.training.marks.synthetic import SyntheticPages
+from extraction.training.muon import Muon
 
 PEAK_RATE = 5e-3
 FURTHER = 0.4  # of that rate, for a net that is already trained
 SAMPLE_BATCHES = 8
 WARM_UP = 0.02  # of the time
 AVERAGING = 0.99
-REAL_EVERY = 7  # pages
+REAL_EVERY = 5  # pages
 REPORT_SECONDS = 30
 # Width and height. A processor learns sooner from parts of pages; the long ones show whole rules.
 WINDOWS = ((512, 448), (224, 1216), (512, 448), (1600, 192), (640, 384))
@@ -42,31 +43,11 @@ class Schedule:
     start: Path | None = None  # a marks.onnx; else random weights
 
 
-class _Optimisers:
+def _optimisers(net: MarkNet) -> tuple[Muon, torch.optim.AdamW]:
     """Muon for the convolutions, which in a short run learns much sooner than AdamW; AdamW for the rest."""
-
-    def __init__(self, net: MarkNet) -> None:
-        self.kernels = [
-            p for name, p in net.named_parameters() if p.dim() == 4 and not name.startswith("head")
-        ]
-        self.matrices = [
-            _matrix(kernel.data) for kernel in self.kernels
-        ]  # views, which Muon changes in place
-        rest = [p for p in net.parameters() if all(p is not kernel for kernel in self.kernels)]
-        self.muon = torch.optim.Muon(self.matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw")
-        self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0)
-
-    def step(self, rate: float) -> None:
-        for kernel, matrix in zip(self.kernels, self.matrices, strict=True):
-            assert kernel.grad is not None
-            matrix.grad = _matrix(kernel.grad)
-        for optimiser in (self.muon, self.adam):
-            optimiser.param_groups[0]["lr"] = rate
-            optimiser.step()
-
-
-def _matrix(kernel: Tensor) -> Tensor:
-    return kernel.permute(0, 2, 3, 1).flatten(1)
+    kernels = [p for name, p in net.named_parameters() if p.dim() == 4 and not name.startswith("head")]
+    rest = [p for p in net.parameters() if all(p is not kernel for kernel in kernels)]
+    return Muon(kernels, weight_decay=0.05), torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0)
 
 
 def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, checkpoint: Path) -> MarkNet:
@@ -75,8 +56,8 @@ def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, ch
     torch.backends.cudnn.benchmark = True
     half = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
     net = MarkNet().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    average, optimisers = copy.deepcopy(net), _Optimisers(net)
-    parts = {"net": net, "average": average, "muon": optimisers.muon, "adam": optimisers.adam}
+    average, (muon, adam) = copy.deepcopy(net), _optimisers(net)
+    parts = {"net": net, "average": average, "muon": muon, "adam": adam}
     spent, step = 0.0, 0
     if checkpoint.exists():
         state = torch.load(checkpoint, device)
@@ -127,7 +108,9 @@ def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, ch
         loss = measure(*batch())
         loss.sum().backward()
         torch.nn.utils.clip_grad_norm_(net.parameters(), 2.0)
-        optimisers.step(peak * min(0.1 + done / WARM_UP, 1, 0.005 + 1.5 * (1 - done)))
+        for optimiser in (muon, adam):
+            optimiser.param_groups[0]["lr"] = peak * min(0.1 + done / WARM_UP, 1, 0.005 + 1.5 * (1 - done))
+            optimiser.step()
         net.zero_grad()
         step += 1
         recent.lerp_(loss.detach(), 0.03)

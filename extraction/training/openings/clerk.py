@@ -42,7 +42,7 @@ class Clerk:
         self.used = [1 if not habits.untidy else rng.choice((1, 1, 1, 1, 0.5, 0.1, 0)) for _ in spaces]
         self.slope, self.climb = rng.gauss(0, drift / 10), rng.gauss(0, drift / 8)
         # Where entries have room, a stacked date may stand taller than a line.
-        self.date_size = rng.uniform(1, 1.7) if habits.untidy and habits.lines_an_entry > 1 else 1
+        self.date_size = rng.uniform(1, 1.9 if habits.lines_an_entry > 1 else 1.25) if habits.untidy else 1
         self.short_cells_sit = rng.choice((0, 0, 0, 0.5, 1))  # by an entry's first line, middle or last
 
     def fill(self, moves: Iterator[Move], top: float, bottom: float) -> None:

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from extraction.training.handwriting import Language, Penmanship
+from extraction.training.handwriting.pen import PenHand
 from extraction.training.openings.camera import photograph
 from extraction.training.openings.drawing import draw_opening
 from extraction.training.openings.forms import Form, Role, form_of
@@ -53,10 +54,11 @@ BOOKS = (
 def sample_openings(book: SampleBook) -> Iterator[SampleOpening]:
     """The same every time."""
     rng, penmanship = Random(book.parish), Penmanship()
-    printed = book.form.printed
+    printed, hand = book.form.printed, PenHand(rng)
+    hand.scrawl = 0  # a visitor should be able to read it
     habits = Habits(
         book.language,
-        penmanship.hand(rng),
+        hand,
         penmanship.print(rng),
         row_rules=0.25 * printed,
         wobble=0.015 * (not printed),

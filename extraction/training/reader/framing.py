@@ -1,6 +1,7 @@
 """Writing as the page reader cuts it: off centre, among rules and other lines' strokes."""
 
 from collections import deque
+from dataclasses import replace
 from random import Random
 
 import cv2
@@ -10,10 +11,12 @@ from extraction.reading.readers.builtin import LINE_HEIGHT
 from extraction.training.handwriting.writing import Writing, stamp
 
 MIDDLE = LINE_HEIGHT / 2
-X_HEIGHTS = (6, 18, 10)  # least, most and commonest, in pixels of the crop
+X_HEIGHTS = (6, 16, 9)  # least, most and commonest, in pixels of the crop
 PITCHES = (29, 48)
 TALLEST_WORDS, TALLEST_FIGURES = 66, 47  # a loop may be cut off, a numerator may not
+LARGER_FIGURES = 1.25
 REMEMBERED = 40
+RESHAPED = 0.6
 
 
 class Framer:
@@ -25,8 +28,13 @@ class Framer:
         rng = self.rng
         has_words = any(character.isalpha() for character in text)
         tallest = TALLEST_WORDS if has_words and "/" not in text else TALLEST_FIGURES
+        largeness *= 1 if has_words else LARGER_FIGURES
         scale = min(rng.triangular(*X_HEIGHTS) * largeness / writing.x_height, tallest / len(writing.ink))
         writing = writing.scaled(scale, rng.triangular(0.7, 1.4, 1))
+
+        if has_words:
+            middle = writing.baseline - writing.x_height / 2
+            writing = replace(writing, ink=self._reshaped(writing.ink, middle, writing.x_height))
 
         top = MIDDLE + writing.x_height * rng.uniform(0.4, 0.9) - writing.baseline + rng.gauss(0, 2.8)
         if not has_words:
@@ -59,7 +67,8 @@ class Framer:
     def reframe(self, line: np.ndarray) -> np.ndarray:
         """A real line at another size, slant and place."""
         rng = self.rng
-        scale = rng.triangular(0.7, 1.25, 1)
+        line = self._reshaped(line, MIDDLE, X_HEIGHTS[2])
+        scale = rng.triangular(0.75, 1.3, 1)
         across = scale * rng.triangular(0.75, 1.4, 1)
         slant = rng.triangular(-0.3, 0.55, 0.05)
         tilt = rng.gauss(0, min(0.025, 3 / line.shape[1]))
@@ -67,8 +76,23 @@ class Framer:
         shift = MIDDLE * (1 - scale) - tilt * line.shape[1] / 2 + rng.gauss(0, 2)
         transform = np.array([[across, -slant, left + slant * MIDDLE], [tilt, scale, shift]])
         ink = cv2.warpAffine(line, transform, (left + round(line.shape[1] * across) + right + 1, LINE_HEIGHT))
-        self._clutter(ink, MIDDLE + rng.uniform(4, 10), 14, left, right, 0.45)
+        self._clutter(ink, MIDDLE + rng.uniform(4, 10), 14, left, right, 0.3)
         return ink
+
+    def _reshaped(self, ink: np.ndarray, middle: float, x_height: float) -> np.ndarray:
+        """Small letters flatter or fuller against the tall ones, and words cramped where room runs out."""
+        rng, (height, width) = self.rng, ink.shape
+        if rng.random() > RESHAPED or width < LINE_HEIGHT:
+            return ink
+        rows = np.arange(height) - middle
+        rows += rng.triangular(-0.25, 0.6, 0.1) * rows * np.exp(-((rows / (1.3 * x_height)) ** 2))
+        knots = [rng.lognormvariate(0, 0.18) for _ in range(width // LINE_HEIGHT + 2)]
+        knots[-1] *= rng.choice((1, 1, 1.4, 1.9))
+        pace = np.interp(np.linspace(0, len(knots) - 1, width), range(len(knots)), knots)
+        places = np.cumsum(1 / pace)
+        columns = np.interp(np.arange(places[-1]), places, range(width))
+        across, down = np.meshgrid(columns.astype(np.float32), (rows + middle).astype(np.float32))
+        return cv2.remap(ink, across, down, cv2.INTER_CUBIC)
 
     def _page_edges(self, width: int) -> np.ndarray:
         """The stripes of a gutter, or of the leaves under the open one."""

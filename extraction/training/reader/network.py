@@ -22,7 +22,7 @@ class Size:
     wear: float  # a small net has too little room to need every fault in training
 
 
-SIZES = {"small": Size((16, 48, 64, 96), 96, 0.05, 0.65), "full": Size((32, 96, 192, 256), 192, 0.25, 1.0)}
+SIZES = {"small": Size((16, 48, 64, 96), 96, 0.05, 0.5), "full": Size((32, 96, 192, 256), 192, 0.25, 1.0)}
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:

@@ -15,12 +15,13 @@ from records.cells import DITTO
 
 WRITTEN_KINDS = {
     TextKind.NAME: 22,
-    TextKind.PLACE: 13,
+    TextKind.PLACE: 21,
     TextKind.VILLAGE: 7,
-    TextKind.DATE: 20,
-    TextKind.MONTH: 3,
+    TextKind.DATE: 24,
+    TextKind.MONTH: 5,
     TextKind.YEAR: 2,
     TextKind.NUMBER: 12,
+    TextKind.REFERENCE: 3,
     TextKind.COUNT: 9,
     TextKind.DITTO: 5,
     TextKind.REMARK: 5,
@@ -34,7 +35,7 @@ PRINTED_KINDS = {
     TextKind.PLACE: 1,
     TextKind.NAME: 1,
 }
-TRANSCRIBED_SHARE = 0.17
+TRANSCRIBED_SHARE = 0.13
 STITCHED_SHARE = 0.4
 NONSENSE_SHARE = 0.06
 LONGEST_TEXT = 44
@@ -86,7 +87,12 @@ class SyntheticCells:
             if rng.random() < 0.12:
                 texts = rng.choice(self.texts)
                 text = rng.choice(
-                    (f"{DITTO} {text}", f"{text}, {texts.date()}", f"{text} ({texts.surname()})")
+                    (
+                        f"{DITTO} {text}",
+                        f"{DITTO} {DITTO} {text}",
+                        f"{text}, {texts.date()}",
+                        f"{text} ({texts.surname()})",
+                    )
                 )
         if text[-1].isalnum() and rng.random() < (0.3 if text[-1].isdigit() else 0.12):
             text += rng.choice(".....,")

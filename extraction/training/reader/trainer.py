@@ -8,8 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from extraction.training.muon import Muon
 from extraction.training.reader.batches import Batch
-from extraction.training.reader.network import Network, has_fast_bfloat16
+from extraction.training.reader.network import Network
 from extraction.training.reader.wear import worn
 
 WARM_UP = 0.04  # shares of the whole time
@@ -31,21 +32,16 @@ class Trainer:
         self.network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.device, self.learning_rate, self.learns_norms = device, learning_rate, learns_norms
         self.seconds, self.steps, self.lines = 0.0, 0, 0
-        # Muon wants matrices, so it is given views of the kernels.
         hidden = [part.conv.weight for name, part in network.convolutions().items() if name != "stem"]
         hidden += [weight for weight in network.lstm.parameters() if weight.ndim == 2]
-        # It computes in bfloat16, and for a few lines at a time costs more than it gives.
-        hidden = hidden if learns_norms and has_fast_bfloat16(torch.device(device)) else []
-        self.matrices = {weight: _as_matrix(weight.detach()) for weight in hidden}
-        rest = [weight for weight in network.parameters() if weight not in self.matrices]
+        # For a few lines at a time, Muon costs more than it gives.
+        matrices = set(hidden if learns_norms else ())
+        rest = [weight for weight in network.parameters() if weight not in matrices]
         self.optimisers: list[torch.optim.Optimizer] = [
             torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.01)
         ]
-        if self.matrices:
-            views = list(self.matrices.values())
-            self.optimisers.append(
-                torch.optim.Muon(views, weight_decay=WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw")
-            )
+        if matrices:
+            self.optimisers.append(Muon(hidden, WEIGHT_DECAY))
 
     def run(
         self,
@@ -82,9 +78,6 @@ class Trainer:
         self.network.zero_grad()
         (loss + SHAPE_HEAD_WEIGHT * line_loss(by_shape, batch)).backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), LONGEST_GRADIENT)
-        for weight, matrix in self.matrices.items():
-            assert weight.grad is not None
-            matrix.grad = _as_matrix(weight.grad)
         for optimiser in self.optimisers:
             optimiser.param_groups[0]["lr"] = self.learning_rate * rate
             optimiser.step()
@@ -104,13 +97,9 @@ class Trainer:
         state = torch.load(path, self.device, weights_only=True)
         self.network.load_state_dict(state["network"])
         self.seconds, self.steps, self.lines = state["progress"]
-        if len(state["optimisers"]) == len(self.optimisers):  # they may differ on another machine
+        if len(state["optimisers"]) == len(self.optimisers):  # they differ with the size of a batch
             for optimiser, saved in zip(self.optimisers, state["optimisers"], strict=True):
                 optimiser.load_state_dict(saved)
-
-
-def _as_matrix(weight: Tensor) -> Tensor:
-    return weight.permute(0, 2, 3, 1).contiguous().flatten(1) if weight.ndim == 4 else weight
 
 
 def line_loss(logits: Tensor, batch: Batch) -> Tensor:
