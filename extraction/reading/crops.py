@@ -1,15 +1,17 @@
 """Cut the lines of a plan out of the scan, as the readers expect them."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from extraction.reading.cutting import DARK, Crop, cut
 from extraction.reading.fitting import Fit, best_fit
 from extraction.reading.marks import runs
 from extraction.reading.plan import PagePlan, Strip
 from extraction.reading.readers import Reader
+from extraction.reading.stacks import Stacks
 from extraction.reading.strips import part
 
 # A crop's height, in heights of the small letters, and in line pitches where that fits between.
@@ -17,23 +19,12 @@ LOWEST, HIGHEST = 3.2, 5.5
 PITCHES = 1.3
 HEADING = 3.2
 # In crop heights:
-END_MARGIN = 0.18
 HEADING_MARGIN = 0.35
 TITLE_TAIL = 2.5  # a printed title often ends in a year that is written faintly
 WIDEST_GAP = 0.9
 SHORT = 1.1  # a line no longer than this may be a stacked date
 TITLE = 3.0
 TRIAL, TRIAL_LINE = 24.0, 6.0  # the least writing that settles a column's fit, and the most from one line
-TALLEST_STACK = 1.9
-STACK_GAP = 0.16
-ABOVE = 0.54  # capitals rise further than tails fall
-DARK = 170  # of 255
-
-
-@dataclass(frozen=True, slots=True)
-class Crop:
-    image: np.ndarray
-    corners: np.ndarray  # on the straightened page
 
 
 def cut_lines(plan: PagePlan, ink: np.ndarray, zoom: float, reader: Reader) -> dict[Strip, Crop]:
@@ -47,36 +38,37 @@ def cut_lines(plan: PagePlan, ink: np.ndarray, zoom: float, reader: Reader) -> d
                 columns[cell.column] += cell.strips
                 continue
             for strip in cell.strips:
-                crops[strip] = _cut(
+                crops[strip] = cut(
                     ink, zoom, strip, HEADING * _letter_height(strip, ink, zoom, pitch), HEADING_MARGIN
                 )
-        height = _line_height(
-            [strip for column in columns.values() for strip in column], ink, zoom, table.pitch
-        )
+        strips = [strip for column in columns.values() for strip in column]
+        height = _line_height(strips, ink, zoom, table.pitch)
+        words = {strip for strip in strips if strip.length >= SHORT * height}
+        stacks = Stacks(ink, zoom, height, table.pitch, list(words), reader)
         for column in columns.values():
-            crops |= _cut_column(ink, zoom, column, height, reader)
+            crops |= _cut_words(ink, zoom, [strip for strip in column if strip in words], height, reader)
+            crops |= stacks.cut([strip for strip in column if strip not in words], column)
     for strip in plan.headings:
         height = HEADING * _letter_height(strip, ink, zoom, 2 * pitch)
         longer = _with_tail(strip, ink, zoom, height) if strip.length > TITLE * height else strip
-        crops[strip] = _cut(ink, zoom, longer, height, HEADING_MARGIN)
+        crops[strip] = cut(ink, zoom, longer, height, HEADING_MARGIN)
     return {strip: replace(crop, image=closed_up(crop.image)) for strip, crop in crops.items()}
 
 
-def _cut_column(
-    ink: np.ndarray, zoom: float, column: list[Strip], height: float, reader: Reader
+def _cut_words(
+    ink: np.ndarray, zoom: float, words: list[Strip], height: float, reader: Reader
 ) -> dict[Strip, Crop]:
     """Each column has its own fit, since a clerk cramps his hand in a narrow one."""
 
-    def cut(strip: Strip, fit: Fit) -> Crop:
-        crop = _cut(ink, zoom, strip, height / fit.size)
+    def fitted(strip: Strip, fit: Fit) -> Crop:
+        crop = cut(ink, zoom, strip, height / fit.size)
         method = cv2.INTER_AREA if fit.stretch < 1 else cv2.INTER_CUBIC
         return replace(crop, image=cv2.resize(crop.image, None, fx=fit.stretch, fy=1, interpolation=method))
 
-    words = [strip for strip in column if strip.length >= SHORT * height]
     starts = [part(strip, strip.left, min(strip.right, strip.left + TRIAL_LINE * height)) for strip in words]
     trials = int(sum(strip.length for strip in starts) / (TRIAL * height))
-    fit = best_fit(lambda fit: [cut(s, fit).image for s in starts[::trials]], reader) if trials else Fit()
-    return {s: cut(s, fit) if s in words else _cut_whole(ink, zoom, s, height, column) for s in column}
+    fit = best_fit(lambda fit: [fitted(s, fit).image for s in starts[::trials]], reader) if trials else Fit()
+    return {strip: fitted(strip, fit) for strip in words}
 
 
 def closed_up(line: np.ndarray) -> np.ndarray:
@@ -98,23 +90,9 @@ def _with_tail(strip: Strip, ink: np.ndarray, zoom: float, height: float) -> Str
     tail = replace(
         strip, left=strip.right, right=strip.right + TITLE_TAIL * height, y=strip.y_at(strip.right)
     )
-    words = runs(np.r_[True, _written(_cut(ink, zoom, tail, height, margin=0).image)], 0.5 * height * zoom)
+    words = runs(np.r_[True, _written(cut(ink, zoom, tail, height, margin=0).image)], 0.5 * height * zoom)
     more = (words[0][1] - 1) / zoom
     return replace(strip, right=strip.right + more, y=strip.y + strip.slope * more / 2)
-
-
-def _cut_whole(ink: np.ndarray, zoom: float, strip: Strip, height: float, column: list[Strip]) -> Crop:
-    """A day written over its month can be taller than a line, and is then cut taller."""
-    room = min((abs(other.y - strip.y) for other in column if other is not strip), default=np.inf)
-    if room > height:
-        tallest = min(TALLEST_STACK * height, 2 * room - height)
-        dark = _cut(ink, zoom, strip, tallest, margin=0, above=0.5).image < DARK
-        inked = dark[:, dark.mean(axis=0) < 0.8].sum(axis=1) > 0  # without upright rules
-        for top, bottom in runs(inked, STACK_GAP * height * zoom):
-            if top < len(dark) / 2 < bottom and bottom - top > 0.85 * height * zoom:
-                middle = replace(strip, y=strip.y + (top + bottom) / 2 / zoom - tallest / 2)
-                return _cut(ink, zoom, middle, max(1.1 * (bottom - top) / zoom, height), above=0.5)
-    return _cut(ink, zoom, strip, height)
 
 
 def _line_height(strips: list[Strip], ink: np.ndarray, zoom: float, pitch: float) -> float:
@@ -127,7 +105,7 @@ def _line_height(strips: list[Strip], ink: np.ndarray, zoom: float, pitch: float
 
 
 def _letter_height(strip: Strip, ink: np.ndarray, zoom: float, room: float) -> float:
-    top, bottom = letter_band(_cut(ink, zoom, strip, room, margin=0, above=0.5).image)
+    top, bottom = letter_band(cut(ink, zoom, strip, room, margin=0, above=0.5).image)
     return max((bottom - top) / zoom, room / 8)
 
 
@@ -139,28 +117,3 @@ def letter_band(line: np.ndarray) -> tuple[int, int]:
     peak = middle - near + int(crossings[middle - near : middle + near].argmax())
     thin = np.flatnonzero(crossings < 0.55 * crossings[peak])
     return int(thin[thin < peak].max(initial=-1)) + 1, int(thin[thin > peak].min(initial=len(crossings)))
-
-
-def _cut(
-    ink: np.ndarray,
-    zoom: float,
-    strip: Strip,
-    height: float,
-    margin: float = END_MARGIN,
-    above: float = ABOVE,
-) -> Crop:
-    left, right = strip.left - margin * height, strip.right + margin * height
-    top = strip.y + strip.slope * (left - strip.x) - above * height
-    to_page = np.array([[1, 0, left], [strip.slope, 1, top]])
-    if strip.turned:
-        # Read downwards; `opening` tries the other way round too.
-        to_page = np.array([[strip.slope, -1, top + height], [1, 0, left]])
-    corners = (
-        np.array([[0, 0, 1], [right - left, 0, 1], [right - left, height, 1], [0, height, 1]]) @ to_page.T
-    )
-    to_ink = np.hstack([to_page[:, :2], (to_page[:, 2:] + 0.5) * zoom - 0.5])
-    size = max(round((right - left) * zoom), 4), max(round(height * zoom), 4)
-    image = cv2.warpAffine(
-        ink, to_ink, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderValue=(255,)
-    )
-    return Crop(image, corners)

@@ -5,7 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from extraction.reading.crops import Crop, cut_lines
+from extraction.reading.crops import cut_lines
+from extraction.reading.cutting import Crop
 from extraction.reading.geometries import load_geometry
 from extraction.reading.ink import flatten, to_grey
 from extraction.reading.page import Page

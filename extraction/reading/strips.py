@@ -15,6 +15,7 @@ LEAST_WEIGHT = 1.5  # summed belief
 STEEPEST = 0.12
 # In line pitches:
 SAME_LINE = 0.4
+FURTHEST_WORD = 2.0  # above or below its line's longest
 OVERHANG = 0.9  # how far writing may run over a rule and still be its own cell's
 OVERHANG_SHARE = 0.4  # and of the next column's width
 
@@ -52,9 +53,10 @@ def join(strips: Iterable[Strip], pitch: float, gap: float = np.inf) -> list[Str
     """Put the words of each line together, and the lines in order from the top."""
     lines: list[list[Strip]] = []
     for strip in sorted(strips, key=lambda strip: -strip.length):
-        distances = [_apart(strip, line, gap) for line in lines]
+        near = [line for line in lines if abs(line[0].y - strip.y) < FURTHEST_WORD * pitch]
+        distances = [_apart(strip, line, gap) for line in near]
         if distances and min(distances) < SAME_LINE * pitch:
-            lines[int(np.argmin(distances))].append(strip)
+            near[int(np.argmin(distances))].append(strip)
         else:
             lines.append([strip])
     joined = sorted(map(_as_one, lines), key=lambda strip: strip.y)

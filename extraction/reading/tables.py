@@ -1,7 +1,7 @@
 """The tables of a straightened page, from its marks."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -24,12 +24,13 @@ WORD_GAP = 3.0  # line pitches between words of one title
 def plan_page(page: Page, marks: Marks, known_edges: list[float] | None = None) -> PagePlan:
     """`known_edges` are the columns of the page's form, where a template gives them."""
     width, height = page.size
-    strips = [strip for strip in lines.trace(marks.writing) if _belief(marks.paper, strip) > PRESENT / 2]
-    pitch = lines.line_pitch([strip for strip in strips if _belief(marks.body, strip) > PRESENT], height)
-    titles = [
-        strip for strip in strips if _belief(marks.title, strip) > PRESENT * _belief(marks.writing, strip)
-    ]
-    loose = [strip for strip in strips if strip not in titles]
+    strips = lines.trace(marks.writing)
+    along = _along(strips, marks.writing.shape)
+    on_paper = marks.paper[along].mean(axis=1) > PRESENT / 2
+    in_body = marks.body[along].mean(axis=1) > PRESENT
+    is_title = marks.title[along].mean(axis=1) > PRESENT * marks.writing[along].mean(axis=1)
+    pitch = lines.line_pitch(list(compress(strips, on_paper & in_body)), height)
+    titles, loose = list(compress(strips, on_paper & is_title)), list(compress(strips, on_paper & ~is_title))
     tables = []
     for header_top, top, bottom in _bands(marks, height):
         inside = [strip for strip in loose if top <= strip.y < bottom + pitch / 2]
@@ -46,10 +47,12 @@ def plan_page(page: Page, marks: Marks, known_edges: list[float] | None = None) 
     return PagePlan(page, tuple(tables), tuple(lines.join(titles + loose, pitch, gap=WORD_GAP * pitch)))
 
 
-def _belief(belief: np.ndarray, strip: Strip) -> float:
-    xs = np.linspace(strip.left + 0.5, strip.right - 0.5, 7)
-    ys = np.clip(np.rint(strip.y + strip.slope * (xs - strip.x)).astype(int), 0, belief.shape[0] - 1)
-    return float(belief[ys, np.clip(np.rint(xs).astype(int), 0, belief.shape[1] - 1)].mean())
+def _along(strips: list[Strip], shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """Indexes into a map: a few points on each strip."""
+    left, right, y, slope = np.array([(s.left, s.right, s.y, s.slope) for s in strips]).reshape(-1, 4).T
+    xs = np.linspace(left + 0.5, right - 0.5, 7)
+    ys = y + slope * (xs - (left + right) / 2)
+    return np.rint(ys.T).astype(int).clip(0, shape[0] - 1), np.rint(xs.T).astype(int).clip(0, shape[1] - 1)
 
 
 def _bands(marks: Marks, height: int) -> list[tuple[int, int, int]]:

@@ -1,6 +1,7 @@
 """From a CTC model's probabilities to a line: its plain reading, and its frames in short."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -39,18 +40,18 @@ def text_probability(probabilities: np.ndarray, labels: np.ndarray) -> float:
 
 def compact_frames(probabilities: np.ndarray, classes: Sequence[str]) -> tuple[Frame, ...]:
     rows, columns = np.nonzero(probabilities >= LEAST_PROBABILITY)
-    kept = probabilities[rows, columns].astype(np.float64)
-    order = np.lexsort((-kept, rows))
-    choices: list[list[tuple[str, float]]] = [[] for _ in probabilities]
-    for row, column, probability in zip(
-        rows[order].tolist(), columns[order].tolist(), kept[order].round(DIGITS).tolist(), strict=True
-    ):
-        choices[row].append((classes[column], probability))
+    chances = probabilities[rows, columns].astype(np.float64)
+    order = np.lexsort((-chances, rows))
+    counts = np.bincount(rows, minlength=len(probabilities))
+    kept = order[np.arange(len(rows)) - (counts.cumsum() - counts)[rows] < CHOICES_A_FRAME]
+    characters = map(classes.__getitem__, columns[kept].tolist())
+    choices = zip(characters, chances[kept].round(DIGITS).tolist(), strict=True)
 
     frames: list[Frame] = []
-    for choice in choices:
-        if any(character for character, _ in choice):
-            frames.append(tuple(choice[:CHOICES_A_FRAME]))
+    for count in np.minimum(counts, CHOICES_A_FRAME).tolist():
+        frame = tuple(islice(choices, count))
+        if count > 1 or (count and frame[0][0]):
+            frames.append(frame)
         elif not frames or frames[-1] is not SURE_BLANK:
             frames.append(SURE_BLANK)
     return tuple(frames)
