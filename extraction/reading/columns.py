@@ -1,5 +1,7 @@
 """The edges of a table's columns, from its marks."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 from scipy.signal import find_peaks
@@ -9,6 +11,8 @@ from extraction.reading.plan import Strip
 
 NARROWEST = 0.014  # of the page's width
 LEAST_EDGE = 0.3  # mean belief down the written part of a table
+FAINT, FAINTEST = 0.8, 0.5  # of the belief in the table's plainer edges
+LEAST_LINES = 2  # on either side of a faint edge
 AGREEING = 0.6  # of the edges seen, that a template must have
 # In line pitches:
 DOUBLE_RULE = 0.8
@@ -34,26 +38,48 @@ def column_edges(
         return []
     narrowest = NARROWEST * marks.body.shape[1]
     left, right = float(covered[0]), float(covered[-1])
-    edges: list[float] = []
-    for x in _rules(marks.column_edge[top:bottom], narrowest):
+    beliefs: dict[float, float] = {}
+    for x, belief in _rules(marks.column_edge[top:bottom], narrowest):
         if left - 2 * narrowest < x < right + 2 * narrowest:
-            is_double = edges and x - edges[-1] < DOUBLE_RULE * pitch and not writing(edges[-1], x)
-            edges.append((edges.pop() + x) / 2 if is_double else x)
-    if not edges:
+            before = max(beliefs, default=-np.inf)
+            if x - before < DOUBLE_RULE * pitch and not writing(before, x):
+                x, belief = (before + x) / 2, max(beliefs.pop(before), belief)
+            beliefs[x] = belief
+    if not (edges := list(beliefs)):
         return []
     # The outermost columns may be bounded by nothing but the page.
     if edges[0] - left > 1.5 * narrowest and writing(left, edges[0]) > LEAST_WRITING:
         edges.insert(0, left)
     if right - edges[-1] > 1.5 * narrowest and writing(edges[-1], right) > LEAST_WRITING:
         edges.append(right)
-    return edges
+    return _heeded(edges, beliefs, strips, pitch)
 
 
-def _rules(belief: np.ndarray, apart: float) -> list[float]:
+def _heeded(
+    edges: list[float], beliefs: dict[float, float], strips: list[Strip], pitch: float
+) -> list[float]:
+    """Without the rules that show through from the leaf's other side, to which the writing pays no heed."""
+    kept, usual = list(edges), float(np.quantile(list(beliefs.values()), 0.75))
+    for x in sorted(edges[1:-1], key=beliefs.__getitem__):
+        at = kept.index(x)
+        sides = pairwise(kept[at - 1 : at + 2])
+        unused = min(sum(start < strip.x < end for strip in strips) for start, end in sides) < LEAST_LINES
+        if beliefs[x] < usual * (FAINT if unused else FAINTEST * _is_overwritten(x, strips, pitch)):
+            kept.remove(x)
+    return kept
+
+
+def _is_overwritten(x: float, strips: list[Strip], pitch: float) -> bool:
+    reach = [min(x - strip.left, strip.right - x) / pitch for strip in strips]
+    return sum(past > 0.3 for past in reach) > 0.6 * max(sum(past > -1 for past in reach), 3)
+
+
+def _rules(belief: np.ndarray, apart: float) -> list[tuple[float, float]]:
+    """Where each is, and the belief in it."""
     # A rule drawn by hand leans a little, so it is believed a pixel to either side too.
     profile = (cv2.dilate(belief, np.ones((1, 3), np.uint8)).mean(axis=0) * 3 + belief.mean(axis=0)) / 4
     peaks, _ = find_peaks(np.pad(profile, 1), height=LEAST_EDGE, distance=max(apart, 1), prominence=0.15)
-    return [float(x) for x in peaks - 1]
+    return [(float(x), float(profile[x])) for x in peaks - 1]
 
 
 def snapped(known: list[float], seen: list[float], page_width: int) -> list[float]:

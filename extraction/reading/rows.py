@@ -10,6 +10,9 @@ from extraction.reading.plan import Strip
 
 # In line pitches:
 REACH = 0.62  # from where a line was expected to where it may be
+OFFSETS = np.linspace(-0.7, 0.7, 29)  # at which a column may sit
+ASTRAY = 0.45
+LEVEL = 1.0  # so many lines' worth of belief that a column sits level
 SQUEEZED = 0.7  # a line this close to a row's own is written into the same cell
 NARROW = 2.2  # a column for a number or a count, which one entry fills once
 BLANK = 1.6  # a wider gap between two rows is nobody's
@@ -61,10 +64,7 @@ def _place(
     expected = np.array([row.y_at(x) for row in rows])
     found = np.array([strip.y for strip in strips])
     off = (found[:, None] - expected) / pitch
-    # A whole column may sit high or low against the others.
-    nearest = off[np.arange(len(strips)), np.abs(off).argmin(axis=1)]
-    usual = nearest[np.abs(nearest) < REACH]
-    off -= np.median(usual) * len(usual) / (len(usual) + 2) if len(usual) else 0
+    off -= _column_offset(off)
     cost = np.abs(off)
     for i, j in np.argwhere(cost < SQUEEZED).tolist():
         cost[i, j] *= 1 + 0.5 * _edge_between(row_edge, strips[i].x, found[i], expected[j])
@@ -78,6 +78,15 @@ def _place(
         else:
             new.append(Row({column: [strips[i]]}))
     return new
+
+
+def _column_offset(off: np.ndarray) -> float:
+    """How far a whole column sits below the others, given each of its lines' distance from each row.
+
+    Halfway between two rows, the nearest is a toss-up: the table's ends and its uneven steps decide.
+    """
+    misfits = np.minimum(np.abs(off[None] - OFFSETS[:, None, None]).min(axis=2), ASTRAY) ** 2
+    return float(OFFSETS[(misfits.sum(axis=1) + LEVEL * OFFSETS**2).argmin()])
 
 
 def _edge_between(row_edge: np.ndarray, x: float, y1: float, y2: float) -> float:

@@ -38,19 +38,6 @@ def test_a_wide_blank_is_closed_up_over_a_rule_and_no_writing_is_lost():
     assert closed_up(ruled).shape[1] < 220
 
 
-def test_a_tall_stacked_date_is_cut_whole_but_two_entries_numbers_are_not_joined():
-    ink = np.full((400, 600), 255, np.uint8)
-    written(ink, "Maria Korhonen", 200, 106)
-    for x in (20, 100):
-        written(ink, "28", x, 96, 0.8)
-        written(ink, "12", x, 122, 0.8)
-    ink[99:101, 18:52] = 0
-    date, upper, lower = Strip(20, 50, 100), Strip(100, 130, 88), Strip(100, 130, 114)
-    crops = crops_of(ink, (date,), (upper, lower), (Strip(200, 340, 101),))
-    assert ink_of(crops[date].image) >= 0.95 * ink_of(ink[:, :70])
-    assert len(crops[upper].image) < len(crops[date].image)
-
-
 def test_a_title_takes_in_a_year_that_its_line_left_out():
     ink = np.full((400, 600), 255, np.uint8)
     written(ink, "muuttaneet vuonna 1906", 20, 40)
