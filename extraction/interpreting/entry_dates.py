@@ -32,6 +32,7 @@ MISSED_MONTH = 2.5  # a new month was not written, or not seen
 MISREAD_DITTO = 2.0  # two strokes read as 11 or 4
 STEP_BACK = 4.0
 NEW_MONTH_DROP = 12  # days
+FEW_BLANKS = 0.25  # where the clerk dates nearly every entry, a blank is a date that was not seen
 SURE_MONTH = 0.9  # dittos repeat a month down the page, so a wrong one costs many entries
 NO_MONTH = 0.03  # the odds that a word among the dates is not a month
 # Percent of the dates in the annotated training pages. Servants changed masters on the first of November.
@@ -60,6 +61,7 @@ def date_entries(run: Sequence[Draft]) -> None:
         if any(len(of_entry) > 1 for of_entry in choices)
         else [of_entry[0] for of_entry in choices]
     )
+    blanks = sum(not (draft.texts.get(Role.DATE) or draft.texts.get(Role.DAY)) for draft in run)
     month = day = None
     month_reason: Reason | None = None
     for draft, choice, offered in zip(run, chosen, choices, strict=True):
@@ -89,6 +91,8 @@ def date_entries(run: Sequence[Draft]) -> None:
             day = None
             if dated:
                 draft.doubtful["day"] = Reason.UNREADABLE
+        elif carried == Reason.ABOVE and draft.sheet.scanned and blanks < FEW_BLANKS * len(run):
+            day, draft.doubtful["day"] = None, Reason.UNREADABLE
         elif day:
             draft.inferred["day"] = carried
         if day and day > DAYS_IN_MONTH[month or 0]:
@@ -166,10 +170,17 @@ def _choices(draft: Draft) -> list[Choice]:
         dates = [(date, -math.log(probability)) for date, probability in readings if probability > 0]
         if role == Role.DAY and month_role == Role.MONTH and not (plain and plain[0]):
             dates = [(date, cost) for date, cost in dates if not date[0]]  # 11 is no 1/1 there
+        elif month_role != role and draft.texts[month_role] not in SILENT:
+            dates = [((None, day), cost) for (_, day), cost in dates]  # the month's own column outranks it
         dates.sort(key=lambda reading: reading[0] != plain)
+    # Figures that give no day must not pass for a ditto, which would bring the day above.
+    dayless = UNREAD not in text and not (lines and plain and plain[1])
     choices = [
         Choice(
-            month or named, day, cost + (0 if month else named_cost), legible=bool(day) or UNREAD not in text
+            month or named,
+            day,
+            cost + (0 if month else named_cost),
+            legible=bool(day) or dayless or (not month and len(text) <= 2),
         )
         for (month, day), cost in dates
         for named, named_cost in (months[:1] if month and month_role == role else months)
@@ -182,7 +193,7 @@ def _choices(draft: Draft) -> list[Choice]:
             for choice in choices[:2]
             if choice.month and not month_named(draft.texts[month_role])
         ]
-        if len(text) <= 2 and (not plain or text in ("11", "4", "1")):
+        if len(text) <= 2 and (not plain or text == "11" or (text in ("4", "1") and not lines)):
             choices.append(Choice(months[0][0], None, MISREAD_DITTO + months[0][1]))
     if unsure or not choices:
         choices.append(Choice(months[0][0], None, ILLEGIBLE, legible=False))

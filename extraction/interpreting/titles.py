@@ -18,6 +18,7 @@ from records.gazetteer import Gazetteer
 DIRECTIONS = Phrases({Direction(way): listed for way, listed in WORDS["directions"].items()})
 LEAST_STRENGTH, LEAST_LEAD = 4.5, 1.9
 ONE_DIGIT_OFF = 0.008  # how likely a year is, beside the one that was read
+FINNISH_FROM, EARLY_FINNISH_TITLE = 1850, 0.02  # until then nearly all books were kept in Swedish
 OVERWRITTEN_UNTIL = 35  # old forms were still in use in the 1930s
 _FIGURES = re.compile(r"[0-9](?:[ .,_/]{0,3}[0-9])*")
 _YEAR_WORD = re.compile(r"(?:\b[åa]r|[vw]uon+a|\b[vw]\.|anno)\W*$", re.IGNORECASE)
@@ -74,7 +75,8 @@ def _years_in(text: str) -> dict[int, float]:
         for digits in whole or ["".join(groups)]:
             for year, likelihood in _readings(digits, announced, finnish):
                 if FIRST_YEAR <= year <= LAST_YEAR:
-                    years[year] = max(years.get(year, 0.0), likelihood)
+                    too_early = EARLY_FINNISH_TITLE if finnish and year < FINNISH_FROM else 1
+                    years[year] = max(years.get(year, 0.0), likelihood * too_early)
     return years
 
 
@@ -87,9 +89,7 @@ def _readings(digits: str, announced: bool, finnish: bool) -> list[tuple[int, fl
         readings = [(year, ONE_DIGIT_OFF if valid else 0.05) for year in off]
         if digits[:2] != "18" or last >= OVERWRITTEN_UNTIL:
             return [*readings, (int(digits), 1.0)]
-        # The books were kept in Swedish until the middle of the century.
-        as_read, overwritten = (0.02, 1.0) if finnish else (1.0, 0.1 if announced else 0.03)
-        return [*readings, (1900 + last, overwritten), (int(digits), as_read)]
+        return [*readings, (1900 + last, 1.0 if finnish else 0.1 if announced else 0.03), (int(digits), 1.0)]
     if len(digits) in (5, 6) and digits[0] == "1":
         # Any one digit may be a stray stroke, or the printed 8 under a 9.
         shorter = [(int(digits[:at] + digits[at + 1 :]), 0.02) for at in range(len(digits))]

@@ -18,7 +18,7 @@ from extraction.interpreting.dates import FIRST_YEAR, LAST_YEAR, parse_date
 from extraction.interpreting.drafts import Draft
 from extraction.interpreting.facts import BookFacts
 from extraction.interpreting.text import fold
-from extraction.interpreting.titles import years_titled
+from extraction.interpreting.titles import FINNISH_FROM, years_titled
 from records.cells import Line
 from records.reasons import Reason
 from records.roles import Role
@@ -29,7 +29,7 @@ _DECADES = (1795, 1805, 1825, 1845, 1865, 1875, 1885, 1905, 1915, 1925, 1945)
 _IMAGES = (0.4, 1.7, 4.4, 6.9, 8.8, 9.3, 11.7, 14.0, 7.3, 1.5, 0.2)
 # Flattened, so that a clear title of a rare year still stands.
 USUAL = np.sqrt(np.interp(YEARS, _DECADES, _IMAGES) / max(_IMAGES))
-FINNISH_FROM, FINNISH_TOO_EARLY = 1850, 0.15  # until then nearly all books were kept in Swedish
+FINNISH_TOO_EARLY = 0.15
 _FINNISH = re.compile(r"piika|renki|poika|tytär|vaimo|itsell|loinen|talo[nl]|torppa|perhe", re.IGNORECASE)
 OUT_OF_RANGE = 1e-4  # a book's stated years are wrong now and then
 LEAST_PROBABILITY, SURE = 0.55, 0.9

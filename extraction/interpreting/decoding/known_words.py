@@ -16,7 +16,7 @@ from extraction.interpreting.lexicon import COMPANY, FEMALE, MALE, WORDS, Kind, 
 from extraction.interpreting.places.spellings import declined
 from extraction.interpreting.text import fold
 
-DAMPING = 0.8  # the counts come from few parishes
+DAMPING = 0.6  # the counts come from few parishes
 # How often a compound is taken to have been seen: beside its father's name, or outright.
 OF_FATHERS, TITLE_TIMES, SURNAME_TIMES = 0.04, 1.5, 0.5
 _SEXES = {MALE: 1, FEMALE: -1}

@@ -24,11 +24,11 @@ from extraction.interpreting.decoding.word_order import Part, by_part, parts_aro
 from extraction.interpreting.text import HYPHENS
 from records.cells import Line
 
-ERROR_RATE = 0.24
-UNLISTED = np.array([0.35, 0.1, 0.35, 0.7, 0.8])  # the share of each part's words that are in no list
+ERROR_RATE = 0.13
+UNLISTED = np.array([0.55, 0.2, 0.55, 0.8, 0.85])  # the share of each part's words that are in no list
 BEFORE_COMMA = 0.03  # how likely a title or given name is there, where a cell opens with `Laine,`
 OTHER_SEX = 0.15  # how likely a word of the other sex is, beside one of the cell's own
-LEAST_PROBABILITY, LEAST_FOR_SURNAME, LEAST_FOR_JOINED = 0.45, 0.6, 0.8
+LEAST_PROBABILITY, LEAST_FOR_SURNAME, LEAST_FOR_JOINED = 0.65, 0.65, 0.8
 GUESSED = 0.08  # the probability of a plain reading that the reader itself does not believe
 GAP_IN_WORD = 0.15
 SHORTLIST = 40

@@ -86,3 +86,29 @@ def test_a_day_beside_a_month_column_gives_no_month():
     """
     found = entries(table(rows, scanned=True, doubts={"11.": {1: ("/", 0.49), 2: ("5", 0.49)}}))
     assert fields(found, "month") == [None] * 3
+
+
+def days_of(*dates, doubts=None):
+    names = ("Piika Anna Marin | | 1", "Renki Juho Rönkä | 1 |")
+    rows = "\n".join(f"{41 + at} | {date} | {names[at % 2]} | Kuopio" for at, date in enumerate(dates))
+    return fields(entries(table(rows, scanned=True, doubts=doubts)), "day")
+
+
+def test_a_clear_day_does_not_give_way_to_the_one_above():
+    assert days_of("2/3", "6/3", "31/3", "2/4", doubts={"31/3": {1: ("4", 0.1)}}) == [2, 6, 31, 2]
+
+
+def test_a_lone_blank_among_a_scans_dates_is_unknown_but_habitual_blanks_repeat():
+    assert days_of("2/3", "6/3", "", "9/3", "12/3", "20/3") == [2, 6, None, 9, 12, 20]
+    assert days_of("2/3", "6/3", "", "", "12/3", "") == [2, 6, 6, 6, 12, 12]
+
+
+def test_a_stray_stop_in_the_day_does_not_overrule_the_months_column():
+    rows = """
+    N:o | Kuukausi | Päivä | Nimi                 | Mistä
+    1   | Marrask. | 1.1   | Piika Anna Laukkanen | Kuopio
+    2   | "        | 2     | Renki Juho Tikkanen  | Maaninka
+    3   | "        | 3     | Piika Maria Huttunen | Kiuruvesi
+    4   | "        | 7     | Renki Pekka Huttunen | Iisalmi
+    """
+    assert fields(entries(table(rows, scanned=True)), "month") == [11] * 4
