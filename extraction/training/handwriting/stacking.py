@@ -42,7 +42,7 @@ def _figures(writing: Writing, height: float) -> Writing:
         on_line = (tops < writing.baseline) & (tops + heights > writing.baseline - 1.3 * writing.x_height)
         on_line[0] = False
         if on_line.any():
-            kept = cv2.dilate(on_line[labels].astype(np.uint8), np.ones((3, 3), np.uint8))
+            kept = cv2.dilate(on_line[labels.astype(int)].astype(np.uint8), np.ones((3, 3), np.uint8))
             writing = Writing(writing.ink * kept, 0).trimmed()
     ink = writing.scaled(min(height / len(writing.ink), MOST_ENLARGED)).ink
     return Writing(ink, len(ink))

@@ -25,7 +25,7 @@ FURTHER = 0.4  # of that rate, for a net that is already trained
 SAMPLE_BATCHES = 8
 WARM_UP = 0.02  # of the time
 AVERAGING = 0.99
-REAL_EVERY = 5  # pages
+REAL_EVERY = 7  # pages
 REPORT_SECONDS = 30
 # Width and height. A processor learns sooner from parts of pages; the long ones show whole rules.
 WINDOWS = ((512, 448), (224, 1216), (512, 448), (1600, 192), (640, 384))

@@ -6,6 +6,7 @@ from random import Random
 
 from extraction.training.handwriting import CellTexts, Hand, Language, Penmanship, TextKind, Writing
 from extraction.training.handwriting.hands import PEN_ONLY, HelpedHand
+from extraction.training.handwriting.pen import PenHand
 from extraction.training.handwriting.words import invented_word
 from extraction.training.handwriting.writing import in_a_row
 from extraction.training.reader.alphabet import in_alphabet
@@ -17,7 +18,7 @@ WRITTEN_KINDS = {
     TextKind.NAME: 22,
     TextKind.PLACE: 21,
     TextKind.VILLAGE: 7,
-    TextKind.DATE: 24,
+    TextKind.DATE: 45,
     TextKind.MONTH: 5,
     TextKind.YEAR: 2,
     TextKind.NUMBER: 12,
@@ -37,6 +38,7 @@ PRINTED_KINDS = {
 }
 TRANSCRIBED_SHARE = 0.13
 STITCHED_SHARE = 0.4
+LEVEL_BARS = 0.6  # more than among clerks: figures straight above each other are the slowest to learn
 NONSENSE_SHARE = 0.06
 LONGEST_TEXT = 44
 LINES_A_HAND = 6
@@ -102,7 +104,10 @@ class SyntheticCells:
         rng = self.rng
         if self.writers and rng.random() < STITCHED_SHARE:
             return HelpedHand(StitchedHand(rng.choice(self.writers), rng), bool, PEN_ONLY, rng)
-        return self.penmanship.hand(rng)
+        hand = self.penmanship.hand(rng)
+        if isinstance(hand, PenHand):
+            hand.fraction_bar = rng.random() < LEVEL_BARS
+        return hand
 
     def _of_kinds(self, shares: dict[TextKind, int]) -> str:
         kind = self.rng.choices(list(shares), list(shares.values()))[0]

@@ -10,7 +10,8 @@ from extraction.training.yolo.dataset import describe
 
 SUFFIXES = {"pose": "-pose", "detect": "", "classify": "-cls"}
 MOST_CELLS = 2000  # the default of 300 is fewer than a page has
-EVERY_STAGE = {
+SMALLER_ON_CPU = 4  # a processor is no faster with large batches, and would make too few steps
+EVERY_STAGE: dict[str, Any] = {
     "pretrained": False,
     "amp": False,  # its self-check downloads a model
     "optimizer": "AdamW",
@@ -47,6 +48,8 @@ def train_stage(
     ultralytics = _import_offline(work / "settings")
     model = ultralytics.YOLO(f"yolo11{size}{SUFFIXES[stage.task]}.yaml")
     settings = EVERY_STAGE | OF_STAGE[stage]
+    if device == "cpu":
+        settings["batch"] //= SMALLER_ON_CPU
     model.train(
         data=str(describe(folder / "data", stage)),
         imgsz=stage.size,

@@ -7,6 +7,7 @@ from PIL import ImageFont
 
 from extraction.training.handwriting import CellTexts, Language, Penmanship, TextKind
 from extraction.training.handwriting.pen import PenHand
+from extraction.training.handwriting.stacking import stacked
 from extraction.training.handwriting.words import inflected
 from extraction.training.handwriting.writing import X_HEIGHT, stamp
 
@@ -74,3 +75,11 @@ def test_ink_beyond_the_canvas_is_left_out(left, top, pixels):
     canvas = np.zeros((5, 5), np.uint8)
     stamp(canvas, np.ones((3, 3), np.uint8), left, top)
     assert canvas.sum() == pixels
+
+
+def test_any_hands_figures_can_be_stacked():
+    day, month = write("8"), write("4")
+    dates = [stacked(day, month, Random(seed)) for seed in range(20)]
+    assert all(date.ink.any() and 0 < date.baseline <= len(date.ink) + X_HEIGHT for date in dates)
+    assert any(len(date.ink) > 1.1 * date.width for date in dates)
+    assert any(date.width > len(date.ink) for date in dates)
