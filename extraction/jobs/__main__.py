@@ -6,7 +6,9 @@ from importlib import import_module
 
 import django
 
+from extraction.garbage import collect_seldom
+
 django.setup()
 gc.freeze()
-gc.set_threshold(100_000)  # a book is a million small objects, and collecting them took a fifth of the time
+collect_seldom()
 import_module("extraction.jobs.cluster").lead(worker_id=sys.argv[1], supervisor=int(sys.argv[2]))

@@ -1,4 +1,3 @@
-import gc
 import sys
 from argparse import ArgumentParser
 from collections.abc import Collection
@@ -18,6 +17,7 @@ from extraction.formats.errors import InputError
 from extraction.formats.gathering import Gathered, gather
 from extraction.formats.listing import count
 from extraction.formats.options import BookOptions, add_book_arguments
+from extraction.garbage import collect_seldom
 from extraction.jobs.supervisor import cores
 from extraction.jobs.waiting import wait_for
 from extraction.management.options import add_device_option, positive
@@ -79,7 +79,7 @@ class Command(BaseCommand):
             raise CommandError(f"{', and '.join(troubles)}.")
 
     def _take(self, options: dict[str, Any]) -> set[int]:
-        gc.set_threshold(100_000)  # as in the workers
+        collect_seldom()
         book_options = BookOptions.from_arguments(options)
         with gather(options["paths"], book_options, current_gazetteer()) as found:
             if options["dry_run"]:
