@@ -13,6 +13,8 @@ NARROWEST = 0.014  # of the page's width
 LEAST_EDGE = 0.3  # mean belief down the written part of a table
 FAINT, FAINTEST = 0.8, 0.5  # of the belief in the table's plainer edges
 LEAST_LINES = 2  # on either side of a faint edge
+FEWEST_RULES = 2
+CROSSING, LANE_DEPTH = 0.3, 0.15  # of a table's lines: the most across a lane, and the least more beside it
 AGREEING = 0.6  # of the edges seen, that a template must have
 # In line pitches:
 DOUBLE_RULE = 0.8
@@ -39,7 +41,10 @@ def column_edges(
     narrowest = NARROWEST * marks.body.shape[1]
     left, right = float(covered[0]), float(covered[-1])
     beliefs: dict[float, float] = {}
-    for x, belief in _rules(marks.column_edge[top:bottom], narrowest):
+    rules = _rules(marks.column_edge[top:bottom], narrowest)
+    if len(rules) < FEWEST_RULES and len(lanes := _lanes(strips, marks.body.shape[1], pitch)) >= FEWEST_RULES:
+        rules = [(x, 1.0) for x in lanes]
+    for x, belief in rules:
         if left - 2 * narrowest < x < right + 2 * narrowest:
             before = max(beliefs, default=-np.inf)
             if x - before < DOUBLE_RULE * pitch and not writing(before, x):
@@ -80,6 +85,17 @@ def _rules(belief: np.ndarray, apart: float) -> list[tuple[float, float]]:
     profile = (cv2.dilate(belief, np.ones((1, 3), np.uint8)).mean(axis=0) * 3 + belief.mean(axis=0)) / 4
     peaks, _ = find_peaks(np.pad(profile, 1), height=LEAST_EDGE, distance=max(apart, 1), prominence=0.15)
     return [(float(x), float(profile[x])) for x in peaks - 1]
+
+
+def _lanes(strips: list[Strip], width: int, pitch: float) -> list[float]:
+    """The gaps that nearly all lines leave, which in an unruled table are its only edges."""
+    lines = np.zeros(width)
+    for strip in strips:
+        lines[max(round(strip.left), 0) : max(round(strip.right) + 1, 0)] += 1
+    most = float(lines.max())
+    depth = max(LANE_DEPTH * most, 2 * LEAST_LINES)
+    lanes, _ = find_peaks(-lines, height=-CROSSING * most, prominence=depth, distance=max(pitch / 2, 1))
+    return [float(x) for x in lanes]
 
 
 def snapped(known: list[float], seen: list[float], page_width: int) -> list[float]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from extraction.training.openings.sheet import Shapes, Sheet
 
+LIGHT_GROUND = 0.5  # the wear from which a book may lie on something as light as its paper
 COARSE = 8  # pixels between the points at which the warp is computed
 
 
@@ -60,7 +61,9 @@ def photograph(sheet: Sheet, size: tuple[int, int], rng: Random, wear: float = 1
     grid = warp.to_sheet(np.stack(np.meshgrid(*steps), axis=-1)) + rim
     grid = cv2.resize(grid, None, fx=COARSE, fy=COARSE)[:height, :width]
     image, there = (cv2.remap(layer, grid, None, cv2.INTER_LINEAR) for layer in (book, cover))  # type: ignore[call-overload]
-    ground = rng.uniform(0, 0.08) if film or rng.random() < 0.4 else rng.uniform(0.1, 1)
+    ground = (
+        rng.uniform(0, 0.08) if film or rng.random() < 0.4 or wear < LIGHT_GROUND else rng.uniform(0.1, 1)
+    )
     behind = ground * (1 + 0.15 * _clouds(noise, size, rng.choice((6, 60, 300))))
     if rng.random() < 0.3 * wear:
         _label(behind, rng)

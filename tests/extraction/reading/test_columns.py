@@ -29,3 +29,8 @@ def test_a_faint_rule_is_an_edge_only_if_the_writing_heeds_it():
     assert edges_of(rules, [(45, 95), (105, 190)], faint=[100]) == [40, 100, 200, 260, 340]
     assert edges_of(rules, [(45, 190)], faint=[100]) == rules
     assert edges_of(rules, [(45, 190)], faint=[300]) == rules
+
+
+def test_an_unruled_table_is_parted_at_its_lanes_but_prose_is_not():
+    assert edges_of([], [(10, 30), (50, 200), (240, 320)]) == [0, 40, 220, 399]
+    assert edges_of([], [(10, 380)]) == []

@@ -56,11 +56,12 @@ def share_in_own_cell(plan, truth, move=lambda points: points):
     return np.mean(hits)
 
 
-@pytest.mark.parametrize(("name", "least"), [("net", 0.97), ("opencv", 0.8)])
-def test_every_line_is_found_in_its_cell(printed, name, least):
+# OpenCV takes the edges of the leaves below for part of the page.
+@pytest.mark.parametrize(("name", "off", "least"), [("net", 0.03, 0.97), ("opencv", 0.05, 0.8)])
+def test_every_line_is_found_in_its_cell(printed, name, off, least):
     opening = printed[0]
     plan = load_geometry(name)(opening.image)
-    assert np.abs(np.subtract(plan.key_points, opening.cells.key_points)).max() < 0.04 * opening.cells.width
+    assert np.abs(np.subtract(plan.key_points, opening.cells.key_points)).max() < off * opening.cells.width
     assert share_in_own_cell(plan, opening.cells) >= least
 
 
