@@ -16,7 +16,7 @@ from extraction.interpreting.places.spellings import FROM, TO
 from extraction.interpreting.sheets import Sheet
 from extraction.interpreting.signs import SILENT
 from extraction.interpreting.titles import direction_named
-from records.cells import DITTO, Side
+from records.cells import DITTO, Line, Side
 from records.directions import Direction
 from records.reasons import Reason
 from records.roles import Role
@@ -77,9 +77,9 @@ def _told(page: Page, facts: BookFacts, linker: Linker) -> tuple[Direction | Non
     sheet = page.sheet
     if facts.direction:
         return facts.direction, Reason.OPERATOR
-    if titled := direction_named([*(title.text for title in page.drafts[0].titles), *sheet.headings]):
-        return titled, Reason.HEADING
-    if titled := _by_place_heading(sheet) or direction_spotted(page.drafts[0].titles):
+    titles = page.drafts[0].titles
+    texts = [*(title.text for title in titles), *sheet.headings]
+    if titled := direction_named(texts, sheet.scanned) or _by_place_heading(sheet) or _spotted(titles):
         return titled, Reason.HEADING
     listed = {
         _CATALOGUE.get(layout.direction)
@@ -90,15 +90,25 @@ def _told(page: Page, facts: BookFacts, linker: Linker) -> tuple[Direction | Non
         return sides[sheet.side == Side.RIGHT], Reason.CATALOGUE
     if sheet.form_direction and sheet.form_named:
         return sheet.form_direction, Reason.FORM
-    texts = [text for draft in page.drafts if (text := draft.texts.get(Role.PLACE, "")) not in SILENT]
-    motions = Counter(linker.motion(text) for text in texts[:WORDING_SAMPLE])
+    places = [text for draft in page.drafts if (text := draft.texts.get(Role.PLACE, "")) not in SILENT]
+    motions = Counter(linker.motion(text) for text in places[:WORDING_SAMPLE])
     for motion, direction in MOTIONS.items():
         if (
             motions[motion] >= max(2, LEAST_WORDING * motions.total())
             and motions[-motion] <= motions[motion] // 5
         ):
             return direction, Reason.WORDING
+    if loosely := direction_named(texts):
+        # A badly read title is believed if the side or the form bears it out.
+        usual = {Side.LEFT: IN, Side.RIGHT: OUT, None: None}[sheet.side]
+        return (loosely, Reason.HEADING) if loosely in (usual, sheet.form_direction) else (None, None)
     return sheet.form_direction, Reason.FORM if sheet.form_direction else None
+
+
+def _spotted(titles: Sequence[Line]) -> Direction | None:
+    """Unless the plain reading leans the other way."""
+    spotted = direction_spotted(titles)
+    return spotted if direction_named(title.text for title in titles) in (None, spotted) else None
 
 
 def _by_place_heading(sheet: Sheet) -> Direction | None:
@@ -200,13 +210,20 @@ def direct_entries(page: Page, facts: BookFacts, linker: Linker) -> None:
         if both:
             direction, reason = _by_columns(draft, linker), Reason.COLUMNS
             draft.place_role = _place_role(draft, direction)
-        elif index and draft.titles and (titled := direction_named(title.text for title in draft.titles)):
+        elif index and (titled := _titled(draft)):
             direction, reason = titled, Reason.HEADING
         draft.direction = facts.direction or direction
         if draft.direction and (facts.direction or reason):
             draft.inferred["direction"] = Reason.OPERATOR if facts.direction else reason or ""
             if reason == Reason.SIDE:
                 draft.doubtful["direction"] = Reason.WEAK_EVIDENCE
+
+
+def _titled(draft: Draft) -> Direction | None:
+    if not draft.titles:
+        return None
+    texts = (title.text for title in draft.titles)
+    return direction_named(texts, draft.sheet.scanned) or _spotted(draft.titles)
 
 
 def _by_columns(draft: Draft, linker: Linker) -> Direction | None:

@@ -26,6 +26,11 @@ class Phrases(Generic[T]):
         self._meanings = [meaning for phrase, meaning in folded if len(phrase) >= SHORTEST_INSIDE]
         self.find = lru_cache(4096)(self._find)
 
+    def is_in(self, text: str) -> bool:
+        """Whether the text has one of the longer phrases, letter for letter."""
+        folded = fold(text)
+        return any(phrase in folded for phrase in self._long)
+
     def _find(self, text: str) -> dict[T, float]:
         """The meanings found, each with its strength: the letters matched, less a cost for each error."""
         found: dict[T, float] = {}

@@ -16,7 +16,7 @@ from records.directions import Direction
 from records.gazetteer import Gazetteer
 
 DIRECTIONS = Phrases({Direction(way): listed for way, listed in WORDS["directions"].items()})
-LEAST_STRENGTH, LEAST_LEAD = 4.5, 1.9
+LEAST_STRENGTH, LEAST_ON_SCAN, LEAST_LEAD = 4.5, 8.0, 1.9
 ONE_DIGIT_OFF = 0.008  # how likely a year is, beside the one that was read
 FINNISH_FROM, EARLY_FINNISH_TITLE = 1850, 0.02  # until then nearly all books were kept in Swedish
 OVERWRITTEN_UNTIL = 35  # old forms were still in use in the 1930s
@@ -27,12 +27,16 @@ _AS_DIGITS = str.maketrans("oOlI/gqb", "00111996")
 _SPAN = re.compile(r"1[789][0-9]{2} ?[-–] ?1[789][0-9]{2}")
 
 
-def direction_named(texts: Iterable[str]) -> Direction | None:
-    """Inflyttade and utflyttade differ by two letters, so the better match must lead clearly."""
+def direction_named(texts: Iterable[str], scanned: bool = False) -> Direction | None:
+    """Inflyttade and utflyttade differ by two letters, so the better match must lead clearly.
+
+    In a scan's plain reading, a loose match goes the wrong way too often.
+    """
     strength = {Direction.IN: 0.0, Direction.OUT: 0.0}
     for text in texts:
         found = DIRECTIONS.find(text)
-        if found and found[best := max(found, key=found.__getitem__)] >= LEAST_STRENGTH:
+        least = LEAST_ON_SCAN if scanned and not DIRECTIONS.is_in(text) else LEAST_STRENGTH
+        if found and found[best := max(found, key=found.__getitem__)] >= least:
             strength[best] += 2 * found[best] - sum(found.values())
     lead = strength[Direction.IN] - strength[Direction.OUT]
     if abs(lead) < max(LEAST_LEAD, min(strength.values())):

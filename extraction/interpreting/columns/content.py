@@ -16,6 +16,7 @@ from records.roles import Role
 PLACE_SAMPLE = 24
 LONGEST_PLACE = 26  # characters; a column of longer texts holds notes
 LEAST_PLACES = 0.22  # of a column's words must be parishes, unless its heading says that they are
+PLAINLY_PLACES = 0.5
 _SMALL = (Shape.ONE, Shape.TALLY, Shape.DAY)
 _WHOLE = (*_SMALL, Shape.NUMBER, Shape.YEAR)
 _WORDS = (Shape.WORD, Shape.PHRASE, Shape.TITLE, Shape.NAME, Shape.MARITAL)
@@ -34,6 +35,7 @@ class Columns:
         self.linker = linker
         self.scanned = any(framed(cell) for row in self.rows[:3] for cell in row.cells)
         self.roles: list[Role | None] = [None] * len(headings)
+        self.parishes: dict[int, tuple[float, float]] = {}  # for each column of brief words
         self.name = 0
         self.entries = 1.0
 
@@ -94,7 +96,8 @@ class Columns:
             if found.share(*_WHOLE, Shape.REFERENCE) < 0.6:
                 return 0.0
             # Days, too, rise by one now and then.
-            like_days = found.share(*_SMALL) > 0.9 and found.dittos > found.filled / 3
+            by_leaps = found.steps >= 8 and found.rises < 0.5 * found.steps < 0.65 * found.days_in_order
+            like_days = found.share(*_SMALL) > 0.9 and (found.dittos > found.filled / 3 or by_leaps)
             like_counts = found.count(Shape.ONE) > 1 + found.filled / 5 or (
                 column > self.name and found.share(Shape.ONE, Shape.TALLY) > 0.9
             )
@@ -117,14 +120,17 @@ class Columns:
         def score(column: int) -> float:
             found = self.profiles[column]
             counts_up = found.steps > 2 and found.rises > 0.7 * found.steps and not found.count(Shape.MONTH)
-            if found.share(Shape.DATE) > 0.3 or found.old_years > 2 or counts_up:
+            tallies = found.share(Shape.ONE) > 0.6 and not found.count(Shape.MONTH)
+            if found.share(Shape.DATE) > 0.3 or found.old_years > 2 or counts_up or tallies:
                 return 0.0
             named = float(found.count(Shape.MONTH))
             few_words = found.count(*_WORDS) <= 0.25 * self.entries + 1
             if few_words and column < self.name:
-                for row in self.rows:
-                    if shape_of(row.texts[column]) in _WORDS:
-                        named += 1 - 1 / month_odds(row.texts[column], framed(row.cells[column])).sum()
+                named += self._misread_months(column)
+            elif self.scanned and column < self.name and self._is_before_days(column):
+                # Some clerks write the month anew for every entry. So many words must be plainly months.
+                misread = self._misread_months(column)
+                named += misread * (misread > found.count(*_WORDS) / 2)
             heading = (
                 self._headed(column, Role.MONTH)
                 if few_words and not found.share(*_SMALL) > 0.7 > found.dittos / (found.filled + 1)
@@ -135,13 +141,25 @@ class Columns:
         month = self._take(Role.MONTH, score, least=0.25)
         if month is not None:
             with_days = sum(any(digit in row.texts[month] for digit in "023456789") for row in self.rows)
-            after = self._beside(month, 1)
-            days = self.profiles[after] if after is not None and self.roles[after] is None else Profile()
-            counts_up = days.steps > 4 and days.rises > 0.85 * days.steps
-            if after is not None and days.share(*_SMALL) > 0.55 and with_days < days.filled and not counts_up:
-                self.roles[after] = Role.DAY
+            days = self._days_after(month)
+            if days is not None and with_days < self.profiles[days].filled:
+                self.roles[days] = Role.DAY
             elif with_days:
                 self.roles[month] = Role.DATE
+
+    def _misread_months(self, column: int) -> float:
+        rows = [row for row in self.rows if shape_of(row.texts[column]) in _WORDS]
+        return sum(1 - 1 / month_odds(row.texts[column], framed(row.cells[column])).sum() for row in rows)
+
+    def _is_before_days(self, column: int) -> bool:
+        days = self._days_after(column)
+        return days is not None and self.profiles[days].share(Shape.DAY) > 0.25
+
+    def _days_after(self, month: int) -> int | None:
+        after = self._beside(month, 1)
+        days = self.profiles[after] if after is not None and self.roles[after] is None else Profile()
+        counts_up = days.steps > 4 and days.rises > 0.85 * days.steps
+        return after if days.share(*_SMALL) > 0.55 and not counts_up else None
 
     def _counts(self) -> None:
         tallies = Tallies(self.rows, self.name, {c: self.profiles[c] for c in self._free()}, self._headed)
@@ -229,7 +247,7 @@ class Columns:
             for c in self._free()
             if self.profiles[c].share(Shape.WORD, Shape.PHRASE, Shape.NAME) >= 0.4 and self._is_brief(c)
         ]
-        parishes = {column: self._parishes(column) for column in worded}
+        self.parishes = parishes = {column: self._parishes(column) for column in worded}
 
         def after_birth(column: int) -> bool:
             before = self._beside(column, -1)
@@ -273,6 +291,14 @@ class Columns:
                 if column in worded and self._other_end(first, column, parishes):
                     self.roles[column] = Role.PLACE
                     break
+
+    def belies(self, printed: Sequence[Role | None]) -> bool:
+        """Whether the parishes plainly stand elsewhere than in a form's column for them."""
+        found, expected = (
+            [self.parishes.get(column, (0.0,))[0] for column, role in enumerate(roles) if role in _PLACES]
+            for roles in (self.roles, printed)
+        )
+        return bool(found and expected) and max(found) > max(2 * max(expected), PLAINLY_PLACES)
 
     def _is_brief(self, column: int) -> bool:
         lengths = [len(text) for row in self.rows if len(text := row.texts[column]) > 2]

@@ -7,6 +7,7 @@ from extraction.interpreting.sheets import Row
 from records.roles import Role
 
 HEADING_ROWS = 8  # a printed heading is up to this many lines of writing
+SAMPLE_ROWS = 14
 SURE = 5.0  # strength at which a phrase is no accident
 
 # "From" is the other end of an arrival, but the home village of a departure; "to" the other way about.
@@ -16,7 +17,7 @@ _FIGURES = (Shape.ONE, Shape.TALLY, Shape.DAY, Shape.NUMBER, Shape.DATE, Shape.R
 
 def split_headings(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     """The rows of column headings at the top of a table, and the rest."""
-    last = -1
+    last = 0 if _has_words_over_figures(rows) else -1
     for index, row in enumerate(rows[:HEADING_ROWS]):
         shapes = [shape_of(text) for text in row.texts]
         figures = sum(shape in _FIGURES for shape in shapes)
@@ -25,6 +26,20 @@ def split_headings(rows: list[Row]) -> tuple[list[Row], list[Row]]:
         if is_heading(row, least=SURE * (1 + figures + (Shape.NAME in shapes))):
             last = index
     return rows[: last + 1], rows[last + 1 :]
+
+
+def _has_words_over_figures(rows: list[Row]) -> bool:
+    """Headings that are too badly read to be known still show by this."""
+    over = [
+        sum(map(str.isalpha, top)) > 2
+        for top, *texts in zip(*(row.texts for row in rows[:SAMPLE_ROWS]), strict=True)
+        if top and _are_figures([shape for shape in map(shape_of, texts) if shape is not Shape.NONE])
+    ]
+    return sum(over) >= max(2, 0.6 * len(over)) and Shape.NAME not in map(shape_of, rows[0].texts)
+
+
+def _are_figures(shapes: list[Shape]) -> bool:
+    return len(shapes) > 2 and sum(shape in _FIGURES for shape in shapes) > 0.7 * len(shapes)
 
 
 def is_heading(row: Row, least: float = 3 * SURE) -> bool:

@@ -55,9 +55,12 @@ def assign_roles(sheets: Sequence[Sheet], facts: BookFacts, linker: Linker) -> N
         # Facing pages may swap their parish and village columns, so only the figures are judged together.
         if len(sample) == 1 and (twin := _twin(first, sheets)):
             figures = Columns([*rows, _body(twin)], headings, facts, linker).figures()
-        found = Columns(rows, headings, facts, linker).assign(figures)
+        columns = Columns(rows, headings, facts, linker)
+        found = columns.assign(figures)
         named = _forms_named(first, facts)
         fit = best_form(found, first.side, named)
+        if fit and fit.form.number not in named and columns.belies(fit.roles):
+            fit = None
         printed = fit.roles if fit else [None] * len(found)
         roles = _settled([overrule(*both) for both in zip(found, printed, strict=True)], printed)
         for sheet in layout.sheets:

@@ -25,7 +25,7 @@ _PHRASES = {
     for phrase in listed.split(",")
     if len(fold(phrase)) >= SHORTEST
     and not _MOVED.match(fold(phrase))
-    and not re.search(r"\b(de|öfver)\s", phrase)
+    and not re.search(r"\b(de|öfver)\s|[ai]nkomne", phrase)  # the heading Mankön passes for the last
 }
 # `flyttade` alone fits `inflyttade` well, and says nothing: only what a phrase has beyond it counts.
 _STEMS = {phrase: stem[0] for phrase in _PHRASES if (stem := _MOVED.search(phrase))}
