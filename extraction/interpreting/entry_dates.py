@@ -1,4 +1,4 @@
-"""The month and day of each entry. They advance down a series, which settles doubtful readings.
+"""The month and day of each entry: what its cells may say, and what dittos and blanks carry down.
 
 Costs are minus the log of a probability.
 """
@@ -7,12 +7,12 @@ import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from heapq import nlargest, nsmallest
-from typing import NamedTuple
+from heapq import nlargest
 
 import numpy as np
 
 from extraction.interpreting.dates import DAYS_IN_MONTH, Date, parse_date
+from extraction.interpreting.decoding.date_order import NEW_MONTH_DROP, SEASON, Choice, Decoded, decode_dates
 from extraction.interpreting.decoding.months import month_odds
 from extraction.interpreting.decoding.slots import cut_line, values
 from extraction.interpreting.drafts import Draft
@@ -25,19 +25,14 @@ from records.cells import DITTO, Line
 from records.reasons import Reason
 from records.roles import Role
 
-BEAM, CHOICES = 6, 5
+CHOICES = 5
 ILLEGIBLE = 7.0
 WRONG_MONTH = 4.5  # the day is right and the month is not
-MISSED_MONTH = 2.5  # a new month was not written, or not seen
 MISREAD_DITTO = 2.0  # two strokes read as 11 or 4
-STEP_BACK = 4.0
-NEW_MONTH_DROP = 12  # days
 FEW_BLANKS = 0.25  # where the clerk dates nearly every entry, a blank is a date that was not seen
+LEAST_CHANCE = 0.7  # under it, about half of the days and months are wrong
 SURE_MONTH = 0.9  # dittos repeat a month down the page, so a wrong one costs many entries
 NO_MONTH = 0.03  # the odds that a word among the dates is not a month
-# Percent of the dates in the annotated training pages. Servants changed masters on the first of November.
-MONTH_SHARES = (8, 7, 6, 7, 5, 5, 4, 5, 4, 10, 25, 13)
-_SEASON = {month: math.log(100 / 12 / share) for month, share in enumerate(MONTH_SHARES, 1)}
 _MIXED = re.compile(r"[0-9/][a-zåäö]|[a-zåäö][0-9/]|^/")
 _ROMAN = {
     numeral: month
@@ -47,24 +42,13 @@ _ROMAN = {
 }
 
 
-class Choice(NamedTuple):
-    month: int | None  # None: as above
-    day: int | None
-    cost: float = 0.0
-    legible: bool = True
-
-
 def date_entries(run: Sequence[Draft]) -> None:
     choices = [_choices(draft) for draft in run]
-    chosen = (
-        _decode(choices)
-        if any(len(of_entry) > 1 for of_entry in choices)
-        else [of_entry[0] for of_entry in choices]
-    )
+    decoded = decode_dates(choices)
     blanks = sum(not (draft.texts.get(Role.DATE) or draft.texts.get(Role.DAY)) for draft in run)
     month = day = None
     month_reason: Reason | None = None
-    for draft, choice, offered in zip(run, chosen, choices, strict=True):
+    for draft, (choice, *_), offered in zip(run, decoded, choices, strict=True):
         for title in draft.titles:
             if titled := month_titled(title.text) or _misread_month(title):
                 day = day if titled == month else None
@@ -98,6 +82,7 @@ def date_entries(run: Sequence[Draft]) -> None:
         if day and day > DAYS_IN_MONTH[month or 0]:
             day, draft.doubtful["day"] = None, Reason.IMPLAUSIBLE
         draft.date = Date(day, month, _written_year(draft))
+    _drop_guesses(run, decoded)
     _month_before_first(run)
     for above, draft, below in zip(run, run[1:], run[2:], strict=False):
         month = draft.date.month
@@ -110,12 +95,21 @@ def date_entries(run: Sequence[Draft]) -> None:
             draft.doubtful["month"] = Reason.OUT_OF_SEQUENCE
 
 
+def _drop_guesses(run: Sequence[Draft], decoded: Sequence[Decoded]) -> None:
+    for draft, found in zip(run, decoded, strict=True):
+        for field, chance in (("month", found.month_chance), ("day", found.day_chance)):
+            if chance < LEAST_CHANCE and draft.sheet.scanned and getattr(draft.date, field):
+                draft.date = draft.date._replace(**{field: None})
+                draft.inferred.pop(field, None)
+                draft.doubtful[field] = Reason.UNREADABLE
+
+
 def _is_guess(draft: Draft, month: int, before: int | None) -> bool:
     """A word in the month column that may as well be another month, and does not follow the one above."""
     if Role.MONTH not in draft.texts or (before and (month - before) % 12 <= 1):
         return False
     readings = _months(draft.texts[Role.MONTH], draft.frames.get(Role.MONTH, ()), own_column=True)
-    odds = {named: math.exp(-cost - _SEASON.get(named or 0, 0)) for named, cost in readings}
+    odds = {named: math.exp(-cost - SEASON.get(named or 0, 0)) for named, cost in readings}
     return month in odds and odds[month] < SURE_MONTH * sum(odds.values())
 
 
@@ -225,43 +219,3 @@ def _months(text: str, lines: tuple[Line, ...], own_column: bool) -> list[tuple[
     chances /= chances.sum()
     likeliest = np.argsort(-chances)[:3].tolist()
     return [(month or None, -math.log(chances[month])) for month in likeliest if chances[month] > 0.005]
-
-
-def _decode(choices: list[list[Choice]]) -> list[Choice]:
-    # For each date reached, the cost of the best path to it and its chain of choices, newest first.
-    paths: dict[tuple[int | None, int | None], tuple[float, tuple]] = {(None, None): (0.0, ())}
-    for of_entry in choices:
-        longer: dict[tuple[int | None, int | None], tuple[float, tuple]] = {}
-        for (month, day), (cost, chain) in paths.items():
-            unseen = [
-                Choice(month % 12 + 1, choice.day, choice.cost + MISSED_MONTH)
-                for choice in of_entry
-                if len(of_entry) > 1
-                and month
-                and day
-                and choice.day
-                and not choice.month
-                and day - choice.day >= NEW_MONTH_DROP
-            ]
-            for choice in (*of_entry, *unseen):
-                date = choice.month or month, choice.day or (day if choice.month in (None, month) else None)
-                total = cost + choice.cost + _step(month, day, *date)
-                if date not in longer or total < longer[date][0]:
-                    longer[date] = total, (choice, chain)
-        paths = dict(nsmallest(BEAM, longer.items(), key=lambda item: item[1][0]))
-    chain = min(paths.values(), key=lambda path: path[0])[1]
-    chosen = []
-    while chain:
-        choice, chain = chain
-        chosen.append(choice)
-    return chosen[::-1]
-
-
-def _step(month: int | None, day: int | None, next_month: int | None, next_day: int | None) -> float:
-    first = 1.5 * ((month is None) != (next_month is None)) + 1.5 * (day is None and next_day is not None)
-    first += _SEASON[next_month] if next_month and next_month != month else 0
-    months = next_month - month if month and next_month else 0
-    gap = (31 * months + (next_day - day if day and next_day else 0)) % 372
-    if not (month and next_month) and gap > 372 - 31:
-        return first + (STEP_BACK if 372 - gap < NEW_MONTH_DROP else MISSED_MONTH)
-    return first + (0.9 * math.log1p(gap) if gap <= 250 else STEP_BACK + 0.5 * math.log(372 - gap))

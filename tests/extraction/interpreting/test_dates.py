@@ -112,3 +112,8 @@ def test_a_stray_stop_in_the_day_does_not_overrule_the_months_column():
     4   | "        | 7     | Renki Pekka Huttunen | Iisalmi
     """
     assert fields(entries(table(rows, scanned=True)), "month") == [11] * 4
+
+
+def test_a_day_that_may_as_well_be_another_is_unknown():
+    assert days_of("2/3", "14/3", "29/3", doubts={"14/3": {1: ("7", 0.48)}}) == [2, None, 29]
+    assert days_of("2/3", "14/3", "15/3", doubts={"14/3": {1: ("7", 0.48)}}) == [2, 14, 15]

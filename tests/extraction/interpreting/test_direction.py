@@ -96,3 +96,14 @@ def test_the_heading_over_the_parishes_tells(heading, direction):
     assert (
         entries(f"N:o | Päivä | Sääty ja nimi | {heading} | Miesp. | Naisp.{PLAIN}")[0].direction == direction
     )
+
+
+@pytest.mark.parametrize(("side", "direction"), [(Side.LEFT, None), (Side.RIGHT, "out")])
+def test_a_loosely_read_title_needs_its_side_to_bear_it_out(side, direction):
+    found = entries(table(PLAIN, side, scanned=True), titles=[Heading(side, framed("Juflyttade år 1884"))])
+    assert found[0].direction == direction
+
+
+def test_the_heading_over_the_males_is_no_word_for_arrivals():
+    title = framed("Mankon . Aurkon", {4: ("o", 0.1), 5: ("m", 0.3), 6: ("n", 0.2), 7: ("e", 0.3)})
+    assert entries(PLAIN, titles=[Heading(Side.LEFT, title)])[0].direction is None

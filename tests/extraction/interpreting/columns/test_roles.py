@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from extraction.interpreting.columns.headings import split_headings
 from extraction.interpreting.facts import Layout
+from extraction.interpreting.sheets import rows_of
 from records.cells import Side
 from tests.support.tables import PIELAVESI, PLAIN, entries, fields, table
 
@@ -96,3 +98,36 @@ def test_a_facing_page_ruled_alike_shows_which_column_has_the_numbers():
 
 def test_one_word_among_the_running_numbers_makes_no_month_column():
     assert fields(entries(PLAIN.replace("1 | 3/1", "NaN | 3/1")), "number", "month")[1:3] == [(2, 1), (3, 2)]
+
+
+NAMES = ("Piika Anna Marin | Kuopio | | 1", "Renki Juho Rönkä | Keitele | 1 |")
+
+
+def test_days_that_are_all_the_date_are_not_running_numbers():
+    days = [13, 14, 18, 19, 23, 24, 26, 26, 29, 2, 3, 7]
+    found = entries(table("\n".join(f"{day} | {NAMES[day % 2]}" for day in days), scanned=True))
+    assert fields(found, "number", "day") == [(None, day) for day in days]
+
+
+def test_a_month_that_is_misread_anew_in_every_row_is_still_the_month():
+    dates = [("Toulot", 7), ("Taulok", 12), ("Tonkol", 25), ("Toalok", 28), ("Kasäh", 3), ("Kisät", 16)]
+    page = "\n".join(f"{word} | {day} | {NAMES[day % 2]}" for word, day in dates)
+    assert fields(entries(table(page, scanned=True)), "month")[2:] == [5, 5, 6, 6]
+
+
+@pytest.mark.parametrize(
+    ("top", "headings"),
+    [("Idim | Pavo | Pant jamn | Sunkurta | Men | Nara", 1), ("Idim | 2/1 | Pant jamn | Sunkurta | 1 |", 0)],
+)
+def test_unreadable_headings_are_told_by_standing_over_figures(top, headings):
+    assert len(split_headings(rows_of(table(top + PLAIN)))[0]) == headings
+
+
+def test_parishes_stay_where_they_are_on_a_page_that_only_resembles_a_form():
+    page = """
+    Dec. | 21 | 45 | Piga Carin Niemelä   |   | 1 | Forsstedt | 33  | Sjundeå
+    "    | 24 | 46 | Dräng Ulrik Turunen  | 1 |   | Malmlöf   | 412 | Degerby
+    Jan. | 2  | 47 | Piga Sara Mattila    |   | 1 | Elfholm   | 311 | Borgå
+    "    | 15 | 48 | Dräng Oscar Almblad  | 1 |   | Isakkvist | 348 | Lojo
+    """
+    assert fields(entries(page), "place_id")[::3] == ["siuntio", "lohja"]
