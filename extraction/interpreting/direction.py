@@ -141,7 +141,9 @@ def _continues(left: Page, right: Page) -> bool | None:
         return None if after[0] == 1 and before[0] != 1 and (new_year or not months) else False
     if not (months and later) or new_year:
         return None
-    return False if later[0] < months[-1] - 1 else True if months[0] < months[-1] <= later[0] else None
+    return (
+        False if later[0] < months[-1] - 1 else True if months[0] < months[-1] <= min(later[:ENDS]) else None
+    )
 
 
 def _figures(total: Total) -> set[int]:

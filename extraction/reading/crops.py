@@ -18,6 +18,7 @@ from extraction.reading.strips import part
 LOWEST, HIGHEST = 3.2, 5.5
 PITCHES = 1.3
 HEADING = 3.2
+WIDEST_PITCH = 1 / 28  # of the page: rows further apart than this do not make the writing larger
 # In crop heights:
 HEADING_MARGIN = 0.35
 TITLE_TAIL = 2.5  # a printed title often ends in a year that is written faintly
@@ -106,7 +107,7 @@ def _line_height(strips: list[Strip], ink: np.ndarray, zoom: float, pitch: float
 
 def _letter_height(strip: Strip, ink: np.ndarray, zoom: float, room: float) -> float:
     top, bottom = letter_band(cut(ink, zoom, strip, room, margin=0, above=0.5).image)
-    return max((bottom - top) / zoom, room / 8)
+    return max((bottom - top) / zoom, min(room, WIDEST_PITCH * len(ink) / zoom) / 8)
 
 
 def letter_band(line: np.ndarray) -> tuple[int, int]:

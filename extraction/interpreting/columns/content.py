@@ -20,7 +20,7 @@ PLAINLY_PLACES = 0.5
 _SMALL = (Shape.ONE, Shape.TALLY, Shape.DAY)
 _WHOLE = (*_SMALL, Shape.NUMBER, Shape.YEAR)
 _WORDS = (Shape.WORD, Shape.PHRASE, Shape.TITLE, Shape.NAME, Shape.MARITAL)
-_PLACES = (Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT)
+PLACES = (Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT)
 
 
 class Columns:
@@ -256,7 +256,7 @@ class Columns:
         def score(column: int) -> float:
             elsewhere, home = parishes[column]
             used = min(1.0, 0.3 + 1.5 * self.profiles[column].used / self.entries)
-            heading = self._headed(column, *_PLACES) - self._headed(
+            heading = self._headed(column, *PLACES) - self._headed(
                 column, Role.VILLAGE, Role.BIRTH_PLACE, Role.NOTES
             )
             return (elsewhere + 0.15 * home) * used + 0.2 * heading
@@ -277,7 +277,7 @@ class Columns:
             for c in worded
             if self.profiles[c].used > 0.1 * self.entries + 1
             or self.entries < 6
-            or self._headed(c, *_PLACES)
+            or self._headed(c, *PLACES)
             or self.roles.count(Role.MALES) == 2
         ]
         first = self._take(
@@ -295,7 +295,7 @@ class Columns:
     def belies(self, printed: Sequence[Role | None]) -> bool:
         """Whether the parishes plainly stand elsewhere than in a form's column for them."""
         found, expected = (
-            [self.parishes.get(column, (0.0,))[0] for column, role in enumerate(roles) if role in _PLACES]
+            [self.parishes.get(column, (0.0,))[0] for column, role in enumerate(roles) if role in PLACES]
             for roles in (self.roles, printed)
         )
         return bool(found and expected) and max(found) > max(2 * max(expected), PLAINLY_PLACES)

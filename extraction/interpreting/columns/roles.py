@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from extraction.interpreting.columns.content import Columns
-from extraction.interpreting.columns.forms import best_form, overrule
+from extraction.interpreting.columns.content import PLACES, Columns
+from extraction.interpreting.columns.forms import Fit, best_form, overrule
 from extraction.interpreting.columns.shapes import Shape, shape_of
+from extraction.interpreting.columns.trailing_places import part_places
 from extraction.interpreting.facts import BookFacts
 from extraction.interpreting.marks import integer
 from extraction.interpreting.places.linking import Linker
@@ -46,27 +47,42 @@ class _Layout:
 def assign_roles(sheets: Sequence[Sheet], facts: BookFacts, linker: Linker) -> None:
     for number, layout in enumerate(_layouts(sheets, facts)):
         first = layout.sheets[0]
-        sample = layout.sheets[:: max(1, len(layout.sheets) // SAMPLE_SHEETS)][: SAMPLE_SHEETS + 1]
-        headings = [
-            " ".join(dict.fromkeys(texts))
-            for texts in zip(*(sheet.headings for sheet in sample), strict=True)
-        ]
-        rows, figures = [_body(sheet) for sheet in sample], None
-        # Facing pages may swap their parish and village columns, so only the figures are judged together.
-        if len(sample) == 1 and (twin := _twin(first, sheets)):
-            figures = Columns([*rows, _body(twin)], headings, facts, linker).figures()
-        columns = Columns(rows, headings, facts, linker)
-        found = columns.assign(figures)
-        named = _forms_named(first, facts)
-        fit = best_form(found, first.side, named)
-        if fit and fit.form.number not in named and columns.belies(fit.roles):
-            fit = None
-        printed = fit.roles if fit else [None] * len(found)
-        roles = _settled([overrule(*both) for both in zip(found, printed, strict=True)], printed)
+        roles, fit = _roles(layout, sheets, facts, linker)
+        if (
+            first.scanned
+            and not facts.column_roles
+            and Role.NAME in roles
+            and not any(role in roles for role in PLACES)
+            and part_places(layout.sheets, roles.index(Role.NAME), linker)
+        ):
+            roles, fit = _roles(layout, sheets, facts, linker)
         for sheet in layout.sheets:
             sheet.layout, sheet.roles = number, _operators(sheet, facts) or roles
             if fit:
-                sheet.form_direction, sheet.form_named = fit.form.direction, fit.form.number in named
+                sheet.form_direction = fit.form.direction
+                sheet.form_named = fit.form.number in _forms_named(first, facts)
+
+
+def _roles(
+    layout: _Layout, sheets: Sequence[Sheet], facts: BookFacts, linker: Linker
+) -> tuple[list[Role], Fit | None]:
+    first = layout.sheets[0]
+    sample = layout.sheets[:: max(1, len(layout.sheets) // SAMPLE_SHEETS)][: SAMPLE_SHEETS + 1]
+    headings = [
+        " ".join(dict.fromkeys(texts)) for texts in zip(*(sheet.headings for sheet in sample), strict=True)
+    ]
+    rows, figures = [_body(sheet) for sheet in sample], None
+    # Facing pages may swap their parish and village columns, so only the figures are judged together.
+    if len(sample) == 1 and (twin := _twin(first, sheets)):
+        figures = Columns([*rows, _body(twin)], headings, facts, linker).figures()
+    columns = Columns(rows, headings, facts, linker)
+    found = columns.assign(figures)
+    named = _forms_named(first, facts)
+    fit = best_form(found, first.side, named)
+    if fit and fit.form.number not in named and columns.belies(fit.roles):
+        fit = None
+    printed = fit.roles if fit else [None] * len(found)
+    return _settled([overrule(*both) for both in zip(found, printed, strict=True)], printed), fit
 
 
 def _twin(sheet: Sheet, sheets: Sequence[Sheet]) -> Sheet | None:

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from extraction.interpreting.columns.shapes import Shape, shape_of
@@ -11,6 +12,7 @@ from extraction.interpreting.text import UNREAD
 from records.cells import DITTO, Cell, CellKind
 
 LEAST_SHARE = 0.45  # of a column's cells; the later lines of long entries have no number
+LEAST_ONES = 0.15
 LEAST_CELLS = 3
 SAMPLE = 14
 _WORD = r"[^\W\d_]"
@@ -24,7 +26,10 @@ _SEAMS = [
     re.compile(rf".*{_WORD}{{3}}[^0-9]*(?={_FIGURES}$)"),  # Kuopio 55
 ]
 _MISREAD_NUMBER = re.compile(r"(?=\S{0,3}[0-9])\S{1,6}(?: [0-9]\.?)? +(?=\S*[^\W\d_]|\")")  # 13J0. Piika Anna
+_LAST_TALLY = re.compile(rf".*{_WORD}{{3}}[^0-9]*(?=[1-9]\.?$)")  # Renki Juho Aho 1
 _TWO_NUMBERS = re.compile(r"[0-9]{1,4}[.,]? +(?=[0-9]{1,4}\.?$)")
+
+Parts = tuple[Cell | None, Cell | None]
 
 
 def split_shared_columns(sheet: Sheet) -> None:
@@ -33,7 +38,8 @@ def split_shared_columns(sheet: Sheet) -> None:
         if column >= sheet.width:
             return
         if seam := _seam(sheet, column):
-            _split(sheet, column, seam)
+            parts = [_parts(row.texts[column], row.cells[column], seam) for row in sheet.rows]
+            insert_column(sheet, column, parts)
             column += seam is not _SEAMS[-1]
         else:
             column += 1
@@ -44,7 +50,7 @@ def _seam(sheet: Sheet, column: int) -> re.Pattern[str] | None:
     mixed = [text for text in texts if " " in text and (text[0].isdigit() or text.rstrip(".")[-1:].isdigit())]
     least = max(LEAST_CELLS, LEAST_SHARE * len(texts))
     if len(mixed) < least:
-        return None
+        return _LAST_TALLY if sheet.scanned and _ends_in_tallies(texts) else None
     mixed = [text for text in mixed if shape_of(text) != Shape.MONTH]
     for seam in _SEAMS:
         if sum(bool(seam.match(text)) for text in mixed) >= least:
@@ -57,24 +63,31 @@ def _seam(sheet: Sheet, column: int) -> re.Pattern[str] | None:
     return None
 
 
-def _split(sheet: Sheet, column: int, seam: re.Pattern[str]) -> None:
-    figures_first = seam is not _SEAMS[-1]
-    for row in sheet.rows:
-        text, cell = row.texts[column], row.cells[column]
-        parts: list[Cell | None]
-        if cell is None or text in ("", UNREAD):
-            parts = [cell, None]
-        elif text == DITTO:
-            parts = [cell, cell]
-        elif not cell.corrected and (cut := _cut(cell, seam, figures_first)):
-            parts = list(cut)
-        else:
-            is_figures = shape_of(text) in (Shape.ONE, Shape.TALLY, Shape.DAY, Shape.NUMBER, Shape.DATE)
-            parts = [cell, None] if is_figures == figures_first else [None, cell]
-        row.cells[column : column + 1] = parts
-        row.texts[column : column + 1] = [text_of(part) if part else "" for part in parts]
+def _ends_in_tallies(texts: list[str]) -> bool:
+    """The column of males has run into the names: fewer than half end in a figure, and most in a one."""
+    figures = [text[match.end()] for text in texts if (match := _LAST_TALLY.match(text))]
+    return figures.count("1") >= max(LEAST_CELLS, LEAST_ONES * len(texts), len(figures) / 2)
+
+
+def insert_column(sheet: Sheet, column: int, parts: Sequence[Parts]) -> None:
+    """Puts each row's two parts in place of its cell."""
+    for row, own in zip(sheet.rows, parts, strict=True):
+        row.cells[column : column + 1] = own
+        row.texts[column : column + 1] = [text_of(part) if part else "" for part in own]
     sheet.headings.insert(column, sheet.headings[column])
     sheet.tables.insert(column, sheet.tables[column])
+
+
+def _parts(text: str, cell: Cell | None, seam: re.Pattern[str]) -> Parts:
+    figures_first = seam not in (_SEAMS[-1], _LAST_TALLY)
+    if cell is None or text in ("", UNREAD):
+        return cell, None
+    if text == DITTO:
+        return cell, cell
+    if not cell.corrected and (cut := _cut(cell, seam, figures_first)):
+        return cut
+    is_figures = shape_of(text) in (Shape.ONE, Shape.TALLY, Shape.DAY, Shape.NUMBER, Shape.DATE)
+    return (cell, None) if is_figures == figures_first else (None, cell)
 
 
 def _cut(cell: Cell, seam: re.Pattern[str], figures_first: bool) -> tuple[Cell, Cell] | None:

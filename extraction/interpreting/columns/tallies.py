@@ -137,6 +137,6 @@ def _shape(row: Row, column: int) -> Shape:
     text = row.texts[column]
     return (
         Shape.MARK
-        if text.replace(" ", "").rstrip(".") in ("11", "1/", "/1", f"1{DITTO}", f"{DITTO}1")
+        if text.replace(" ", "").rstrip(".") in ("11", "1/", "/1", "1/1", f"1{DITTO}", f"{DITTO}1")
         else shape_of(text)
     )

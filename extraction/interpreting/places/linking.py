@@ -74,15 +74,29 @@ class Linker:
     def parishes_among(self, cells: Sequence[Written]) -> tuple[float, float]:
         """How many of the cells name another parish, and how many the book's own, at even odds."""
         counts = Counter(cells)
-        matcher, prior = Matcher(self.gazetteer, list(counts)), self._prior(None, births=False)
-        framed = any(lines for _, lines in counts)
-        matches = matcher.match(prior, FRAMES_ERROR_RATE if framed else TEXT_ERROR_RATE)
-        times = np.array(list(counts.values()))
-        weight = matches.odds * prior[matches.place] / LOOKS_LIKE_PARISH
-        shares = weight * (times / (np.bincount(matches.cell, weight, len(counts)) + 1))[matches.cell]
+        matcher, times = Matcher(self.gazetteer, list(counts)), np.array(list(counts.values()))
+        matches, shares = self._at_even_odds(matcher, list(counts))
+        shares *= times[matches.cell]
         at_home = float(shares[matches.place == self.home].sum())
         here = times[[phrase.qualifier == "here" for phrase in matcher.phrases]].sum()
         return float(shares.sum()) - at_home, at_home + float(here)
+
+    def parish_chances(self, cells: Sequence[Written]) -> list[float]:
+        """That each cell names some parish, at even odds."""
+        matches, shares = self._at_even_odds(Matcher(self.gazetteer, list(cells)), cells)
+        return [float(chance) for chance in np.bincount(matches.cell, shares, len(cells))]
+
+    def _at_even_odds(self, matcher: Matcher, cells: Sequence[Written]) -> tuple[Matches, np.ndarray]:
+        prior = self._prior(None, births=False)
+        framed = any(lines for _, lines in cells)
+        matches = matcher.match(prior, FRAMES_ERROR_RATE if framed else TEXT_ERROR_RATE)
+        weight = matches.odds * prior[matches.place] / LOOKS_LIKE_PARISH
+        return matches, weight / (np.bincount(matches.cell, weight, len(cells)) + 1)[matches.cell]
+
+    def likeness(self, text: str) -> float:
+        """To the nearest spelling of any place, out of 100."""
+        nearest = process.extractOne(fold(text), self.spellings.speller.words, scorer=fuzz.ratio)
+        return nearest[1] if nearest else 0.0
 
     def motion(self, text: str) -> int:
         """FROM or TO, where a preposition or the ending of a rightly spelled name says."""

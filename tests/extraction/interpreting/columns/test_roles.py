@@ -131,3 +131,31 @@ def test_parishes_stay_where_they_are_on_a_page_that_only_resembles_a_form():
     "    | 15 | 48 | Dräng Oscar Almblad  | 1 |   | Isakkvist | 348 | Lojo
     """
     assert fields(entries(page), "place_id")[::3] == ["siuntio", "lohja"]
+
+
+def unruled(*ends):
+    names = ("Piga Anna Lovisa", "Dräng Johan Holmlund")
+    return entries(
+        table("\n".join(f"{at + 1} | {names[at % 2]} {end}" for at, end in enumerate(ends)), scanned=True)
+    )
+
+
+def test_parishes_that_follow_the_names_with_no_rule_between_get_their_column():
+    found = unruled("Kuopio", "Gustaf Adolfs", "Iisalmi", "", "", "Maaninka", "Keitele", "Kiuruvesi")
+    assert fields(found, "place_id")[:6] == ["kuopio", "hartola", "iisalmi", None, None, "maaninka"]
+    assert fields(found, "name_text")[:5] == (["Piga Anna Lovisa", "Dräng Johan Holmlund"] * 3)[:5]
+
+
+def test_a_few_surnames_like_parishes_stay_in_the_names():
+    found = unruled("Rantanen", "Hollola", "Berg", "Huttunen", "Lammi", "Nyström", "Aho", "Maria")
+    assert fields(found, "place_id") == [None] * 8
+    assert found[4].name_text == "Piga Anna Lovisa Lammi"
+
+
+def test_strokes_that_ran_into_the_names_are_the_count_of_males():
+    people = ["Piika Anna Marin | 1", "Renki Juho Rönkä 1 |", "Piika Ida Aho | 1"] * 3
+    found = entries(
+        table("\n".join(f"{at + 1} | {row} | Kuopio" for at, row in enumerate(people)), scanned=True)
+    )
+    assert fields(found, "name_text", "males", "females")[1] == ("Renki Juho Rönkä", 1, 0)
+    assert "males" not in found[1].inferred
