@@ -42,13 +42,7 @@ def cut_lines(plan: PagePlan, ink: np.ndarray, zoom: float, reader: Reader) -> d
                 crops[strip] = cut(
                     ink, zoom, strip, HEADING * _letter_height(strip, ink, zoom, pitch), HEADING_MARGIN
                 )
-        strips = [strip for column in columns.values() for strip in column]
-        height = _line_height(strips, ink, zoom, table.pitch)
-        words = {strip for strip in strips if strip.length >= SHORT * height}
-        stacks = Stacks(ink, zoom, height, table.pitch, list(words), reader)
-        for column in columns.values():
-            crops |= _cut_words(ink, zoom, [strip for strip in column if strip in words], height, reader)
-            crops |= stacks.cut([strip for strip in column if strip not in words], column)
+        crops |= _cut_columns(ink, zoom, list(columns.values()), table.pitch, reader)
     for strip in plan.headings:
         height = HEADING * _letter_height(strip, ink, zoom, 2 * pitch)
         longer = _with_tail(strip, ink, zoom, height) if strip.length > TITLE * height else strip
@@ -56,20 +50,38 @@ def cut_lines(plan: PagePlan, ink: np.ndarray, zoom: float, reader: Reader) -> d
     return {strip: replace(crop, image=closed_up(crop.image)) for strip, crop in crops.items()}
 
 
-def _cut_words(
-    ink: np.ndarray, zoom: float, words: list[Strip], height: float, reader: Reader
+def _cut_columns(
+    ink: np.ndarray, zoom: float, columns: list[list[Strip]], pitch: float, reader: Reader
 ) -> dict[Strip, Crop]:
     """Each column has its own fit, since a clerk cramps his hand in a narrow one."""
+    strips = [strip for column in columns for strip in column]
+    height = _line_height(strips, ink, zoom, pitch)
+    fullest = max(columns, key=lambda column: sum(strip.length for strip in column), default=[])
+    first = _fit(ink, zoom, [strip for strip in fullest if strip.length >= SHORT * height], height, reader)
+    if first.size > 1:  # the hand is small, also in the columns that have too little to try
+        height, first = height / first.size, replace(first, size=1)
+    words = {strip for strip in strips if strip.length >= SHORT * height}
+    stacks = Stacks(ink, zoom, height, pitch, list(words), reader)
+    crops = {}
+    for column in columns:
+        own = [strip for strip in column if strip in words]
+        fit = first if column is fullest else _fit(ink, zoom, own, height, reader)
+        crops |= {strip: _fitted(ink, zoom, strip, height, fit) for strip in own}
+        crops |= stacks.cut([strip for strip in column if strip not in words], column)
+    return crops
 
-    def fitted(strip: Strip, fit: Fit) -> Crop:
-        crop = cut(ink, zoom, strip, height / fit.size)
-        method = cv2.INTER_AREA if fit.stretch < 1 else cv2.INTER_CUBIC
-        return replace(crop, image=cv2.resize(crop.image, None, fx=fit.stretch, fy=1, interpolation=method))
 
+def _fit(ink: np.ndarray, zoom: float, words: list[Strip], height: float, reader: Reader) -> Fit:
     starts = [part(strip, strip.left, min(strip.right, strip.left + TRIAL_LINE * height)) for strip in words]
-    trials = int(sum(strip.length for strip in starts) / (TRIAL * height))
-    fit = best_fit(lambda fit: [fitted(s, fit).image for s in starts[::trials]], reader) if trials else Fit()
-    return {strip: fitted(strip, fit) for strip in words}
+    if not (trials := int(sum(strip.length for strip in starts) / (TRIAL * height))):
+        return Fit()
+    return best_fit(lambda fit: [_fitted(ink, zoom, s, height, fit).image for s in starts[::trials]], reader)
+
+
+def _fitted(ink: np.ndarray, zoom: float, strip: Strip, height: float, fit: Fit) -> Crop:
+    crop = cut(ink, zoom, strip, height / fit.size)
+    method = cv2.INTER_AREA if fit.stretch < 1 else cv2.INTER_CUBIC
+    return replace(crop, image=cv2.resize(crop.image, None, fx=fit.stretch, fy=1, interpolation=method))
 
 
 def closed_up(line: np.ndarray) -> np.ndarray:

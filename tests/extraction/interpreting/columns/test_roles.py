@@ -141,8 +141,8 @@ def unruled(*ends):
 
 
 def test_parishes_that_follow_the_names_with_no_rule_between_get_their_column():
-    found = unruled("Kuopio", "Gustaf Adolfs", "Iisalmi", "", "", "Maaninka", "Keitele", "Kiuruvesi")
-    assert fields(found, "place_id")[:6] == ["kuopio", "hartola", "iisalmi", None, None, "maaninka"]
+    found = unruled("Kuopio", "Gustaf Adolfs", "Nilsiä", "", "", "Maaninka", "Keitele", "Kiuruvesi")
+    assert fields(found, "place_id")[:6] == ["kuopio", "hartola", "nilsia", None, None, "maaninka"]
     assert fields(found, "name_text")[:5] == (["Piga Anna Lovisa", "Dräng Johan Holmlund"] * 3)[:5]
 
 
