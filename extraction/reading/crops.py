@@ -62,7 +62,7 @@ def _cut_columns(
         height, first = height / first.size, replace(first, size=1)
     words = {strip for strip in strips if strip.length >= SHORT * height}
     stacks = Stacks(ink, zoom, height, pitch, list(words), reader)
-    crops = {}
+    crops: dict[Strip, Crop] = {}
     for column in columns:
         own = [strip for strip in column if strip in words]
         fit = first if column is fullest else _fit(ink, zoom, own, height, reader)
