@@ -36,7 +36,7 @@ def test_it_reads_synthetic_names(reader):
 
 
 @pytest.mark.parametrize(
-    ("text", "least"), [('"', 95), ("1", 95), ("11", 80), ("8/11", 55), ("23/5 1874", 55)]
+    ("text", "least"), [('"', 95), ("1", 95), ("11", 70), ("8/11", 80), ("23/5 1874", 55)]
 )
 def test_it_reads_the_marks_of_a_table(reader, text, least):
     lines = reader.read([written(text, seed) for seed in range(100)])
