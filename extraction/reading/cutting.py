@@ -11,6 +11,8 @@ from extraction.reading.plan import Strip
 END_MARGIN = 0.18
 ABOVE = 0.54  # capitals rise further than tails fall
 DARK = 170  # of 255
+# A line is resampled twice on its way to the reader, and linear steps blur small writing.
+KEEP_SHARP = cv2.INTER_CUBIC
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,5 @@ def cut(
     )
     to_ink = np.hstack([to_page[:, :2], (to_page[:, 2:] + 0.5) * zoom - 0.5])
     size = max(round((right - left) * zoom), 4), max(round(height * zoom), 4)
-    image = cv2.warpAffine(
-        ink, to_ink, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderValue=(255,)
-    )
+    image = cv2.warpAffine(ink, to_ink, size, flags=KEEP_SHARP | cv2.WARP_INVERSE_MAP, borderValue=(255,))
     return Crop(image, corners)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from extraction.reading.crops import cut_lines
-from extraction.reading.cutting import Crop
+from extraction.reading.cutting import KEEP_SHARP, Crop
 from extraction.reading.geometries import load_geometry
 from extraction.reading.ink import flatten, to_grey
 from extraction.reading.page import Page
@@ -60,7 +60,10 @@ def cut_opening(grey: np.ndarray, pages: list[PagePlan], reader: Reader) -> list
     scale = zoom / step
     ink = flatten(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
     zoom = max(zoom, 2.0)
-    return [cut_lines(page, page.page.straighten(ink, scale, zoom, fill=255), zoom, reader) for page in pages]
+    return [
+        cut_lines(page, page.page.straighten(ink, scale, zoom, fill=255, method=KEEP_SHARP), zoom, reader)
+        for page in pages
+    ]
 
 
 def _read(pages: list[PagePlan], crops: list[dict[Strip, Crop]], reader: Reader) -> list[dict[Strip, Line]]:

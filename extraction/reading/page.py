@@ -28,13 +28,18 @@ class Page:
         return tuple((round(x), round(y)) for x, y in _sample(self.grid, where)[0].tolist())
 
     def straighten(
-        self, image: np.ndarray, scale: float = 1.0, zoom: float = 1.0, fill: int = 0
+        self,
+        image: np.ndarray,
+        scale: float = 1.0,
+        zoom: float = 1.0,
+        fill: int = 0,
+        method: int = cv2.INTER_LINEAR,
     ) -> np.ndarray:
         """This page out of `image`, which is the scan at `scale`, enlarged by `zoom`."""
         grid = (self.grid + 0.5) * scale - 0.5
         if zoom != 1:
             grid = cv2.resize(grid, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR)
-        return cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderValue=fill)  # type: ignore[call-overload]
+        return cv2.remap(image, grid, None, method, borderValue=fill)  # type: ignore[call-overload]
 
 
 def deskew(key_points: np.ndarray, scale: float) -> list[Page]:
