@@ -18,7 +18,8 @@ from records.gazetteer import Gazetteer
 DIRECTIONS = Phrases({Direction(way): listed for way, listed in WORDS["directions"].items()})
 LEAST_STRENGTH, LEAST_ON_SCAN, LEAST_LEAD = 4.5, 8.0, 1.9
 ONE_DIGIT_OFF = 0.008  # how likely a year is, beside the one that was read
-FINNISH_FROM, EARLY_FINNISH_TITLE = 1850, 0.02  # until then nearly all books were kept in Swedish
+# Nearly all books were kept in Swedish until the first of these years, and Finnish was usual by the second.
+FINNISH_RARE, FINNISH_USUAL, EARLY_FINNISH_TITLE = 1840, 1880, 0.02
 OVERWRITTEN_UNTIL = 35  # old forms were still in use in the 1930s
 _FIGURES = re.compile(r"[0-9](?:[ .,_/]{0,3}[0-9])*")
 _YEAR_WORD = re.compile(r"(?:\b[åa]r|[vw]uon+a|\b[vw]\.|anno)\W*$", re.IGNORECASE)
@@ -77,11 +78,24 @@ def _years_in(text: str) -> dict[int, float]:
         groups = re.findall(r"[0-9]+", match[0])
         whole = [group for group in groups if len(group) == 4]
         for digits in whole or ["".join(groups)]:
-            for year, likelihood in _readings(digits, announced, finnish):
-                if FIRST_YEAR <= year <= LAST_YEAR:
-                    too_early = EARLY_FINNISH_TITLE if finnish and year < FINNISH_FROM else 1
-                    years[year] = max(years.get(year, 0.0), likelihood * too_early)
+            readings = [
+                (year, likelihood)
+                for year, likelihood in _readings(digits, announced, finnish)
+                if FIRST_YEAR <= year <= LAST_YEAR
+            ]
+            for year, likelihood in _in_finnish(readings) if finnish and readings else readings:
+                years[year] = max(years.get(year, 0.0), likelihood)
     return years
+
+
+def _in_finnish(readings: list[tuple[int, float]]) -> list[tuple[int, float]]:
+    """The language favours the later readings, but makes the title as a whole no less believable."""
+    weighed = []
+    for year, likelihood in readings:
+        earliness = min(max((FINNISH_USUAL - year) / (FINNISH_USUAL - FINNISH_RARE), 0), 1)
+        weighed.append((year, likelihood * EARLY_FINNISH_TITLE**earliness))
+    scale = max(before for _, before in readings) / max(after for _, after in weighed)
+    return [(year, likelihood * scale) for year, likelihood in weighed]
 
 
 def _readings(digits: str, announced: bool, finnish: bool) -> list[tuple[int, float]]:

@@ -18,7 +18,7 @@ from extraction.interpreting.dates import FIRST_YEAR, LAST_YEAR, parse_date
 from extraction.interpreting.drafts import Draft
 from extraction.interpreting.facts import BookFacts
 from extraction.interpreting.text import fold
-from extraction.interpreting.titles import FINNISH_FROM, years_titled
+from extraction.interpreting.titles import years_titled
 from records.cells import Line
 from records.reasons import Reason
 from records.roles import Role
@@ -29,7 +29,7 @@ _DECADES = (1795, 1805, 1825, 1845, 1865, 1875, 1885, 1905, 1915, 1925, 1945)
 _IMAGES = (0.4, 1.7, 4.4, 6.9, 8.8, 9.3, 11.7, 14.0, 7.3, 1.5, 0.2)
 # Flattened, so that a clear title of a rare year still stands.
 USUAL = np.sqrt(np.interp(YEARS, _DECADES, _IMAGES) / max(_IMAGES))
-FINNISH_TOO_EARLY = 0.15
+FINNISH_FROM, FINNISH_TOO_EARLY = 1850, 0.15
 _FINNISH = re.compile(r"piika|renki|poika|tytär|vaimo|itsell|loinen|talo[nl]|torppa|perhe", re.IGNORECASE)
 OUT_OF_RANGE = 1e-4  # a book's stated years are wrong now and then
 LEAST_PROBABILITY, SURE = 0.55, 0.9
@@ -42,6 +42,7 @@ YEAR_BETWEEN_ROWS, OTHER_YEAR_WRITTEN, NEW_PAGE, NOTHING_TO_GO_BY = 6.0, 3.0, 1.
 MISREAD_MONTHS, UNANNOUNCED = 3.0, 3.0
 TITLED_OPENING = -2.5  # at the least: a quiet year may pass between two openings
 BARE_YEAR_BETWEEN_ROWS = 9.0  # with a month's name it may only head that month
+LATE_SIGN = 2  # entries under a year's title: the first may be too badly read to show the new year
 LEAST_CUT = -4.0
 SKIPPED_YEAR, ANY_YEAR = 0.02, 1e-7
 
@@ -135,6 +136,7 @@ def _cuts(drafts: Sequence[Draft]) -> dict[int, float | None]:
     cuts: dict[int, float | None] = {0: None}
     numbers: dict[object, int] = {}
     written_year = None
+    announced = -math.inf  # the last entry under a year between the rows
     page_titled = any(map(years_titled, drafts[0].titles))
     numbered = [draft.number for draft in drafts if draft.number]
     restarts = sum(_number_sign(*pair) > 0 for pair in pairwise(numbered))
@@ -164,7 +166,11 @@ def _cuts(drafts: Sequence[Draft]) -> dict[int, float | None]:
         titled = bool(draft.titles) and any(map(years_titled, draft.titles))
         if new_page:
             page_titled = titled
-        elif draft.sheet.scanned and not titled and by_month > 0:
+        elif titled:
+            announced = index
+        elif index - announced <= LATE_SIGN:
+            continue
+        elif draft.sheet.scanned and by_month > 0:
             # Months are misread in runs, and a clerk who heads a page with its year heads a new year too.
             by_month -= MISREAD_MONTHS + UNANNOUNCED * page_titled
         odds = NO_SIGN + by_month + by_number

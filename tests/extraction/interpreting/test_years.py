@@ -110,3 +110,16 @@ def test_a_page_in_finnish_is_from_the_later_of_two_readings():
 def test_a_clear_early_year_is_believed():
     swedish = PLAIN.replace("Piika", "Pigan").replace("Renki", "Drängen")
     assert entries(swedish, titles=["år 1812"], facts=BookFacts())[0].year == 1812
+
+
+def test_a_clear_early_year_in_finnish_is_not_moved_a_decade_on():
+    found = entries(PLAIN, titles=["vuonna 1844"], facts=BookFacts(None, 1836, 1856))
+    assert set(fields(found, "year")) == {1844}
+
+
+def test_numbers_that_restart_just_under_a_year_are_that_same_new_year():
+    rows = page(*[""] * 7, numbers=[42, 43, 44, "", 2, 3, 4]).splitlines()
+    rows.insert(3, " | | | | |")
+    titles = ["1885", title("1886.", top=3 * ROW + 5)]
+    found = entries(table("\n".join(rows), top=0), titles=titles, facts=BookFacts(None, 1880, 1890))
+    assert fields(found, "year") == [1885] * 3 + [1886] * 4
