@@ -61,7 +61,9 @@ def direct_pages(pages: Sequence[Page], facts: BookFacts, linker: Linker) -> lis
             (None, None) if lists_both(sheet) else _told(page, facts, linker)
         )
     for left, right, continues in pairs:
-        if continues and (one_list or votes[True] > 1):
+        # Two lists' months may meet by chance, and a title stands at its list's start: on the left.
+        sure = votes[True] > 1 or (one_list and (left.sheet.direction or _counted_on(left, right)))
+        if continues and sure:
             _share(left.sheet, right.sheet)
     _from_like_pages([page.sheet for page in pages if not lists_both(page.sheet)])
     if votes[False] > 2 * votes[True]:
@@ -119,22 +121,28 @@ def _by_place_heading(sheet: Sheet) -> Direction | None:
     return said[0] if len(said) == 1 else None
 
 
-def _continues(left: Page, right: Page) -> bool | None:
-    """Whether the right page goes on from the left one; None where nothing shows it."""
-    before, after = ([draft.number for draft in page.drafts if draft.number] for page in (left, right))
+def _counted_on(left: Page, right: Page) -> bool:
+    """Whether the right page's numbers or totals go on from the left one's."""
+    before, after = _numbers(left), _numbers(right)
     # The numbers at a page's ends are the likeliest to be lost.
     unnumbered = sum(not draft.number for draft in (*left.drafts[-ENDS:], *right.drafts[:ENDS]))
     if before and after and 0 <= after[0] - before[-1] <= 3 + unnumbered * left.sheet.scanned:
         return True
     if before and after and left.sheet.scanned and (after[0] - before[-1]) % 100 == 1 and before[-1] > 100:
         return True  # a page's hundreds are all misread alike, or lost in the gutter
-    if (
+    return bool(
         left.totals
         and right.totals
         and right.totals[0].position == 0
         and _figures(left.totals[-1]) & _figures(right.totals[0])
-    ):
+    )
+
+
+def _continues(left: Page, right: Page) -> bool | None:
+    """Whether the right page goes on from the left one; None where nothing shows it."""
+    if _counted_on(left, right):
         return True
+    before, after = _numbers(left), _numbers(right)
     months, later = _months(left), _months(right)
     new_year = bool(months and later and months[-1] - later[0] >= 8 and months[0] > later[0] + 2)
     if _plainly_numbered(left) and _plainly_numbered(right):
@@ -144,6 +152,10 @@ def _continues(left: Page, right: Page) -> bool | None:
     return (
         False if later[0] < months[-1] - 1 else True if months[0] < months[-1] <= min(later[:ENDS]) else None
     )
+
+
+def _numbers(page: Page) -> list[int]:
+    return [draft.number for draft in page.drafts if draft.number]
 
 
 def _figures(total: Total) -> set[int]:

@@ -107,3 +107,13 @@ def test_a_loosely_read_title_needs_its_side_to_bear_it_out(side, direction):
 def test_the_heading_over_the_males_is_no_word_for_arrivals():
     title = framed("Mankon . Aurkon", {4: ("o", 0.1), 5: ("m", 0.3), 6: ("n", 0.2), 7: ("e", 0.3)})
     assert entries(PLAIN, titles=[Heading(Side.LEFT, title)])[0].direction is None
+
+
+@pytest.mark.parametrize(("titled", "found"), [(Side.LEFT, ["out", "out"]), (Side.RIGHT, [None, "out"])])
+def test_months_that_run_on_carry_a_title_only_to_the_right(titled, found):
+    def page(side, *dates):
+        return table("\n".join(f"{date} | Renki Antti Hiltunen | Kuopio | 1 |" for date in dates), side)
+
+    pages = page(Side.LEFT, "3/2", "9/2", "4/3"), page(Side.RIGHT, "8/3", "2/4", "6/5")
+    moves = entries(*pages, titles=[Heading(titled, framed("Utflyttade"))])
+    assert fields(moves, "direction")[::3] == found
