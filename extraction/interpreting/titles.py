@@ -20,6 +20,7 @@ LEAST_STRENGTH, LEAST_ON_SCAN, LEAST_LEAD = 4.5, 8.0, 1.9
 ONE_DIGIT_OFF = 0.008  # how likely a year is, beside the one that was read
 # Nearly all books were kept in Swedish until the first of these years, and Finnish was usual by the second.
 FINNISH_RARE, FINNISH_USUAL, EARLY_FINNISH_TITLE = 1840, 1880, 0.02
+NO_YEAR = 0.05  # how likely any year is, beside a reading that has none
 OVERWRITTEN_UNTIL = 35  # old forms were still in use in the 1930s
 _FIGURES = re.compile(r"[0-9](?:[ .,_/]{0,3}[0-9])*")
 _YEAR_WORD = re.compile(r"(?:\b[åa]r|[vw]uon+a|\b[vw]\.|anno)\W*$", re.IGNORECASE)
@@ -65,7 +66,9 @@ def years_titled(line: Line) -> dict[int, float]:
     for text, probability in readings.items():
         for year, likelihood in _years_in(text).items():
             years[year] = years.get(year, 0.0) + likelihood * probability / total
-    return years
+    # A printed `18` is often left unfilled, and then its unlikely readings say nothing.
+    silent = sum(probability for text, probability in readings.items() if not _years_in(text)) / total
+    return {year: likelihood for year, likelihood in years.items() if likelihood > NO_YEAR * silent}
 
 
 @lru_cache(4096)

@@ -123,3 +123,10 @@ def test_numbers_that_restart_just_under_a_year_are_that_same_new_year():
     titles = ["1885", title("1886.", top=3 * ROW + 5)]
     found = entries(table("\n".join(rows), top=0), titles=titles, facts=BookFacts(None, 1880, 1890))
     assert fields(found, "year") == [1885] * 3 + [1886] * 4
+
+
+def test_a_printed_century_with_no_year_after_it_is_no_witness():
+    filled = framed("vuonna 1906", {9: ("1", 0.1), 10: ("0", 0.3)})
+    blank = framed("för år 18", {8: ("0", 0.1)})
+    titles = [Heading(Side.LEFT, line) for line in (filled, blank)]
+    assert entries(PLAIN, titles=titles, facts=BookFacts(None, 1903, 1932))[0].year == 1906
