@@ -24,6 +24,7 @@ NO_YEAR = 0.05  # how likely any year is, beside a reading that has none
 OVERWRITTEN_UNTIL = 35  # old forms were still in use in the 1930s
 _FIGURES = re.compile(r"[0-9](?:[ .,_/]{0,3}[0-9])*")
 _YEAR_WORD = re.compile(r"(?:\b[åa]r|[vw]uon+a|\b[vw]\.|anno)\W*$", re.IGNORECASE)
+_FINNISH_YEAR = re.compile(r"[vw]uon+a", re.IGNORECASE)
 _LIKE_DIGITS = re.compile(r"(?<=[0-9])[oOlIgqb](?=[0-9]|\W*$)|(?<![^\W\d])[lI/](?=[789][0-9]{2})")
 _AS_DIGITS = str.maketrans("oOlI/gqb", "00111996")
 _SPAN = re.compile(r"1[789][0-9]{2} ?[-–] ?1[789][0-9]{2}")
@@ -53,7 +54,7 @@ def month_titled(text: str) -> int | None:
 
 
 def years_titled(line: Line) -> dict[int, float]:
-    """The years that a title may give, each with a likelihood of at most 1."""
+    """The years that a title may give, each with a likelihood: 1 for one that is clearly written."""
     first_digit = next((index for index, char in enumerate(line.text) if char.isdigit()), None)
     if first_digit is None:
         return {}
@@ -68,7 +69,8 @@ def years_titled(line: Line) -> dict[int, float]:
             years[year] = years.get(year, 0.0) + likelihood * probability / total
     # A printed `18` is often left unfilled, and then its unlikely readings say nothing.
     silent = sum(probability for text, probability in readings.items() if not _years_in(text)) / total
-    return {year: likelihood for year, likelihood in years.items() if likelihood > NO_YEAR * silent}
+    years = {year: likelihood for year, likelihood in years.items() if likelihood > NO_YEAR * silent}
+    return _in_finnish(years) if years and _FINNISH_YEAR.search(line.text) else years
 
 
 @lru_cache(4096)
@@ -77,28 +79,28 @@ def _years_in(text: str) -> dict[int, float]:
     text = _LIKE_DIGITS.sub(lambda match: match[0].translate(_AS_DIGITS), _SPAN.sub(" ", text))
     for match in _FIGURES.finditer(text):
         word = _YEAR_WORD.search(text, 0, match.start())
-        announced, finnish = bool(word), bool(word and "uon" in word[0].lower())
+        announced, finnish = bool(word), bool(word and _FINNISH_YEAR.match(word[0]))
         groups = re.findall(r"[0-9]+", match[0])
         whole = [group for group in groups if len(group) == 4]
         for digits in whole or ["".join(groups)]:
-            readings = [
-                (year, likelihood)
-                for year, likelihood in _readings(digits, announced, finnish)
-                if FIRST_YEAR <= year <= LAST_YEAR
-            ]
-            for year, likelihood in _in_finnish(readings) if finnish and readings else readings:
-                years[year] = max(years.get(year, 0.0), likelihood)
+            for year, likelihood in _readings(digits, announced, finnish):
+                if FIRST_YEAR <= year <= LAST_YEAR:
+                    years[year] = max(years.get(year, 0.0), likelihood)
     return years
 
 
-def _in_finnish(readings: list[tuple[int, float]]) -> list[tuple[int, float]]:
-    """The language favours the later readings, but makes the title as a whole no less believable."""
-    weighed = []
-    for year, likelihood in readings:
-        earliness = min(max((FINNISH_USUAL - year) / (FINNISH_USUAL - FINNISH_RARE), 0), 1)
-        weighed.append((year, likelihood * EARLY_FINNISH_TITLE**earliness))
-    scale = max(before for _, before in readings) / max(after for _, after in weighed)
-    return [(year, likelihood * scale) for year, likelihood in weighed]
+def _in_finnish(years: dict[int, float]) -> dict[int, float]:
+    """The language favours the later years, but makes what is plainly written no less believable."""
+    best = max(years.values())
+    plain = min(year for year, likelihood in years.items() if likelihood >= best / 2)
+    return {
+        year: likelihood * _finnish_share(year) / _finnish_share(plain) for year, likelihood in years.items()
+    }
+
+
+def _finnish_share(year: int) -> float:
+    earliness = min(max((FINNISH_USUAL - year) / (FINNISH_USUAL - FINNISH_RARE), 0), 1)
+    return float(EARLY_FINNISH_TITLE**earliness)
 
 
 def _readings(digits: str, announced: bool, finnish: bool) -> list[tuple[int, float]]:

@@ -130,3 +130,8 @@ def test_a_printed_century_with_no_year_after_it_is_no_witness():
     blank = framed("för år 18", {8: ("0", 0.1)})
     titles = [Heading(Side.LEFT, line) for line in (filled, blank)]
     assert entries(PLAIN, titles=titles, facts=BookFacts(None, 1903, 1932))[0].year == 1906
+
+
+def test_the_language_does_not_turn_an_early_year_into_its_runner_up():
+    heading = Heading(Side.LEFT, framed("vuonna 1825", {9: ("3", 0.1)}))
+    assert entries(PLAIN, titles=[heading], facts=BookFacts(None, 1817, 1837))[0].year == 1825
