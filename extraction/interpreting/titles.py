@@ -55,6 +55,17 @@ def month_titled(text: str) -> int | None:
 
 def years_titled(line: Line) -> dict[int, float]:
     """The years that a title may give, each with a likelihood: 1 for one that is clearly written."""
+    years = years_read(line)
+    return _in_finnish(years) if years and _FINNISH_YEAR.search(line.text) else years
+
+
+def span_end(text: str) -> int | None:
+    """The last year of a title such as `1925-1927`."""
+    return max((int(span[-4:]) for span in _SPAN.findall(text)), default=None)
+
+
+def years_read(line: Line) -> dict[int, float]:
+    """As `years_titled`, but by the figures alone."""
     first_digit = next((index for index, char in enumerate(line.text) if char.isdigit()), None)
     if first_digit is None:
         return {}
@@ -69,8 +80,7 @@ def years_titled(line: Line) -> dict[int, float]:
             years[year] = years.get(year, 0.0) + likelihood * probability / total
     # A printed `18` is often left unfilled, and then its unlikely readings say nothing.
     silent = sum(probability for text, probability in readings.items() if not _years_in(text)) / total
-    years = {year: likelihood for year, likelihood in years.items() if likelihood > NO_YEAR * silent}
-    return _in_finnish(years) if years and _FINNISH_YEAR.search(line.text) else years
+    return {year: likelihood for year, likelihood in years.items() if likelihood > NO_YEAR * silent}
 
 
 @lru_cache(4096)

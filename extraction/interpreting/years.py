@@ -18,7 +18,7 @@ from extraction.interpreting.dates import FIRST_YEAR, LAST_YEAR, parse_date
 from extraction.interpreting.drafts import Draft
 from extraction.interpreting.facts import BookFacts
 from extraction.interpreting.text import fold
-from extraction.interpreting.titles import years_titled
+from extraction.interpreting.titles import years_read, years_titled
 from records.cells import Line
 from records.reasons import Reason
 from records.roles import Role
@@ -32,6 +32,10 @@ USUAL = np.sqrt(np.interp(YEARS, _DECADES, _IMAGES) / max(_IMAGES))
 FINNISH_FROM, FINNISH_TOO_EARLY = 1850, 0.15
 _FINNISH = re.compile(r"piika|renki|poika|tytär|vaimo|itsell|loinen|talo[nl]|torppa|perhe", re.IGNORECASE)
 OUT_OF_RANGE = 1e-4  # a book's stated years are wrong now and then
+TITLED_OUT_OF_RANGE = 0.5  # a year that the book's own titles reach to
+CLEAR_TITLE = 0.9
+RANGE_SLIP = 35  # years: a lone title further than this past the range has a misread digit
+TITLE_RUN = 2  # years between two titles that bear each other out
 LEAST_PROBABILITY, SURE = 0.55, 0.9
 
 # Log odds of a new year between two entries: with no sign, and what each sign adds.
@@ -65,7 +69,7 @@ class Stretch:
 
 
 def assign_years(series: Sequence[Sequence[Draft]], facts: BookFacts) -> None:
-    allowed = _allowed(facts)
+    allowed = _allowed(facts, [title for drafts in series for draft in drafts for title in draft.titles])
     chains = [_stretches(drafts, allowed, facts) for drafts in series if drafts]
     for chain in chains:
         _decode(chain)
@@ -97,11 +101,21 @@ def _page_tops(chain: list[Stretch]) -> list[Stretch]:
     ]
 
 
-def _allowed(facts: BookFacts) -> np.ndarray:
+def _allowed(facts: BookFacts, titles: Sequence[Line]) -> np.ndarray:
+    """The prior of each year. Clearly written titles widen the stated range."""
     if facts.first_year is None and facts.last_year is None:
         return USUAL
-    inside = ((facts.first_year or FIRST_YEAR) <= YEARS) & ((facts.last_year or LAST_YEAR) >= YEARS)
-    return np.where(inside, 1.0, OUT_OF_RANGE)
+    first, last = facts.first_year or FIRST_YEAR, facts.last_year or LAST_YEAR
+    readings = ([year for year, odds in years_read(title).items() if odds >= CLEAR_TITLE] for title in titles)
+    clear = {min(years) for years in readings if years and not any(first <= year <= last for year in years)}
+    believed = [
+        year
+        for year in clear
+        if last < year <= last + RANGE_SLIP or any(0 < abs(year - other) <= TITLE_RUN for other in clear)
+    ]
+    inside = (first <= YEARS) & (last >= YEARS)
+    titled = (min([first, *believed]) <= YEARS) & (max([last, *believed]) >= YEARS)
+    return np.select([inside, titled], [1.0, TITLED_OUT_OF_RANGE], OUT_OF_RANGE)
 
 
 def _stretches(drafts: Sequence[Draft], allowed: np.ndarray, facts: BookFacts) -> list[Stretch]:

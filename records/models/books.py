@@ -7,6 +7,13 @@ from records.cells import OpeningCells
 from records.models.places import Parish
 
 DIRECTIONS = [("in", "in"), ("out", "out")]
+# Raise it when stored books must gain what the interpreter now gives. The next command interprets them again.
+INTERPRETER_VERSION = 1
+
+
+def current_interpreter() -> int:
+    """A function, so that raising the version needs no migration."""
+    return INTERPRETER_VERSION
 
 
 class Book(models.Model):
@@ -31,6 +38,10 @@ class Book(models.Model):
         "Run", null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
     )
     added = models.DateTimeField(auto_now_add=True)
+    interpreter_version = models.PositiveSmallIntegerField(  # that made its records
+        default=current_interpreter, db_index=True, editable=False
+    )
+    embargo = models.JSONField(default=dict, editable=False)  # why its records count as late as they do
 
     class Meta:
         ordering = ["title"]
@@ -52,6 +63,8 @@ class Opening(models.Model):
     height = models.PositiveIntegerField(default=0)
     sshy_url = models.URLField("page at SSHY", blank=True, max_length=300)
     remark = models.TextField(blank=True)  # why the published run found no records here
+    # For the embargo: the last year that anything on it can be from, in a record or not.
+    latest_year = models.PositiveSmallIntegerField(null=True, editable=False)
 
     class Meta:
         ordering = ["book", "number", "id"]

@@ -12,6 +12,7 @@ class Release(models.Model):
     last_public_year = models.PositiveSmallIntegerField()
     citation = models.TextField()
     files = models.JSONField()  # by name: `stored` (its name in the storage), `bytes` and `sha256`
+    withdrawn = models.TextField(blank=True)  # why it is no longer offered
 
     class Meta:
         ordering = ["-created"]

@@ -64,6 +64,14 @@ def test_titles(written, facts, year):
     assert entries(PLAIN, titles=[written], facts=facts)[0].year == year
 
 
+@pytest.mark.parametrize("written", [range(1917, 1933), range(1898, 1906), [1928], [1961, 1962]])
+def test_clear_titles_outrank_the_stated_range(written):
+    pages = [
+        opening(PLAIN, titles=[f"vuonna {year}"], number=number) for number, year in enumerate(written, 20)
+    ]
+    assert years(pages, BookFacts(None, 1903, 1920))[::5] == list(written)
+
+
 def test_a_clear_title_on_the_first_image_is_believed():
     found = interpret([opening(PLAIN, titles=["1882"], number=1)], BookFacts(None, 1881, 1887)).entries
     assert (found[0].year, found[0].doubtful.get("year")) == (1882, None)
