@@ -29,7 +29,6 @@ from records.parameters import BadParameters
 from records.selection import Selection
 
 GZIP_WINDOW = 16 + zlib.MAX_WBITS
-STALLED_SECONDS = 120  # a client that takes nothing for so long loses its slot
 
 
 class Download(PublicView):
@@ -65,8 +64,6 @@ def send(
     def in_slot() -> Iterator[bytes]:
         with download_slot(request):
             yield b""
-            if client := request.META.get("gunicorn.socket"):
-                client.settimeout(STALLED_SECONDS)
             if request.method != "HEAD":
                 yield from pieces
 
