@@ -1,7 +1,7 @@
 from importlib import import_module
 
 from django.apps import AppConfig
-from django.db.models.signals import post_migrate
+from django.db.models.signals import post_delete, post_migrate
 
 
 class RecordsConfig(AppConfig):
@@ -9,3 +9,4 @@ class RecordsConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(import_module("records.places").store_after_migrating, sender=self)
+        post_delete.connect(import_module("records.pages.copies").discard_with_book, sender="records.Book")

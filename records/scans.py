@@ -43,6 +43,8 @@ SUFFIXES = frozenset(
 DRAWN_PDF_DPI = 200  # for a page that holds no picture to take the resolution from
 PICTURE_SHARE = 0.1  # of a PDF page: anything smaller is a logo or a stamp
 A_HAIR_LESS = 1 - 2e-5  # PDFium rounds sizes up, and would then blur a picture by resampling it
+LEAST_DRAFT = 0.75  # of a preview's size: a JPEG is decoded at half size or less, if that leaves so much
+STRIP_HEIGHT = 128  # pixels
 END_OF_IMAGE = b"\xff\xd9"  # in JPEG and in JPEG 2000
 TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -77,6 +79,44 @@ def decode(scan: ScanFile, frame: int = 0, *, grey: bool = False) -> np.ndarray:
     if all(np.array_equal(pixels[..., 0], pixels[..., channel]) for channel in (1, 2)):
         return np.ascontiguousarray(pixels[..., 0])
     return np.ascontiguousarray(pixels[..., ::-1])
+
+
+def preview(scan: ScanFile, frame: int, longest_side: int) -> Image.Image:
+    """The upright picture in grey or RGB, shrunk to fit. It takes a fraction of the memory of `decode`."""
+    with _opened(scan) as file:
+        if _is_pdf(file):
+            return _render_pdf(file, frame, longest_side)
+        with _image(file) as image:
+            _seek(image, frame)
+            _check(image, file)
+            turn = TURNS.get(_pending_turn(image))
+            least = LEAST_DRAFT * longest_side / max(image.size)
+            image.draft(None, (math.ceil(image.width * least), math.ceil(image.height * least)))
+            picture = _shrunk(image, longest_side)
+            del image
+    return picture if turn is None else picture.transpose(turn)
+
+
+def _shrunk(image: Image.Image, longest_side: int) -> Image.Image:
+    """Strip by strip, so that the full picture is in memory only once."""
+    image.load()
+    scale = min(1, longest_side / max(image.size))
+    width, height = (max(1, round(side * scale)) for side in image.size)
+    strips = [
+        (0, top, image.width, min(top + STRIP_HEIGHT, image.height))
+        for top in range(0, image.height, STRIP_HEIGHT)
+    ]
+    deep = _is_deep(image)
+    brightest = max(float(_levels(image.crop(strip)).max()) for strip in strips) if deep else None
+    small = Image.new("L" if deep or image.mode in ("1", "L") else "RGB", (width, height))
+    step = image.height / height
+    for top in range(0, height, STRIP_HEIGHT):
+        bottom = min(top + STRIP_HEIGHT, height)
+        first, last = top * step, min(bottom * step, image.height)
+        strip = Image.fromarray(_eight_bit(image, (0, int(first), image.width, math.ceil(last)), brightest))
+        area = (0, first - int(first), image.width, last - int(first))
+        small.paste(strip.resize((width, bottom - top), Image.Resampling.HAMMING, area), (0, top))
+    return small
 
 
 def measure(scan: ScanFile, frame: int = 0) -> tuple[int, int]:
@@ -206,14 +246,26 @@ def _load_image(file: IO[bytes], frame: int) -> Image.Image:
         return image if turn is None else image.transpose(turn)
 
 
-def _eight_bit(picture: Image.Image) -> np.ndarray:
-    if picture.mode.startswith(("I", "F")):  # Pillow would clip these to white
-        deep = np.nan_to_num(np.asarray(picture, dtype=np.float32)).clip(min=0)
-        brightest = float(deep.max())
+def _is_deep(picture: Image.Image) -> bool:
+    return picture.mode.startswith(("I", "F"))
+
+
+def _levels(picture: Image.Image) -> np.ndarray:
+    return np.nan_to_num(np.asarray(picture, dtype=np.float32)).clip(min=0)
+
+
+def _eight_bit(
+    whole: Image.Image, part: tuple[int, int, int, int] | None = None, brightest: float | None = None
+) -> np.ndarray:
+    """For a part of a picture of over eight bits, give the `brightest` level of the whole."""
+    picture = whole.crop(part) if part else whole
+    if _is_deep(picture):  # Pillow would clip these to white
+        deep = _levels(picture)
+        brightest = float(deep.max()) if brightest is None else brightest
         # Scanners keep 10, 12 or 14 bits in a file of 16.
         white = next((w for w in (1, 255, 1023, 4095, 16383, 65535) if brightest <= w), brightest)
         pixels = np.rint(deep * (255 / white)).astype(np.uint8)
-        zero_is_white = getattr(picture, "tag_v2", {}).get(TiffImagePlugin.PHOTOMETRIC_INTERPRETATION) == 0
+        zero_is_white = getattr(whole, "tag_v2", {}).get(TiffImagePlugin.PHOTOMETRIC_INTERPRETATION) == 0
         return 255 - pixels if zero_is_white else pixels
     if picture.has_transparency_data:
         picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
@@ -264,10 +316,10 @@ def _pdf_size(page: pdfium.PdfPage, scale: float) -> tuple[int, int]:
     return width, height
 
 
-def _render_pdf(file: IO[bytes], frame: int) -> Image.Image:
+def _render_pdf(file: IO[bytes], frame: int, longest_side: float = math.inf) -> Image.Image:
     with _pdf_page(file, frame) as page:
         scale = _pdf_scale(page)
-        _pdf_size(page, scale)
+        scale *= min(1, longest_side / max(_pdf_size(page, scale)))
         for picture in page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE], max_depth=1):
             left, bottom, right, top = picture.get_bounds()
             x, y = (left + right) / 2, (bottom + top) / 2

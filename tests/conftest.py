@@ -12,7 +12,6 @@ from urllib.parse import quote
 import cv2
 import pytest
 from django.conf import settings as django_settings
-from django.core.cache import caches
 from django.utils import translation
 
 from extraction.training.openings.samples import BOOKS, sample_openings
@@ -67,7 +66,6 @@ def _own_storage(request):
     if DATABASE_FIXTURES & set(request.fixturenames) or request.node.get_closest_marker("django_db"):
         folder = request.getfixturevalue("tmp_path_factory").mktemp("storage")
         request.getfixturevalue("settings").MEDIA_ROOT = folder
-        caches["crops"].clear()
 
 
 @pytest.fixture(autouse=True)

@@ -1,26 +1,22 @@
-"""Rows cut from scans, and whole scans, as JPEG for browsers.
+"""Rows and cells cut from scans, as JPEG for browsers.
 
 Nothing here asks who may look: the views do, before every call.
 """
 
 import hashlib
-from io import BytesIO
 
-from django.core.cache import caches
+from django.http import HttpRequest
 from PIL import Image, ImageOps, ImageStat
 
-from records import scans
 from records.cells import Box
 from records.models import Opening
+from records.pages import copies
 
-JPEG_QUALITY = 85
-KEPT_SECONDS = 30 * 24 * 3600
 # Tall letters and added lines reach past their row, so a cut takes in a little of the neighbours.
 MARGIN = 0.012  # of the scan's width
 VEIL = 0.55  # how far the margin is faded, so that the row stands out
 PAPER, INK = (236, 226, 205), (24, 18, 12)
 DARKEST_PAPER = 50  # anything darker is not paper, and is left dark
-LONGEST_SIDE = 6000  # pixels; phones refuse much larger images
 
 
 def with_margin(opening: Opening, box: Box) -> Box | None:
@@ -37,38 +33,23 @@ def with_margin(opening: Opening, box: Box) -> Box | None:
     )
 
 
-def version(opening: Opening, box: Box | None = None) -> str:
-    """Changes whenever the picture would: the key in the cache, and the ETag."""
-    facts = (opening.sha256, opening.scan.name, opening.frame, box, MARGIN, VEIL, PAPER, JPEG_QUALITY)
+def version(opening: Opening, box: Box) -> str:
+    """Changes whenever the cut would."""
+    facts = (copies.version(opening), box, MARGIN, VEIL, PAPER)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
 
-def cut(opening: Opening, box: Box) -> bytes:
+def cut(request: HttpRequest, opening: Opening, box: Box) -> bytes:
     """The box, made easy to read, with a faded margin."""
     frame = with_margin(opening, box)
     if frame is None:
         raise ValueError(f"{box} is not on the scan of {opening}")
-    key = version(opening, box)
-    jpeg: bytes | None = caches["crops"].get(key)
-    if jpeg is None:
-        piece = _brightened(_upright(opening).crop(frame))
-        left, top = frame[:2]
-        row = (box[0] - left, box[1] - top, box[2] - left, box[3] - top)
-        veiled = piece.point(lambda level: round(level + VEIL * (255 - level)))
-        veiled.paste(piece.crop(row), row)
-        jpeg = _jpeg(veiled)
-        caches["crops"].set(key, jpeg, KEPT_SECONDS)
-    return jpeg
-
-
-def whole(opening: Opening) -> bytes:
-    """The upright scan. Browsers cannot show TIFF or PDF, and could turn a JPEG differently.
-
-    Only browsers keep it: the cache is bounded by its number of files, and these would make it gigabytes.
-    """
-    scan = _upright(opening)
-    scan.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    return _jpeg(scan)
+    piece = _brightened(copies.part(request, opening, frame))
+    scale = piece.width / (frame[2] - frame[0])
+    left, top, right, bottom = (round((edge - frame[side % 2]) * scale) for side, edge in enumerate(box))
+    veiled = piece.point(lambda level: round(level + VEIL * (255 - level)))
+    veiled.paste(piece.crop((left, top, right, bottom)), (left, top))
+    return copies.jpeg(veiled)
 
 
 def _brightened(piece: Image.Image) -> Image.Image:
@@ -87,15 +68,3 @@ def _brightened(piece: Image.Image) -> Image.Image:
         midpoint=level,
         whitepoint=min(2 * level, 255),
     )
-
-
-def _upright(opening: Opening) -> Image.Image:
-    with opening.scan.open("rb") as file:
-        pixels = scans.decode(file, opening.frame)
-    return Image.fromarray(pixels if pixels.ndim == 2 else pixels[..., ::-1])
-
-
-def _jpeg(picture: Image.Image) -> bytes:
-    encoded = BytesIO()
-    picture.save(encoded, "JPEG", quality=JPEG_QUALITY)
-    return encoded.getvalue()

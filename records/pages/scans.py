@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from records import visibility
 from records.models import Opening
-from records.pages import crops
+from records.pages import copies, crops
 from records.scans import ScanError
 
 log = logging.getLogger(__name__)
@@ -42,14 +42,14 @@ def row(request: HttpRequest, pk: int, part: int) -> HttpResponse:
     opening, box = record.opening, tuple(record.boxes[part - 1])
     if crops.with_margin(opening, box) is None:
         raise Http404
-    return _jpeg(request, opening, crops.version(opening, box), lambda: crops.cut(opening, box))
+    return _jpeg(request, opening, crops.version(opening, box), lambda: crops.cut(request, opening, box))
 
 
 @require_safe
 @revalidated
 def scan(request: HttpRequest, pk: int) -> HttpResponse:
     opening = get_object_or_404(Opening, pk=pk)
-    return _jpeg(request, opening, crops.version(opening), lambda: crops.whole(opening))
+    return _jpeg(request, opening, copies.version(opening), lambda: copies.whole(request, opening))
 
 
 def _jpeg(request: HttpRequest, opening: Opening, version: str, draw: Callable[[], bytes]) -> HttpResponse:

@@ -76,7 +76,7 @@ def crop(request: HttpRequest, pk: int, address: CellAddress) -> HttpResponse:
     if not (found and found.outline and can_see_scan(request.user, document.opening)):
         raise Http404
     try:
-        picture = crops.cut(document.opening, bounds(found.outline))
+        picture = crops.cut(request, document.opening, bounds(found.outline))
     except (OSError, ScanError, ValueError) as error:
         raise Http404 from error
     response = HttpResponse(picture, content_type="image/jpeg")
