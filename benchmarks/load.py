@@ -8,7 +8,7 @@ from pathlib import Path
 from django.utils.module_loading import import_string
 
 from benchmarks.collection.books import FULL_SIZE
-from portal.running import database
+from portal.database.access import database
 from portal.stopping import stop_on_signals
 
 STEPS = ("records", "flows", "sqlite")

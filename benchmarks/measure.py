@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.load import use_folder
-from portal.running import database
+from portal.database.access import database
 
 
 def main() -> None:

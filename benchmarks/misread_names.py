@@ -8,8 +8,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.load import use_folder
+from portal.database.access import database
 from portal.database.cluster import Cluster
-from portal.running import database
 
 LETTERS = "abcdefghijklmnopqrstuvwxyzåäö "
 

@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Callable
 
-from django.db import connection
+from django.conf import settings
+from django.db import Error, connection, transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from extraction.models import Worker
 from extraction.models.jobs import Queue
 from portal.middleware import View
+from records.disk import database_disk_is_full, is_full, means_full
 from records.models import Opening
 
 logger = logging.getLogger(__name__)
@@ -27,11 +29,24 @@ def storage() -> bool:
     return newest is None or newest.scan.storage.exists(str(newest.scan))
 
 
+def disk() -> bool:
+    """There is room for the data folder, the scans and the database."""
+    if database_disk_is_full() or is_full(settings.DATA_FOLDER) or is_full(settings.MEDIA_ROOT):
+        return False
+    try:
+        with transaction.atomic(), connection.cursor() as cursor:  # the only way to ask a server elsewhere
+            cursor.execute("CREATE TEMPORARY TABLE room AS SELECT 1")
+            transaction.set_rollback(True)
+    except Error as error:  # any other fault is the database's
+        return not means_full(error)
+    return True
+
+
 def workers() -> bool:
     return all(Worker.objects.serving(queue).exists() for queue in Queue.values)
 
 
-CHECKS: dict[str, list[Check]] = {"/health": [database], "/health/full": [database, storage, workers]}
+CHECKS: dict[str, list[Check]] = {"/health": [database], "/health/full": [database, storage, disk, workers]}
 
 
 def answer_health(get_response: View) -> View:
@@ -47,8 +62,9 @@ def answer_health(get_response: View) -> View:
 def _report(checks: list[Check]) -> JsonResponse:
     results = {check.__name__: _passes(check) for check in checks}
     well = all(results.values())
+    detail = {} if results.get("disk", True) else {"detail": "The disk is full."}
     return JsonResponse(
-        {"status": "ok" if well else "failing", **results},
+        {"status": "ok" if well else "failing", **results, **detail},
         status=200 if well else 503,
         headers={"Cache-Control": "no-store"},
     )

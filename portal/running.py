@@ -3,17 +3,14 @@
 import os
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 
 import django
 from django.core.management import execute_from_command_line, get_commands
-from django.db import connections
 
-from portal.database import schema
-from portal.database.cluster import Cluster
-from portal.datafolder import create_data_folder
+from portal.database.access import database
 from portal.errors import SetupError
 from portal.stopping import exit_status, stop_on_signals
 
@@ -54,22 +51,3 @@ def run_django(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt as stop:
         return 0 if command in RUN_UNTIL_STOPPED else exit_status(stop)
     return 0
-
-
-@contextmanager
-def database(*, migrate: bool = True) -> Iterator[None]:
-    """Sets Django up, on the operator's database or else the private one."""
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
-    django.setup()
-    with ExitStack() as stack:
-        if cluster := private_cluster():
-            stack.enter_context(cluster.in_use())
-        stack.callback(connections.close_all)
-        schema.check_connection()
-        if migrate:
-            schema.migrate()
-        yield
-
-
-def private_cluster() -> Cluster | None:
-    return None if os.environ.get("DATABASE_URL") else Cluster(create_data_folder())

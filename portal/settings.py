@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "portal.middleware.limit_request_size",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "portal.mishaps.ExplainMishaps",
     "records.api.limits.VisitorLimits",
     "axes.middleware.AxesMiddleware",
 ]
@@ -93,11 +94,6 @@ CACHES = {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "portal_cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
-    },
-    "crops": {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": DATA_FOLDER / "crops",
-        "OPTIONS": {"MAX_ENTRIES": 5000},
     },
 }
 

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from django.db import transaction
+from django.db import DatabaseError, connection, transaction
+from psycopg.errors import DeadlockDetected, ForeignKeyViolation
 
 from extraction.adding.scans import discard_unused
 from extraction.locks import lock_book, lock_records
@@ -12,12 +13,28 @@ from extraction.publishing.announcing import announce
 from extraction.publishing.rows import replace_records
 from records.models import Book, Document, Duplicate, Run
 
+TRIES = 5
 
-@transaction.atomic
+
 def remove_book(book: Book) -> None:
     """With its scans, runs and corrections. Its copies in other books are counted from then on."""
-    lock_book(book.slug)
+    for tries_left in reversed(range(TRIES)):
+        try:
+            return _remove(book.pk, book.slug)
+        except DatabaseError as error:  # somebody changed the book at the same moment
+            if not (tries_left and isinstance(error.__cause__, DeadlockDetected | ForeignKeyViolation)):
+                raise
+
+
+@transaction.atomic
+def _remove(book_id: int, slug: str) -> None:
+    lock_book(slug)
+    if not (book := Book.objects.filter(pk=book_id).first()):
+        return
     book.jobs.all().delete()  # waits for a worker that is storing an opening
+    # Waits for corrections under way. From here on, nothing new can refer to the book or its openings.
+    list(book.openings.select_for_update().order_by("pk").values_list("pk"))
+    list(Book.objects.filter(pk=book_id).select_for_update().values_list("pk"))
     lock_records()
     copies = set(Duplicate.objects.filter(original__book=book).values_list("copy", flat=True))
     scans = set(book.openings.exclude(scan="").values_list("scan", flat=True))
@@ -27,6 +44,7 @@ def remove_book(book: Book) -> None:
     Document.objects.filter(opening__book=book).only("pk").delete()
     transaction.on_commit(partial(discard_unused, book.slug, scans))
     book.delete()
+    connection.check_constraints()  # now, while it can be tried again: the admin commits later
 
 
 @transaction.atomic

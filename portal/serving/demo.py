@@ -18,9 +18,9 @@ from django.contrib.auth import get_user_model
 
 from extraction.training.openings.samples import write_sample_books
 from extraction.training.openings.transcripts import write_transcribed_books
+from portal.database.access import database
 from portal.datafolder import create_data_folder, data_folder
 from portal.errors import SetupError
-from portal.running import database
 from portal.serving.site import DEFAULT_PORT, LOOPBACK, Child, Site, listen, running_site
 
 # An operator's shell may point at the real installation, which made-up books must never reach.

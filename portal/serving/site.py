@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+import shutil
 import signal
 import socket
 import subprocess
@@ -13,10 +14,13 @@ from http.client import HTTPConnection
 from typing import NoReturn
 
 import psutil
+import psycopg
+from django.conf import settings
 from django.db import connections
 
+from portal.database.access import private_cluster
+from portal.database.reserve import tend_reserve
 from portal.errors import SetupError
-from portal.running import private_cluster
 from portal.stopping import undisturbed
 
 logger = logging.getLogger(__name__)
@@ -88,14 +92,15 @@ class Site:
     def watch(self) -> NoReturn:
         connections.close_all()
         while True:
-            time.sleep(WATCH_INTERVAL)
             self.mend()
+            time.sleep(WATCH_INTERVAL)
 
     def mend(self) -> None:
         if self.cluster:
             try:
+                tend_reserve(self.cluster)
                 self.cluster.revive()
-            except SetupError as error:
+            except (SetupError, OSError, psycopg.Error) as error:
                 logger.error("%s", error)
         for child in self.children:
             if not child.running:
@@ -134,6 +139,8 @@ def listen(host: str, port: int) -> socket.socket:
 def running_site(listener: socket.socket, *, worker: bool = True) -> Iterator[Site]:
     """Gives the site once it answers."""
     site = Site(listener)
+    # Version 0.1.0 kept cuts here, where they outlived their books.
+    shutil.rmtree(settings.DATA_FOLDER / "crops", ignore_errors=True)
     try:
         if worker:
             site.start_worker()

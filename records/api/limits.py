@@ -1,6 +1,8 @@
 """Keeps one visitor from stalling the rest, on every public route. Staff have no limits but the slots."""
 
+import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from ipaddress import ip_address, ip_network
@@ -16,6 +18,7 @@ from django.utils.translation import gettext as _
 from psycopg.errors import QueryCanceled
 from rest_framework.throttling import BaseThrottle
 
+from records import disk
 from records.models import Allowance
 from records.visibility import sees_everything
 
@@ -24,6 +27,9 @@ REQUESTS_PER_SLOW_SECOND = 5  # a slow request counts as many
 DOWNLOADS_PER_VISITOR = 2
 RETRY_SECONDS = 30
 DOWNLOAD_LOCKS = 0x646F776E
+
+_counted_here: dict[int, Counter[str]] = {}  # for the present minute, while the disk is full
+_counting = threading.Lock()
 
 
 class Busy(Exception):
@@ -127,19 +133,40 @@ def _visitor(request: HttpRequest) -> str:
 
 
 def _spend(request: HttpRequest, requests: int) -> bool:
-    """One atomic statement that waits for no disk. DRF's throttles read and then write, and lose counts."""
+    """Counts the requests, and tells whether the visitor is still within the limit."""
     if not settings.MUUTTO_REQUESTS_PER_MINUTE:
         return True
-    minute = int(time.time()) // 60
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """INSERT INTO records_allowance AS old (visitor, minute, used) VALUES (%s, %s, %s)
-               ON CONFLICT (visitor) DO UPDATE SET minute = excluded.minute,
-                   used = excluded.used + CASE WHEN old.minute = excluded.minute THEN old.used ELSE 0 END
-               RETURNING used, set_config('synchronous_commit', 'off', true)""",
-            [_visitor(request), minute, requests],
-        )
-        used = cursor.fetchone()[0]
-    if used == requests:
-        Allowance.objects.filter(minute__lt=minute - 1).delete()
-    return used <= settings.MUUTTO_REQUESTS_PER_MINUTE
+    spent = (_visitor(request), int(time.time()) // 60, requests)
+    # PostgreSQL stops when its log has no room, so it is not written to once the disk is nearly full.
+    used = None if disk.database_disk_is_full() else _count_in_database(*spent)
+    return (used or _count_here(*spent)) <= settings.MUUTTO_REQUESTS_PER_MINUTE
+
+
+def _count_in_database(visitor: str, minute: int, requests: int) -> int | None:
+    """One atomic statement that waits for no disk. DRF's throttles read and then write, and lose counts."""
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                """INSERT INTO records_allowance AS old (visitor, minute, used) VALUES (%s, %s, %s)
+                   ON CONFLICT (visitor) DO UPDATE SET minute = excluded.minute,
+                       used = excluded.used + CASE WHEN old.minute = excluded.minute THEN old.used ELSE 0 END
+                   RETURNING used, set_config('synchronous_commit', 'off', true)""",
+                [visitor, minute, requests],
+            )
+            used: int = cursor.fetchone()[0]
+        if used == requests:
+            Allowance.objects.filter(minute__lt=minute - 1).delete()
+    except Error as error:
+        if disk.means_full(error):
+            return None
+        raise
+    return used
+
+
+def _count_here(visitor: str, minute: int, requests: int) -> int:
+    with _counting:
+        if minute not in _counted_here:
+            _counted_here.clear()
+        used = _counted_here.setdefault(minute, Counter())
+        used[visitor] += requests
+        return used[visitor]

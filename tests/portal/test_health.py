@@ -17,4 +17,10 @@ def test_the_full_check_notices_lost_storage_and_no_workers(client, db):
     make_opening(scan="scans/gone.jpg")
     answer = client.get("/health/full/")
     assert answer.status_code == 503
-    assert answer.json() == {"status": "failing", "database": True, "storage": False, "workers": False}
+    assert answer.json() == {
+        "status": "failing",
+        "database": True,
+        "storage": False,
+        "disk": True,
+        "workers": False,
+    }
