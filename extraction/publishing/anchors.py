@@ -1,6 +1,8 @@
-"""Which public id goes with which entry, when an opening's rows are found slightly differently."""
+"""Which public id goes with which entry, when an opening's rows are found differently or are replaced."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz
@@ -10,6 +12,11 @@ from records.cells import Box
 SAME_START = 0.5  # of the lower box's height: two entries begin on the same line
 SAME_PAGE = 0.5  # of the narrower box's width
 SAME_NAME = 80  # lets an entry keep its id when its first line was lost or gained
+SAME_WORD = 75  # two readings of one word of a name
+RESPELT = 0.5  # of a name's words must remain for it to be the same person's, in the same place
+UNCHANGED = 0.9  # the same, in any place
+# These would make unlike names look alike.
+COMMON_ENDING = re.compile(r"(?<=\w\w)(n?poika|n?tytär|s?son|s?dotter|nen)\W*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,23 +28,87 @@ class Anchor:
     box: Box | None = None
     name: str = ""
     retired: bool = False
+    title: str = ""  # the part of the name that many people share
 
 
-def match(old: Sequence[Anchor], new: Sequence[Anchor]) -> dict[int, int]:
-    """For each of `new` that is one of `old`, which. All are of one opening."""
+def match(old: Sequence[Anchor], new: Sequence[Anchor], imported: bool = False) -> dict[int, int]:
+    """For each of `new` that is one of `old`, which, by their places. All are of one opening.
+
+    Among `imported` cells a retired id may have stood in another file, so its name must agree too.
+    """
     pairs = sorted(
         (distance, before.retired, new_index, old_index)
         for old_index, before in enumerate(old)
         for new_index, after in enumerate(new)
         if (distance := _distance(before, after)) is not None
+        and not (imported and before.retired and before.name and _likeness(before, after) < UNCHANGED)
     )
+    return _pair_off(pair[-2:] for pair in pairs)
+
+
+def match_by_name(old: Sequence[Anchor], new: Sequence[Anchor]) -> dict[int, int]:
+    """As `match`, for cells from another file, in which a place may hold another person."""
+    alike = {
+        (new_index, old_index): likeness
+        for old_index, before in enumerate(old)
+        for new_index, after in enumerate(new)
+        if (likeness := _likeness(before, after)) >= RESPELT
+    }
+    in_place = {pair for pair in alike if _distance(old[pair[1]], new[pair[0]]) is not None}
+    ranked = sorted(alike, key=lambda p: (-alike[p], old[p[1]].retired, p not in in_place, p))
+    unchanged = _pair_off(pair for pair in ranked if alike[pair] >= UNCHANGED)
+
+    def follows_neighbour(new_index: int, old_index: int) -> bool:
+        return any(unchanged.get(new_index + step) == old_index + step for step in (-1, 1))
+
+    respelt = (pair for pair in ranked if pair in in_place or follows_neighbour(*pair))
+    matched = _pair_off([*unchanged.items(), *respelt])
+    # On a page of other people, a few like names are chance.
+    sizes = Counter(anchor.table for anchor in new)
+    sure = [index for index, old_index in matched.items() if alike[index, old_index] > RESPELT]
+    found = Counter(new[index].table for index in sure)
+    live = sum(not anchor.retired for anchor in old) or len(old)
+    return {
+        index: old_index
+        for index, old_index in matched.items()
+        if 2 * found[new[index].table] >= min(sizes[new[index].table], live)
+        or (alike[index, old_index] == 1 and (index, old_index) in in_place)
+    }
+
+
+def names_person(entry: Anchor, gone: Anchor) -> bool:
+    """Whether an entry has a lost entry's name in it, as when two rows have become one."""
+    words, lost = _words(entry, gone), _words(gone, entry)
+    return _shared_words(lost, words) >= UNCHANGED * len(lost)
+
+
+def _pair_off(pairs: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """Takes each pair whose new and old index are both still free."""
     matched: dict[int, int] = {}
     taken = set()
-    for *_, new_index, old_index in pairs:
+    for new_index, old_index in pairs:
         if new_index not in matched and old_index not in taken:
             matched[new_index] = old_index
             taken.add(old_index)
     return matched
+
+
+def _likeness(before: Anchor, after: Anchor) -> float:
+    """The share of the longer name's words that the other has. Only the very same name gives 1."""
+    if before.name == after.name:
+        return 1 if before.name else RESPELT
+    shorter, longer = sorted((_words(before, after), _words(after, before)), key=len)
+    share = _shared_words(shorter, longer) / len(longer) if longer else 0
+    return share if share < 1 else UNCHANGED + (1 - UNCHANGED) * fuzz.ratio(before.name, after.name) / 100
+
+
+def _words(anchor: Anchor, other: Anchor) -> list[str]:
+    titles = f"{anchor.title} {other.title}".lower().split()
+    return [COMMON_ENDING.sub("", word) for word in anchor.name.lower().split() if word not in titles]
+
+
+def _shared_words(words: Sequence[str], among: Sequence[str]) -> int:
+    return sum(any(fuzz.ratio(word, other) >= SAME_WORD for other in among) for word in words)
 
 
 def successor(gone: Anchor, new: Sequence[Anchor]) -> int | None:

@@ -46,10 +46,12 @@ def publish(job: Job, book: Book) -> None:
     book.parish_id = book.parish_id or found.parish  # the pages' titles may name it
 
     old = list(
-        book.records.only("opening", "table", "row", "boxes", "persons", *COMPARED).order_by("position")
+        book.records.only("opening", "table", "row", "boxes", "persons", "title", *COMPARED).order_by(
+            "position"
+        )
     )
     records = build_records(book, openings, entries)
-    retired = assign_ids(book, old, records)
+    retired = assign_ids(book, old, records, documents)
     join_households(records, entries)
     fingerprints = duplicates.take_fingerprints(openings, entries)
     words = derived.derive(records)

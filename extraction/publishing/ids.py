@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from django.db import connection
 
-from extraction.publishing.anchors import Anchor, match, successor
-from records.models import Book, Record, RetiredRecord
+from extraction.publishing.anchors import Anchor, match, match_by_name, names_person, successor
+from records.models import Book, Document, Record, RetiredRecord
 
 
-def assign_ids(book: Book, old: Sequence[Record], new: Sequence[Record]) -> list[RetiredRecord]:
+def assign_ids(
+    book: Book, old: Sequence[Record], new: Sequence[Record], documents: Sequence[Document]
+) -> list[RetiredRecord]:
     """Set each new record's id, and return every id of the book that is then out of use."""
     earlier: dict[int, list[Record | RetiredRecord]] = defaultdict(list)
     known: list[Record | RetiredRecord] = [
@@ -22,15 +24,28 @@ def assign_ids(book: Book, old: Sequence[Record], new: Sequence[Record]) -> list
     for record in new:
         present[record.opening_id].append(record)
 
+    published = Document.objects.filter(runs=book.published_run_id or 0).only("opening", "imported")
+    sources = {document.opening_id: document for document in published}
+    new_sources = {document.opening_id: document for document in documents}
+
     lost: list[tuple[Record | RetiredRecord, Record | None]] = []
     for opening_id, rows in earlier.items():
         records = present[opening_id]
         before, after = [_anchor(row) for row in rows], [_anchor(record) for record in records]
-        matched = match(before, after)
+        was, now = sources.get(opening_id), new_sources.get(opening_id)
+        imported = bool(now and now.imported)
+        by_name = not _places_hold(was, now, [*before, *after])
+        matched = match_by_name(before, after) if by_name else match(before, after, imported)
         for new_index, old_index in matched.items():
             records[new_index].pk = rows[old_index].pk
         for old_index in sorted(set(range(len(rows))) - set(matched.values())):
             heir = successor(before[old_index], after)
+            if (
+                heir is not None
+                and (imported or by_name)
+                and not names_person(after[heir], before[old_index])
+            ):
+                heir = None
             lost.append((rows[old_index], None if heir is None else records[heir]))
 
     unmatched = [record for record in new if record.pk is None]
@@ -43,17 +58,26 @@ def assign_ids(book: Book, old: Sequence[Record], new: Sequence[Record]) -> list
             table=row.table,
             row=row.row,
             boxes=row.boxes,
+            name_text=row.name_text,
             successor=heir.pk if heir else None,
         )
         for row, heir in lost
     ]
 
 
+def _places_hold(was: Document | None, now: Document | None, anchors: Sequence[Anchor]) -> bool:
+    """Whether one place means one entry: in the same cells, or on a scan that a reader has looked at."""
+    if now is None or was == now:
+        return True
+    read = not now.imported or (was is not None and not was.imported)
+    return read and all(anchor.box for anchor in anchors if not anchor.retired)
+
+
 def _anchor(row: Record | RetiredRecord) -> Anchor:
     box = tuple(row.boxes[0]) if row.boxes else None
     if isinstance(row, RetiredRecord):
-        return Anchor(row.table, row.row, box, retired=True)
-    return Anchor(row.table, row.row, box, row.name_text)
+        return Anchor(row.table, row.row, box, row.name_text, retired=True)
+    return Anchor(row.table, row.row, box, row.name_text, title=row.title)
 
 
 def _fresh_ids(count: int) -> list[int]:

@@ -125,6 +125,7 @@ class RetiredRecord(models.Model):
     table = models.PositiveSmallIntegerField()
     row = models.PositiveSmallIntegerField()
     boxes = models.JSONField(default=list)
+    name_text = models.TextField(blank=True)  # so that the id comes back only to the same person
     successor = models.BigIntegerField(null=True)
 
     def __str__(self) -> str:
