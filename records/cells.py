@@ -42,6 +42,7 @@ class Line:
     confidence: float = 1.0
     outline: Outline = ()
     frames: tuple[Frame, ...] = ()  # only from CTC readers
+    typed: bool = False  # by a person, so it has no frames and binds whatever interprets it
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ class Cell:
     outline: Outline = ()
     row_span: int = 1
     column_span: int = 1
-    corrected: bool = False  # a person's text, which no decoder may change
+    corrected: bool = False  # by a person, who may have left it blank
 
     @property
     def text(self) -> str:
@@ -75,6 +76,7 @@ class Table:
     side: Side | None  # the page on which it starts; None where the source cannot say
     cells: tuple[Cell, ...]
     outline: Outline = ()
+    name: str = ""  # how its CSV file's name ends, such as left_5
 
     @property
     def row_count(self) -> int:

@@ -52,16 +52,14 @@ def apply(cells: OpeningCells, corrections: Iterable[Correction]) -> Corrected:
         replace(
             table,
             cells=tuple(
-                _retyped(cell, found.text)
-                if (found := standing.get((index, cell.row, cell.column)))
-                else cell
+                _retyped(cell, found) if (found := standing.get((index, cell.row, cell.column))) else cell
                 for cell in table.cells
             ),
         )
         for index, table in enumerate(cells.tables)
     )
     headings = tuple(
-        replace(heading, line=Line(" ".join(found.text.split()), outline=heading.line.outline))
+        replace(heading, line=Line(" ".join(found.text.split()), outline=heading.line.outline, typed=True))
         if (found := standing.get((HEADINGS, index, 0)))
         else heading
         for index, heading in enumerate(cells.headings)
@@ -114,8 +112,8 @@ def _overlap(one: Box, other: Box) -> tuple[float, float]:
     return of_larger, of_smaller
 
 
-def _retyped(cell: Cell, text: str) -> Cell:
-    texts = text.splitlines()
+def _retyped(cell: Cell, correction: Correction) -> Cell:
+    texts = correction.text.splitlines()
     outlines = [line.outline for line in cell.lines] if len(cell.lines) == len(texts) else [()] * len(texts)
     if not texts:
         kind = CellKind.EMPTY
@@ -123,5 +121,18 @@ def _retyped(cell: Cell, text: str) -> Cell:
         kind = CellKind.DITTO
     else:
         kind = CellKind.LINE if len(texts) == 1 else CellKind.LINES
-    lines = tuple(Line(text, outline=outline) for text, outline in zip(texts, outlines, strict=True))
+    untouched = _untouched(cell, correction)
+    lines = tuple(
+        untouched.get(text) or Line(text, outline=outline, typed=True)
+        for text, outline in zip(texts, outlines, strict=True)
+    )
     return replace(cell, kind=kind, lines=lines, corrected=True)
+
+
+def _untouched(cell: Cell, correction: Correction) -> dict[str, Line]:
+    """The lines that a person left as read while changing another. Saving a cell unchanged confirms all."""
+    texts = correction.text.splitlines()
+    same = {line.text: line for line in cell.lines if line.frames and line.text in texts}
+    if not same or same.keys() == set(texts):
+        return {}
+    return {} if correction.replaces and correction.replaces.text == correction.text else same

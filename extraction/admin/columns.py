@@ -10,7 +10,7 @@ from django.db.models import Count
 from records.cells import Side, Table
 from records.corrections import corrected_cells
 from records.models import Book, Opening
-from records.roles import LABELS
+from records.roles import LABELS, Role
 
 SAMPLE_ROWS = 10
 CHOICES = [(role.value, label) for role, label in LABELS.items()]
@@ -42,13 +42,15 @@ def samples(opening: Opening) -> list[Sample]:
     tables = enumerate(corrected.cells.tables if corrected else ())
     for index, table in sorted(tables, key=lambda pair: len(pair[1].cells)):  # a page's largest stays
         side = (table.side or Side.LEFT).value
-        taken = [
-            max(found := votes[index, c], key=found.__getitem__, default="other")
-            for c in range(table.column_count)
-        ]
+        taken = [_taken_for(votes[index, column]) for column in range(table.column_count)]
         told = opening.book.column_roles.get(side, [])
         by_side[side] = Sample(side, _top(table), told if len(told) == len(taken) else taken)
     return sorted(by_side.values(), key=lambda sample: sample.side)
+
+
+def _taken_for(votes: Counter[str]) -> str:
+    """A column that the names share with something else is the column of names."""
+    return Role.NAME.value if Role.NAME in votes else max(votes, key=votes.__getitem__, default="other")
 
 
 def _top(table: Table) -> list[list[str]]:
@@ -68,6 +70,10 @@ class ColumnsForm(forms.Form):
                 self.fields[f"{sample.side}-{column}"] = forms.ChoiceField(
                     choices=CHOICES, initial=role, widget=forms.Select({"aria-label": label})
                 )
+
+    def clean(self) -> None:
+        if not self.errors and Role.NAME not in self.cleaned_data.values():
+            raise forms.ValidationError("Nothing was saved: one of the columns must hold the names.")
 
     def tables(self) -> list[tuple[Sample, list[forms.BoundField]]]:
         return [(sample, [self[name] for name in self._names(sample)]) for sample in self.shown]

@@ -38,10 +38,10 @@ def interpret(
 ) -> Interpretation:
     """The entries of a book whose openings are in the order of its images. One opening will do."""
     gazetteer = gazetteer or load()
-    sheets = gather(openings, facts)
+    sheets = gather(openings)
     parish = facts.parish or _parish_titled(sheets, gazetteer)
     linker = Linker(gazetteer, parish, facts.last_year)
-    assign_roles(sheets, facts, linker)
+    refitted = assign_roles(sheets, facts, linker)
     pages = group_book(sheets)
     drafts = [draft for page in pages for draft in page.drafts]
     linker.slips = _read_names(drafts)
@@ -69,6 +69,7 @@ def interpret(
         checks=tuple(sorted(checks, key=lambda check: (check.opening, check.side or ""))),
         remarks=_remarks(openings, drafts),
         parish=parish,
+        refitted=tuple(sorted(refitted)),
     )
 
 

@@ -7,7 +7,7 @@ from itertools import product
 from extraction.interpreting.decoding.slots import values
 from extraction.interpreting.drafts import Draft, Page
 from extraction.interpreting.lexicon import FEMALE, MALE
-from extraction.interpreting.marks import is_ditto, misread_integer
+from extraction.interpreting.marks import integer, is_ditto, misread_integer
 from extraction.interpreting.names import Name
 from extraction.interpreting.text import is_blank
 from records.cells import DITTO
@@ -16,6 +16,7 @@ from records.reasons import Reason
 from records.roles import Role
 
 LARGEST = 14  # of one sex in one household
+LARGEST_TYPED = 999  # more is a slip of the keyboard
 # How often a written count is 0, 1, 2, ...
 USUAL = (0.03, 0.76, 0.11, 0.05, 0.025, 0.012, 0.006, 0.003, *[0.001] * (LARGEST - 7))
 # The shares of a lone man, a lone woman and a family, by what the name says; and of each count in a family.
@@ -86,7 +87,7 @@ def _read(draft: Draft, role: Role, field: str) -> int | None:
         if best != count:
             draft.inferred[field] = Reason.DECODED
         count = best
-    if count is None or count > LARGEST:
+    if count is None or count > (LARGEST_TYPED if role in draft.typed else LARGEST):
         draft.doubtful[field] = Reason.UNREADABLE if count is None else Reason.IMPLAUSIBLE
         return None
     return count
@@ -111,12 +112,17 @@ def _written(draft: Draft, roles: tuple[Role, Role], placeholders: bool) -> list
 def _decoded(draft: Draft, roles: tuple[Role, Role], placeholders: bool) -> list[int | None]:
     """Both counts together with the name, where a reader gave frames for all that is written."""
     texts = [draft.texts.get(role, "") for role in roles]
-    if not any(texts) or any(
-        text and not draft.frames.get(role) for text, role in zip(texts, roles, strict=True)
+    written = [role for text, role in zip(texts, roles, strict=True) if text]
+    if not (written and draft.sheet.scanned) or not all(
+        draft.frames.get(role) or role in draft.typed for role in written
     ):
         return []
-    if len(draft.sheet.columns(roles)) == 1 and (both := _BOTH.fullmatch("".join(texts))) and both[0] != "11":
-        return list(map(misread_integer, both.groups()))
+    if (
+        len(draft.sheet.columns(roles)) == 1
+        and texts[0] + texts[1] != "11"
+        and (both := _both(draft, written[0]))
+    ):
+        return list(both)
     males, females = (_likelihoods(draft, role, placeholders) for role in roles)
     if not (males and females):
         return []
@@ -130,15 +136,27 @@ def _decoded(draft: Draft, roles: tuple[Role, Role], placeholders: bool) -> list
     return list(best)
 
 
+def _both(draft: Draft, role: Role) -> tuple[int | None, ...]:
+    """Males and females in one cell. A typed 16 is sixteen."""
+    text = draft.texts.get(role, "")
+    both = None if role in draft.typed and integer(text) else _BOTH.fullmatch(text)
+    return tuple(map(misread_integer, both.groups())) if both else ()
+
+
 def _likelihoods(draft: Draft, role: Role, placeholders: bool) -> dict[int, float]:
     """Empty where what is written can be no count."""
-    if not (text := draft.texts.get(role, "")):
+    text = draft.texts.get(role, "")
+    ditto = {0: 1.0, 1: 0.1} if placeholders else {0: 0.3, 1: 1.0}
+    if role in draft.typed:
+        typed = _tally(text)
+        return ditto if text == DITTO else {} if typed is None or typed > LARGEST_TYPED else {typed: 1.0}
+    if not text:
         return {0: 1.0, 1: MISSED_STROKE}
     likelihoods = dict.fromkeys((0, 1), ANY_MARK)
     read = values(draft.frames[role], lambda reading: _A_DITTO if is_ditto(reading) else _tally(reading))
     for count, chance in read.items():
         if count == _A_DITTO:
-            meant = {0: 1.0, 1: 0.1} if placeholders else {0: 0.3, 1: 1.0}
+            meant = ditto
         else:
             meant = {count: 1.0} if count <= LARGEST else {}
             if 10 < count < 100 and "1" in str(count):  # the rule beside the figure
@@ -154,7 +172,7 @@ def _likelihoods(draft: Draft, role: Role, placeholders: bool) -> dict[int, floa
 def _usual(name: Name, males: int, females: int) -> float:
     man, woman, family = WITH_COMPANY if name.company else ALONE[name.sex]
     if males + females > 1:
-        return (family * IN_FAMILY[males] * IN_FAMILY[females]) ** NAME_WEIGHT
+        return (family * IN_FAMILY[min(males, LARGEST)] * IN_FAMILY[min(females, LARGEST)]) ** NAME_WEIGHT
     return (man if males else woman if females else NOBODY) ** NAME_WEIGHT
 
 
@@ -163,8 +181,8 @@ def _count(draft: Draft, placeholders: bool) -> None:
     sexes = (MALE, FEMALE)
     if Role.PERSONS in draft.sheet.roles:
         persons = _read(draft, Role.PERSONS, "persons")
-        if draft.sheet.scanned and (both := _BOTH.fullmatch(draft.texts.get(Role.PERSONS, ""))):
-            draft.males, draft.females = map(misread_integer, both.groups())
+        if draft.sheet.scanned and (both := _both(draft, Role.PERSONS)):
+            draft.males, draft.females = both
             persons = (draft.males or 0) + (draft.females or 0)
             draft.doubtful.pop("persons", None)
         elif persons == 1 and name.sex:
@@ -178,7 +196,13 @@ def _count(draft: Draft, placeholders: bool) -> None:
                 count if count or role in draft.sheet.roles or (persons == 1 and not name.company) else None
                 for role, count in zip(roles, counts, strict=True)
             )
-        elif draft.sheet.scanned and name.sex and draft.sheet.columns(roles) and not name.company:
+        elif (
+            draft.sheet.scanned
+            and name.sex
+            and draft.sheet.columns(roles)
+            and not name.company
+            and roles[sexes.index(name.sex)] not in draft.typed
+        ):
             # A lone thin stroke is easily missed.
             draft.males, draft.females = (int(name.sex == sex) for sex in sexes)
             draft.inferred |= dict.fromkeys(FIELDS, Reason.NAME)

@@ -81,7 +81,8 @@ def _told(page: Page, facts: BookFacts, linker: Linker) -> tuple[Direction | Non
         return facts.direction, Reason.OPERATOR
     titles = page.drafts[0].titles
     texts = [*(title.text for title in titles), *sheet.headings]
-    if titled := direction_named(texts, sheet.scanned) or _by_place_heading(sheet) or _spotted(titles):
+    titled = _typed(titles) or direction_named(texts, sheet.scanned)
+    if titled := titled or _by_place_heading(sheet) or _spotted(titles):
         return titled, Reason.HEADING
     listed = {
         _CATALOGUE.get(layout.direction)
@@ -105,6 +106,11 @@ def _told(page: Page, facts: BookFacts, linker: Linker) -> tuple[Direction | Non
         usual = {Side.LEFT: IN, Side.RIGHT: OUT, None: None}[sheet.side]
         return (loosely, Reason.HEADING) if loosely in (usual, sheet.form_direction) else (None, None)
     return sheet.form_direction, Reason.FORM if sheet.form_direction else None
+
+
+def _typed(titles: Sequence[Line]) -> Direction | None:
+    """What a person typed outranks the readings of the other titles, unless it is only like such a word."""
+    return direction_named((title.text for title in titles if title.typed), scanned=True)
 
 
 def _spotted(titles: Sequence[Line]) -> Direction | None:
@@ -237,7 +243,7 @@ def _titled(draft: Draft) -> Direction | None:
     if not draft.titles:
         return None
     texts = (title.text for title in draft.titles)
-    return direction_named(texts, draft.sheet.scanned) or _spotted(draft.titles)
+    return _typed(draft.titles) or direction_named(texts, draft.sheet.scanned) or _spotted(draft.titles)
 
 
 def _by_columns(draft: Draft, linker: Linker) -> Direction | None:

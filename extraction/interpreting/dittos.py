@@ -45,7 +45,7 @@ def resolve_dittos(run: Sequence[Draft]) -> None:
         for role, text in draft.texts.items():
             if role not in REPEATED:
                 continue
-            if text == DITTO or (role in _WORDED and _is_like_ditto(text, draft)):
+            if text == DITTO or (role in _WORDED and role not in draft.typed and _is_like_ditto(text, draft)):
                 draft.texts[role] = DITTO
                 if meant := above.get(role):
                     draft.meant[role] = meant
@@ -54,7 +54,7 @@ def resolve_dittos(run: Sequence[Draft]) -> None:
             elif text == UNREAD:
                 above.pop(role, None)
             else:
-                above[role] = draft.meant[role] = text, draft.frames.get(role, ())
+                above[role] = draft.meant[role] = draft.written(role)
 
 
 def _is_like_ditto(text: str, draft: Draft) -> bool:

@@ -25,6 +25,7 @@ class Draft:
 
     texts: dict[Role, str] = field(default_factory=dict)  # as written, rows joined
     frames: dict[Role, tuple[Line, ...]] = field(default_factory=dict)
+    typed: set[Role] = field(default_factory=set)  # a person gave the text, or said that there is none
     meant: dict[Role, Written] = field(default_factory=dict)  # with dittos resolved
 
     number: int | None = None
@@ -43,6 +44,10 @@ class Draft:
 
     inferred: dict[str, str] = field(default_factory=dict)
     doubtful: dict[str, str] = field(default_factory=dict)
+
+    def written(self, role: Role) -> Written:
+        text = self.texts[role]
+        return text, (Line(text, typed=True),) if role in self.typed else self.frames.get(role, ())
 
     def text(self, role: Role) -> str:
         return self.meant.get(role, NOTHING)[0]

@@ -79,3 +79,4 @@ class Interpretation:
     checks: tuple[PageCheck, ...] = ()
     remarks: Mapping[int, str] = field(default_factory=dict)  # opening: why it gave no entries
     parish: str | None = None  # as given, or else as the pages' titles name it
+    refitted: tuple[int, ...] = ()  # openings whose columns are not those that the operator gave roles to

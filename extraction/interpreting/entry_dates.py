@@ -33,6 +33,8 @@ FEW_BLANKS = 0.25  # where the clerk dates nearly every entry, a blank is a date
 LEAST_CHANCE = 0.7  # under it, about half of the days and months are wrong
 SURE_MONTH = 0.9  # dittos repeat a month down the page, so a wrong one costs many entries
 NO_MONTH = 0.03  # the odds that a word among the dates is not a month
+YEAR_ROLES = (Role.YEAR, *DATES)
+_TWO_DIGITS = re.compile(r"\W?[0-9]{2}\W?")
 _MIXED = re.compile(r"[0-9/][a-zåäö]|[a-zåäö][0-9/]|^/")
 _ROMAN = {
     numeral: month
@@ -49,7 +51,7 @@ def date_entries(run: Sequence[Draft]) -> None:
     month = day = None
     month_reason: Reason | None = None
     for draft, (choice, *_), offered in zip(run, decoded, choices, strict=True):
-        for title in draft.titles:
+        for title in sorted(draft.titles, key=lambda title: title.typed):
             if titled := month_titled(title.text) or _misread_month(title):
                 day = day if titled == month else None
                 month, month_reason = titled, Reason.HEADING
@@ -106,7 +108,7 @@ def _drop_guesses(run: Sequence[Draft], decoded: Sequence[Decoded]) -> None:
 
 def _is_guess(draft: Draft, month: int, before: int | None) -> bool:
     """A word in the month column that may as well be another month, and does not follow the one above."""
-    if Role.MONTH not in draft.texts or (before and (month - before) % 12 <= 1):
+    if Role.MONTH not in draft.texts or Role.MONTH in draft.typed or (before and (month - before) % 12 <= 1):
         return False
     readings = _months(draft.texts[Role.MONTH], draft.frames.get(Role.MONTH, ()), own_column=True)
     odds = {named: math.exp(-cost - SEASON.get(named or 0, 0)) for named, cost in readings}
@@ -122,15 +124,17 @@ def _misread_month(title: Line) -> int | None:
     return int(odds.argmax()) or None if odds.max() > 0.7 * odds.sum() else None
 
 
+def year_in(draft: Draft, role: Role) -> int | None:
+    text = draft.texts.get(role, "")
+    if role == Role.YEAR and role in draft.typed and _TWO_DIGITS.fullmatch(text):
+        return integer(text)
+    date = parse_date(text) if len(text) > 3 else None
+    return date.year if date else None
+
+
 def _written_year(draft: Draft) -> int | None:
-    for role in (Role.YEAR, *DATES):
-        if (
-            len(text := draft.texts.get(role, "")) > 3
-            and (date := parse_date(text))
-            and date.year is not None
-        ):
-            return date.year
-    return None
+    roles = sorted(YEAR_ROLES, key=lambda role: role not in draft.typed)
+    return next((year for role in roles if (year := year_in(draft, role)) is not None), None)
 
 
 def _month_before_first(run: Sequence[Draft]) -> None:
@@ -180,12 +184,12 @@ def _choices(draft: Draft) -> list[Choice]:
         for named, named_cost in (months[:1] if month and month_role == role else months)
     ]
     # Letters among the figures show that a text without frames was misread too.
-    unsure = bool(lines) or bool(_MIXED.search(text))
+    unsure = bool(lines) or (role not in draft.typed and bool(_MIXED.search(text)))
     if unsure:
         choices += [
             Choice(None, choice.day, choice.cost + WRONG_MONTH)
             for choice in choices[:2]
-            if choice.month and not month_named(draft.texts[month_role])
+            if choice.month and month_role not in draft.typed and not month_named(draft.texts[month_role])
         ]
         if len(text) <= 2 and (not plain or text == "11" or (text in ("4", "1") and not lines)):
             choices.append(Choice(months[0][0], None, MISREAD_DITTO + months[0][1]))

@@ -112,6 +112,9 @@ def _birth_year(draft: Draft, written: int | None, facts: BookFacts) -> int | No
         return written if written >= 100 else None
     year = year_not_after(written, latest)
     if not latest - OLDEST - (0 if draft.year else LAST_YEAR) <= year <= latest:
+        if Role.BIRTH_DATE in draft.typed:
+            draft.doubtful["birth_year"] = Reason.OUT_OF_SEQUENCE
+            return year
         draft.doubtful["birth_year"] = Reason.IMPLAUSIBLE
         return None
     return year

@@ -10,10 +10,9 @@ from extraction.interpreting.columns.headings import split_headings
 from extraction.interpreting.columns.profiles import names_in
 from extraction.interpreting.columns.shapes import Shape, shape_of
 from extraction.interpreting.columns.splitting import split_shared_columns
-from extraction.interpreting.decoding.slots import one_line
-from extraction.interpreting.facts import BookFacts
 from extraction.interpreting.joining import join
 from extraction.interpreting.sheets import Row, Sheet, rows_of
+from extraction.interpreting.signs import titles_of
 from extraction.interpreting.text import UNREAD, join_lines
 from records.cells import DITTO, Heading, Line, OpeningCells, Side, bounds
 
@@ -25,10 +24,10 @@ SAME_EDGE, MUCH_WIDER = 0.05, 1.4
 _IMAGE_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,6}$")
 
 
-def gather(openings: Sequence[OpeningCells], facts: BookFacts) -> list[Sheet]:
+def gather(openings: Sequence[OpeningCells]) -> list[Sheet]:
     sheets: list[Sheet] = []
     for position, opening in enumerate(openings):
-        tables, titles = _tables(position, opening, split=not facts.column_roles)
+        tables, titles = _tables(position, opening)
         found: list[Sheet] = []
         for table in tables:
             names = _share_of_names(table.rows)
@@ -50,7 +49,7 @@ def gather(openings: Sequence[OpeningCells], facts: BookFacts) -> list[Sheet]:
     return sheets
 
 
-def _tables(position: int, opening: OpeningCells, split: bool) -> tuple[list[Sheet], list[Heading]]:
+def _tables(position: int, opening: OpeningCells) -> tuple[list[Sheet], list[Heading]]:
     number = _IMAGE_NUMBER.search(PurePosixPath(opening.image).stem)
     tables, titles = [], list(opening.headings)
     waiting: list[Row] = []  # headings that were found as a table of their own
@@ -58,7 +57,7 @@ def _tables(position: int, opening: OpeningCells, split: bool) -> tuple[list[She
         heading_rows, rows = split_headings(rows_of(table))
         for row in heading_rows:  # the table's outline may have taken in its title
             lines = dict.fromkeys(line for cell in row.cells if cell for line in cell.lines)
-            titles.append(Heading(table.side, replace(one_line(list(lines)), outline=())))
+            titles += [Heading(table.side, replace(line, outline=())) for line in titles_of(list(lines))]
         if not any(text and text not in (UNREAD, DITTO) for row in rows for text in row.texts):
             waiting = heading_rows
             continue
@@ -73,17 +72,18 @@ def _tables(position: int, opening: OpeningCells, split: bool) -> tuple[list[She
             side=table.side,
             rows=rows,
             tables=[index] * width,
+            columns_read=list(range(width)),
             headings=[join_lines(row.texts[column] for row in heading_rows) for column in range(width)],
             scanned=any(cell.lines[0].frames for cell in table.cells[:200] if cell.lines),
             across=bool(table.outline)
             and 0 < ACROSS * opening.width < bounds(table.outline)[2] - bounds(table.outline)[0]
             and table.side is not None,
         )
-        if split:  # an operator's roles count the columns as they were read
-            split_shared_columns(sheet)
+        split_shared_columns(sheet)
         if len(rows) <= 2 and _share_of_names(rows) < LEAST_NAMES and len(opening.tables) > 2:
             text = " ".join(text for row in rows for text in row.texts if text not in ("", UNREAD))
-            titles.append(Heading(table.side, Line(text, outline=table.outline)))
+            pieces = [Line(text), *(line for row in rows for line in row.typed_lines())]
+            titles += [Heading(table.side, replace(line, outline=table.outline)) for line in pieces]
         else:
             tables.append(sheet)
     return tables, titles

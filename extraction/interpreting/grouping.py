@@ -1,16 +1,26 @@
 """Groups a sheet's rows into entries, and sets apart its totals and titles."""
 
-from extraction.interpreting.drafts import Draft, Page, Total
+from extraction.interpreting.dates import parse_date
+from extraction.interpreting.drafts import NO_DATE, Draft, Page, Total
 from extraction.interpreting.marks import misread_integer
 from extraction.interpreting.numbering import NumberCell, decode_numbers
 from extraction.interpreting.sheets import Sheet, framed
-from extraction.interpreting.signs import COUNTS, NUMBERS, SILENT, WRITTEN, Aside, Signs, as_title, signs_of
+from extraction.interpreting.signs import (
+    COUNTS,
+    DATES,
+    NUMBERS,
+    SILENT,
+    WRITTEN,
+    Aside,
+    Signs,
+    as_titles,
+    signs_of,
+)
 from extraction.interpreting.text import join_lines
-from records.cells import DITTO, Line, bounds
+from records.cells import DITTO, Cell, Line, bounds
 from records.reasons import Reason
 from records.roles import Role
 
-LARGE_COUNT = 13
 USED = 0.25  # of a sheet's rows have a number, or a count, where its entries do
 SURNAME_FIRST, SURNAME_LAST = 0.5, 0.25  # shares of a page's names that lead with the surname
 
@@ -48,7 +58,7 @@ def group_rows(sheet: Sheet, numbers_before: frozenset[int] = frozenset()) -> Pa
         if signs.aside == Aside.TOTAL:
             page.totals.append(Total(signs.row, len(page.drafts)))
         elif signs.aside == Aside.TITLE:
-            titles.append(as_title(sheet, signs.row))
+            titles += as_titles(sheet, signs.row)
         elif signs.aside == Aside.GAP:
             gap = True
         else:
@@ -81,15 +91,10 @@ def _is_entry(entry: Signs, others_have_more: bool) -> bool:
 
 def _is_bare_total(signs: Signs, entry: Signs | None) -> bool:
     """Counts with no word beside them, or with one that was misread."""
-    if (
-        not signs.count
-        or signs.birth
-        or signs.place == WRITTEN
-        or (signs.number and signs.count < LARGE_COUNT)
-    ):
+    if not signs.count or signs.birth or signs.place == WRITTEN or (signs.number and not signs.like_total):
         return False
     one_word = not (signs.name.title or signs.name.surname or signs.name.relation) and " " not in signs.text
-    if signs.count >= LARGE_COUNT:
+    if signs.like_total:
         return not (signs.number and signs.named) and (one_word or not signs.name.sex)
     return one_word and signs.count > 2 and signs.date < WRITTEN and (entry is None or entry.count > 0)
 
@@ -100,12 +105,19 @@ def _number(sheet: Sheet, body: list[Signs], before: frozenset[int]) -> None:
         # Where each direction has its own numbers, a blank is the other direction's row.
         rows = [signs for signs in body if sheet.roles[column] == Role.NUMBER or signs.row.texts[column]]
         cells = [
-            NumberCell(signs.row.texts[column], framed(signs.row.cells[column]), _like_first_row(signs))
+            NumberCell(
+                signs.row.texts[column],
+                framed(signs.row.cells[column]),
+                _like_first_row(signs),
+                signs.row.typed(column),
+            )
             for signs in rows
         ]
         for signs, number in zip(rows, decode_numbers(cells, sheet.scanned, before), strict=True):
-            cell = signs.row.cells[column]
-            signs.number = (misread_integer(cell.text) if cell and cell.corrected else number) or signs.number
+            text = signs.row.texts[column]
+            if signs.row.typed(column):
+                number = None if text in ("", DITTO) else misread_integer(text) or number
+            signs.number = number or signs.number
 
 
 def _like_first_row(signs: Signs) -> float:
@@ -113,7 +125,7 @@ def _like_first_row(signs: Signs) -> float:
     if not signs.named:
         return -4.0 + signs.date + (signs.count > 0)
     name = signs.name
-    if signs.count >= LARGE_COUNT and not name.sex:
+    if signs.like_total and not name.sex:
         return -6.0
     opening = (
         -3.0 if name.relation else 1.0 if name.title or name.dittos_before or name.surname_first else 0.0
@@ -172,22 +184,43 @@ def _note_name_order(sheet: Sheet, body: list[Signs]) -> None:
         sheet.surname_first = sum(orders) / len(orders) >= SURNAME_FIRST
 
 
-def _collect(draft: Draft) -> None:
-    sheet, texts = draft.sheet, draft.texts
+def _pieces(draft: Draft) -> dict[Role, list[tuple[str, Cell]]]:
+    """Each role's cells that have writing, or that a person says have none."""
+    pieces: dict[Role, list[tuple[str, Cell]]] = {}
     for row in draft.rows:
-        for role, text, cell in zip(sheet.roles, row.texts, row.cells, strict=True):
-            speck = role == Role.NAME and sheet.scanned and len(text) <= 2 and row is not draft.rows[0]
-            if not text or (speck and not text.isalpha()):
-                continue
-            before = texts.get(role)
-            if before is None or before in SILENT:
-                texts[role] = text
-                if sheet.scanned:
-                    draft.frames[role] = framed(cell)
-            elif text not in SILENT and role not in COUNTS and role not in NUMBERS:
-                texts[role] = join_lines([before, text])
-                if draft.frames.get(role):
-                    draft.frames[role] = draft.frames[role] + framed(cell) if framed(cell) else ()
+        specks = draft.sheet.scanned and row is not draft.rows[0]
+        for role, text, cell in zip(draft.sheet.roles, row.texts, row.cells, strict=True):
+            speck = specks and role == Role.NAME and len(text) <= 2 and not text.isalpha()
+            if cell and (cell.corrected or (text and not speck)):
+                pieces.setdefault(role, []).append((text, cell))
+    return pieces
+
+
+def _telling(role: Role, pieces: list[tuple[str, Cell]]) -> list[tuple[str, Cell]]:
+    """The cells that make up the role's text. An entry has one count, number and date: a typed one if any."""
+    marked = [(text, cell) for text, cell in pieces if text]
+    written = [(text, cell) for text, cell in marked if text not in SILENT]
+    typed = [(text, cell) for text, cell in marked if cell.corrected]
+    if role in COUNTS or role in NUMBERS:
+        return typed[:1] or written[:1] or marked[-1:]
+    if role in DATES and typed and (role != Role.DATE or all((parse_date(typed[0][0]) or NO_DATE)[:2])):
+        years = [piece for piece in written if piece not in typed and (parse_date(piece[0]) or NO_DATE).year]
+        return typed + years
+    return written or typed[-1:] or marked[-1:]
+
+
+def _collect(draft: Draft) -> None:
+    texts = draft.texts
+    for role, pieces in _pieces(draft).items():
+        telling = _telling(role, pieces)
+        if telling:
+            texts[role] = join_lines(text for text, _ in telling)
+        lines = tuple(line for _, cell in telling for line in cell.lines)
+        if all(cell.corrected for _, cell in telling) and not any(line.frames for line in lines):
+            draft.typed.add(role)
+        elif draft.sheet.scanned:
+            readable = all(framed(cell) or cell.corrected for _, cell in telling)
+            draft.frames[role] = lines if readable else ()
     if draft.number and draft.number not in [
         misread_integer(texts[role]) for role in NUMBERS if role in texts
     ]:
@@ -204,7 +237,7 @@ def _place_titles(page: Page) -> None:
             below = next(
                 (draft for draft in page.drafts if (draft.rows[0].span() or (0, middle))[1] >= middle), None
             )
-        if below and all(title.line.text != other.text for other in below.titles):
+        if below and (title.line.typed or all(title.line.text != other.text for other in below.titles)):
             below.titles.append(title.line)
 
 

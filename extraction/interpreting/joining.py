@@ -23,6 +23,7 @@ def join(left: Sheet, right: Sheet) -> None:
         rows.append(Row(index, one.texts + other.texts, one.cells + other.cells))
     left.rows, left.across = rows, True
     left.headings += right.headings
+    left.columns_read += right.columns_read
     left.tables += right.tables if same_image else [None] * right.width
 
 

@@ -16,7 +16,8 @@ _AROUND = " .,:;-–—_'`*~"
 
 
 @lru_cache(CACHED_TEXTS)
-def is_ditto(text: str) -> bool:
+def is_ditto(text: str, typed: bool = False) -> bool:
+    """What a person typed is not taken for a misspelling of a word for ditto."""
     if len(text) > 14:
         return False
     if _DITTO_MARK.fullmatch(text):
@@ -25,7 +26,7 @@ def is_ditto(text: str) -> bool:
         return False
     folded = fold(text)
     return folded in _DITTO_WORDS or (
-        len(folded) > 4 and folded[:2] in ("sa", "di") and bool(DITTOS.near(folded))
+        not typed and len(folded) > 4 and folded[:2] in ("sa", "di") and bool(DITTOS.near(folded))
     )
 
 

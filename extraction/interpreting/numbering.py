@@ -36,6 +36,7 @@ class NumberCell:
     text: str
     lines: tuple[Line, ...]  # where it has frames
     starts: float  # the log odds, from the rest of the row, that an entry starts here
+    typed: bool = False
 
     @property
     def blank(self) -> bool:
@@ -63,7 +64,8 @@ def decode_numbers(
         readings = values(cell.lines, misread_integer) if cell.lines and not cell.blank else {}
         targets = set() if cell.blank else _targets(plain, cells, index) | set(readings)
         targets |= {number + 1 for number in before} if index < LOOK_AHEAD else set()
-        costs = {n: _cost(n, cell, plain[index], readings, scanned) for n in targets | {n + 1 for n in paths}}
+        misread = scanned and not cell.typed
+        costs = {n: _cost(n, cell, plain[index], readings, misread) for n in targets | {n + 1 for n in paths}}
         unnumbered = max(cell.starts, 0) / 2 + (0 if cell.blank else STRAY if plain[index] else ILLEGIBLE)
         longer = {last: (cost + unnumbered, (*path, None)) for last, (cost, path) in paths.items()}
         for last, (cost, path) in paths.items():

@@ -1,6 +1,6 @@
 """A sheet: one list of moves on an opening, as a plain grid."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from extraction.interpreting.marks import is_ditto
@@ -19,6 +19,14 @@ class Row:
     texts: list[str]  # "" for a blank or a dash, DITTO for any ditto, UNREAD for ink without text
     cells: list[Cell | None]
 
+    def typed(self, column: int) -> bool:
+        """Whether a person has said what this cell holds."""
+        cell = self.cells[column]
+        return cell is not None and cell.corrected
+
+    def typed_lines(self) -> list[Line]:
+        return [line for cell in self.cells if cell and cell.corrected for line in cell.lines if line.typed]
+
     def span(self) -> tuple[int, int] | None:
         """Its top and bottom on the scan, at its first cell."""
         cell = next((cell for cell in self.cells if cell and cell.outline), None)
@@ -34,6 +42,7 @@ class Sheet:
     side: Side | None
     rows: list[Row]
     tables: list[int | None]  # of each column; None where it is on the next image
+    columns_read: list[int]  # of each column, in its table: the parts of a parted column share one
     headings: list[str]  # of each column
     scanned: bool  # read by a model that kept its frames, so any character may be wrong
     across: bool  # it takes both pages
@@ -93,17 +102,24 @@ def text_of(cell: Cell) -> str:
     else:
         # The paper's reader gives some lines twice.
         text = join_lines(dict.fromkeys(line.text for line in lines))
-    return text[:LONGEST_TEXT] if len(text) > 14 else _short(text)
+    return text[:LONGEST_TEXT] if len(text) > 14 else _short(text, cell.corrected)
 
 
 @lru_cache(CACHED_TEXTS)
-def _short(text: str) -> str:
-    return "" if is_blank(text) else DITTO if is_ditto(text) else text
+def _short(text: str, typed: bool) -> str:
+    return "" if is_blank(text) else DITTO if is_ditto(text, typed) else text
 
 
 def framed(cell: Cell | None) -> tuple[Line, ...]:
     """The cell's lines, where a decoder may read them again."""
-    return cell.lines if cell and not cell.corrected and cell.lines and cell.lines[0].frames else ()
+    return cell.lines if cell and any(line.frames for line in cell.lines) else ()
+
+
+def _as_typed(cell: Cell) -> Cell:
+    """A file marks a correction on the cell, and not on its lines."""
+    if any(line.typed for line in cell.lines):
+        return cell
+    return replace(cell, lines=tuple(replace(line, frames=(), typed=True) for line in cell.lines))
 
 
 def rows_of(table: Table) -> list[Row]:
@@ -112,6 +128,6 @@ def rows_of(table: Table) -> list[Row]:
     for cell in table.cells:
         if (row := rows.get(cell.row)) is None:
             row = rows[cell.row] = Row(cell.row, [""] * width, [None] * width)
-        row.cells[cell.column] = cell
+        row.cells[cell.column] = _as_typed(cell) if cell.corrected else cell
         row.texts[cell.column] = text_of(cell)
     return [rows[index] for index in sorted(rows)]

@@ -1,5 +1,6 @@
 """What each row of a sheet has in it, and whether it belongs to an entry at all."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -32,6 +33,7 @@ DATES = (Role.DATE, Role.DAY, Role.MONTH)
 NO_TITLES = (Role.COMMUNION_PAGE, Role.BIRTH_DATE, Role.CERTIFICATE_DATE, Role.NOTES, Role.OTHER)
 SILENT = ("", DITTO, UNREAD)
 ABSENT, REPEATED, WRITTEN = 0, 1, 2
+LARGE_COUNT = 13
 LEAST_TITLE = 0.02  # likelihood of the year that a row alone would give
 
 
@@ -55,6 +57,7 @@ class Signs:
     birth: bool
     figure: bool  # something in the number column
     fresh_place: bool  # it begins like a name, and not like the end of the one above
+    typed_count: bool = False
     number: int | None = None
     aside: Aside | None = None
 
@@ -67,6 +70,12 @@ class Signs:
         name = self.name
         whole = name.given and (name.surname or name.patronymic or name.title) and name.sex
         return bool(whole and (self.count or self.figure or self.birth or self.place))
+
+    @property
+    def like_total(self) -> bool:
+        """Its count is too large for a household, unless a person typed it on a row that is an entry's."""
+        vouched = self.typed_count and self.named and (self.figure or self.date or self.place)
+        return self.count >= LARGE_COUNT and not vouched
 
     @property
     def runs_on(self) -> bool:
@@ -97,7 +106,7 @@ def signs_of(sheet: Sheet) -> list[Signs]:
                 read = misread_integer(texts[column])
                 count += (
                     1
-                    if read == 11 and sheet.scanned and len(texts[name]) > 12
+                    if read == 11 and sheet.scanned and not row.typed(column) and len(texts[name]) > 12
                     else read or len(texts[column]) <= 2
                 )
         signs = Signs(
@@ -110,6 +119,7 @@ def signs_of(sheet: Sheet) -> list[Signs]:
             birth=birth is not None and len(texts[birth]) > 2,
             figure=_presence(texts, numbers) == WRITTEN,
             fresh_place=any(_begins_place(texts[column]) for column in places),
+            typed_count=any(texts[column] and row.typed(column) for column in counts),
         )
         if not signs.is_person:
             signs.aside = _aside(sheet, signs)
@@ -181,7 +191,13 @@ def _mark_misread_headings(sheet: Sheet, rows: list[Signs]) -> None:
         signs.aside = Aside.TITLE
 
 
-def as_title(sheet: Sheet, row: Row) -> Line:
+def titles_of(lines: Sequence[Line]) -> list[Line]:
+    """The pieces of a title as one line, and then any that a person typed, since those outrank the rest."""
+    whole = one_line(lines)
+    return [whole] if whole.typed else [whole, *(line for line in lines if line.typed)]
+
+
+def as_titles(sheet: Sheet, row: Row) -> list[Line]:
     """Beside other writing, the figures of a count column are a total and no year."""
     cells = [(cell, role) for cell, role in zip(row.cells, sheet.roles, strict=True) if cell and cell.lines]
     own = (
@@ -189,4 +205,4 @@ def as_title(sheet: Sheet, row: Row) -> Line:
         if len(cells) > 2
         else [cell for cell, _ in cells]
     )
-    return one_line(list(dict.fromkeys(line for cell in own for line in cell.lines)))
+    return titles_of(list(dict.fromkeys(line for cell in own for line in cell.lines)))

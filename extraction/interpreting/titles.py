@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from extraction.interpreting.dates import FIRST_YEAR, LAST_YEAR
@@ -21,6 +21,7 @@ ONE_DIGIT_OFF = 0.008  # how likely a year is, beside the one that was read
 # Nearly all books were kept in Swedish until the first of these years, and Finnish was usual by the second.
 FINNISH_RARE, FINNISH_USUAL, EARLY_FINNISH_TITLE = 1840, 1880, 0.02
 NO_YEAR = 0.05  # how likely any year is, beside a reading that has none
+LEAST_TYPED = 0.2  # typed figures that are less like a year are something else, such as a page's number
 OVERWRITTEN_UNTIL = 35  # old forms were still in use in the 1930s
 _FIGURES = re.compile(r"[0-9](?:[ .,_/]{0,3}[0-9])*")
 _YEAR_WORD = re.compile(r"(?:\b[åa]r|[vw]uon+a|\b[vw]\.|anno)\W*$", re.IGNORECASE)
@@ -57,6 +58,15 @@ def years_titled(line: Line) -> dict[int, float]:
     """The years that a title may give, each with a likelihood: 1 for one that is clearly written."""
     years = years_read(line)
     return _in_finnish(years) if years and _FINNISH_YEAR.search(line.text) else years
+
+
+def years_typed(titles: Sequence[Line]) -> dict[int, float]:
+    """The only years that these titles can head, where a person typed one. The last such title holds."""
+    for title in reversed(titles):
+        read = years_read(title) if title.typed else {}
+        if (best := max(read.values(), default=0)) >= LEAST_TYPED:
+            return {year: odds for year, odds in years_titled(title).items() if read[year] > best / 2}
+    return {}
 
 
 def span_end(text: str) -> int | None:

@@ -10,15 +10,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median_high, median_low
+from statistics import median_high, median_low, mode
 
 import numpy as np
 
 from extraction.interpreting.dates import FIRST_YEAR, LAST_YEAR, parse_date
 from extraction.interpreting.drafts import Draft
+from extraction.interpreting.entry_dates import YEAR_ROLES, year_in
 from extraction.interpreting.facts import BookFacts
 from extraction.interpreting.text import fold
-from extraction.interpreting.titles import years_read, years_titled
+from extraction.interpreting.titles import years_read, years_titled, years_typed
 from records.cells import Line
 from records.reasons import Reason
 from records.roles import Role
@@ -102,7 +103,7 @@ def _page_tops(chain: list[Stretch]) -> list[Stretch]:
 
 
 def _allowed(facts: BookFacts, titles: Sequence[Line]) -> np.ndarray:
-    """The prior of each year. Clearly written titles widen the stated range."""
+    """The prior of each year. Typed and clearly written titles widen the stated range."""
     if facts.first_year is None and facts.last_year is None:
         return USUAL
     first, last = facts.first_year or FIRST_YEAR, facts.last_year or LAST_YEAR
@@ -113,6 +114,8 @@ def _allowed(facts: BookFacts, titles: Sequence[Line]) -> np.ndarray:
         for year in clear
         if last < year <= last + RANGE_SLIP or any(0 < abs(year - other) <= TITLE_RUN for other in clear)
     ]
+    typed = (years_typed([title]) for title in titles)
+    believed += [min(years) for years in typed if years and not any(first <= year <= last for year in years)]
     inside = (first <= YEARS) & (last >= YEARS)
     titled = (min([first, *believed]) <= YEARS) & (max([last, *believed]) >= YEARS)
     return np.select([inside, titled], [1.0, TITLED_OUT_OF_RANGE], OUT_OF_RANGE)
@@ -237,6 +240,9 @@ def _number_sign(last: int | None, number: int | None) -> float:
 
 
 def _titled(titles: list[Line]) -> np.ndarray | None:
+    """The likelihood of each year. A typed one leaves no other any."""
+    if typed := years_typed(titles):
+        return np.array([typed.get(year, 0.0) for year in YEARS.tolist()])
     says = None
     for years in filter(None, map(years_titled, titles)):
         one = np.full(len(YEARS), STRAY_TITLE)
@@ -303,6 +309,16 @@ def _advance(belief: np.ndarray, new_year: float | None) -> np.ndarray:
     return moved
 
 
+def _typed_year(draft: Draft, near: int) -> int | None:
+    """The year in the entry's own date, where a person typed it. Only its century is left to the rest."""
+    written = draft.date.year
+    if written is None or not any(
+        role in draft.typed and year_in(draft, role) == written for role in YEAR_ROLES
+    ):
+        return None
+    return min(YEARS[_age(written) == 0].tolist(), key=lambda year: abs(year - near))
+
+
 def _settle(chain: list[Stretch], allowed: np.ndarray, facts: BookFacts) -> None:
     titled_years: dict[int, set[int]] = {}  # of each opening, so far
     for stretch in chain:
@@ -323,7 +339,17 @@ def _settle(chain: list[Stretch], allowed: np.ndarray, facts: BookFacts) -> None
                 if len(chain) == 1 and stretch.drafts[0].text(Role.CERTIFICATE_DATE)
                 else Reason.SEQUENCE
             )
+        headed = bool(years_typed(stretch.drafts[0].titles))
+        overruled &= not headed
+        typed = {draft: own for draft in stretch.drafts if (own := _typed_year(draft, year))}
+        if probability < LEAST_PROBABILITY and (typed or headed):
+            year, probability = year if headed else mode(typed.values()), LEAST_PROBABILITY
         for draft in stretch.drafts:
+            if draft in typed:
+                draft.year = typed[draft]
+                if draft.year != year:
+                    draft.doubtful["year"] = Reason.OUT_OF_SEQUENCE
+                continue
             if probability < LEAST_PROBABILITY:
                 draft.doubtful["year"] = Reason.AMBIGUOUS if probability > 0.2 else Reason.WEAK_EVIDENCE
                 continue

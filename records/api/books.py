@@ -13,6 +13,7 @@ from rest_framework.response import Response
 
 from records.api.base import IdPaging, PublicView, page_by_id
 from records.api.schema import PROBLEMS, page_of, parameters_of
+from records.corrections import corrected_cells
 from records.filters import RecordFilters
 from records.models import Book, Opening
 from records.parameters import SpatialForm, StrictForm, places_in_area
@@ -77,22 +78,32 @@ class OpeningSerializer(serializers.ModelSerializer):
 
 class OpeningInFullSerializer(OpeningSerializer):
     tables = serializers.SerializerMethodField(
-        help_text="The cells as read; null if unread or under embargo."
+        help_text="The cells as read, with people's corrections; null if unread or under embargo."
     )
 
     class Meta(OpeningSerializer.Meta):
         fields = (*OpeningSerializer.Meta.fields, "tables")
 
     def get_tables(self, opening: Any) -> list[dict] | None:
-        if not (opening.cells_visible and (document := opening.published_document())):
+        if not (opening.cells_visible and (corrected := corrected_cells(opening))):
             return None
-        shown = ("row", "column", "row_span", "column_span", "kind", "text", "confidence", "outline")
+        shown = (
+            "row",
+            "column",
+            "row_span",
+            "column_span",
+            "kind",
+            "text",
+            "confidence",
+            "corrected",
+            "outline",
+        )
         tables = [
             {
                 "side": table.side,
                 "cells": [{name: getattr(cell, name) for name in shown} for cell in table.cells],
             }
-            for table in document.cells().tables
+            for table in corrected.cells.tables
         ]
         return msgspec.to_builtins(tables)
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from extraction.interpreting.columns.content import PLACES, Columns
 from extraction.interpreting.columns.forms import Fit, best_form, overrule
+from extraction.interpreting.columns.given import give_roles
 from extraction.interpreting.columns.shapes import Shape, shape_of
 from extraction.interpreting.columns.trailing_places import part_places
 from extraction.interpreting.facts import BookFacts
@@ -44,23 +45,26 @@ class _Layout:
     sheets: list[Sheet]
 
 
-def assign_roles(sheets: Sequence[Sheet], facts: BookFacts, linker: Linker) -> None:
+def assign_roles(sheets: Sequence[Sheet], facts: BookFacts, linker: Linker) -> set[int]:
+    """Returns the openings that the operator's roles do not fit exactly."""
+    place_given = any(role in PLACES for roles in facts.column_roles.values() for role in roles)
     for number, layout in enumerate(_layouts(sheets, facts)):
         first = layout.sheets[0]
         roles, fit = _roles(layout, sheets, facts, linker)
         if (
             first.scanned
-            and not facts.column_roles
+            and not place_given
             and Role.NAME in roles
             and not any(role in roles for role in PLACES)
             and part_places(layout.sheets, roles.index(Role.NAME), linker)
         ):
             roles, fit = _roles(layout, sheets, facts, linker)
         for sheet in layout.sheets:
-            sheet.layout, sheet.roles = number, _operators(sheet, facts) or roles
+            sheet.layout, sheet.roles = number, roles
             if fit:
                 sheet.form_direction = fit.form.direction
                 sheet.form_named = fit.form.number in _forms_named(first, facts)
+    return give_roles(sheets, facts)
 
 
 def _roles(
@@ -150,19 +154,3 @@ def _settled(roles: list[Role], printed: Sequence[Role | None]) -> list[Role]:
         for column in sorted(columns, key=lambda column: printed[column] != role)[1:]:
             roles[column] = Role.OTHER
     return roles
-
-
-def _operators(sheet: Sheet, facts: BookFacts) -> list[Role] | None:
-    """The operator's roles count the columns as they were read, through both pages of a table across them."""
-    sides = [sheet.side or "left", "right"]
-    tables = list(dict.fromkeys(sheet.tables))
-    given = [facts.column_roles.get(side, ()) for side in sides[: len(tables)]]
-    if not any(given):
-        return None
-    roles = []
-    for table, of_page in zip(tables, given, strict=False):
-        columns = [column for column, owner in enumerate(sheet.tables) if owner == table]
-        if len(of_page) != len(columns):
-            return None  # this page has lost or gained a column, so the list would be out of step
-        roles += [Role(role) if role else Role.OTHER for role in of_page]
-    return roles if Role.NAME in roles and len(roles) == sheet.width else None

@@ -75,6 +75,7 @@ def insert_column(sheet: Sheet, column: int, parts: Sequence[Parts]) -> None:
         row.cells[column : column + 1] = own
         row.texts[column : column + 1] = [text_of(part) if part else "" for part in own]
     sheet.headings.insert(column, sheet.headings[column])
+    sheet.columns_read.insert(column, sheet.columns_read[column])
     sheet.tables.insert(column, sheet.tables[column])
 
 
@@ -84,7 +85,7 @@ def _parts(text: str, cell: Cell | None, seam: re.Pattern[str]) -> Parts:
         return cell, None
     if text == DITTO:
         return cell, cell
-    if not cell.corrected and (cut := _cut(cell, seam, figures_first)):
+    if cut := _cut(cell, seam, figures_first):
         return cut
     is_figures = shape_of(text) in (Shape.ONE, Shape.TALLY, Shape.DAY, Shape.NUMBER, Shape.DATE)
     return (cell, None) if is_figures == figures_first else (None, cell)

@@ -40,7 +40,11 @@ def part_places(sheets: Sequence[Sheet], name: int, linker: Linker) -> bool:
 
 def _parted(cell: Cell | None, linker: Linker) -> tuple[Cell, Cell] | None:
     """The cell without the end of its first line, which may be a parish, and that end."""
-    if not cell or not framed(cell) or not (last := _LAST.search(cell.lines[0].text)):
+    if (
+        not cell
+        or not (framed(cell) or (cell.corrected and cell.lines))
+        or not (last := _LAST.search(cell.lines[0].text))
+    ):
         return None
     line, start = cell.lines[0], last.start(1)
     before = line.text[:start].rstrip().rfind(" ") + 1

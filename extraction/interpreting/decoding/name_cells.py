@@ -4,12 +4,15 @@ After the letter model, each word is compared with the known ones. Its place in 
 whether it is a title, a given name or a surname, and its neighbours say which sex. The words that
 come out sure show how this hand is misread, and everything is then compared once more.
 A word becomes a known surname only by letters that the reader had in mind, unless it was only guessing.
+A line that a person typed helps to read the others, and no letter of it is changed.
 """
 
 import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -55,12 +58,17 @@ class _Span:
 
 def decode_names(cells: Sequence[Sequence[Line]]) -> tuple[list[str], Slips]:
     """The likeliest text of each name cell, lines joined; and how their hand is misread."""
-    searched = [(slots, *likeliest_letters(slots)) for slots in map(_joined_slots, cells)]
+    joined = list(map(_joined_slots, cells))
+    searched = [(slots, *likeliest_letters(slots)) for slots, _ in joined]
     spans = [span for index, found in enumerate(searched) for span in _spans(index, *found)]
     texts = [text for _, text, _ in searched]
     slips = _look_up(spans, texts) if spans else USUAL
     taken: list[list[_Span]] = [[] for _ in cells]
     for span in sorted((span for span in spans if span.spelling), key=lambda span: -span.gain):
+        _, text, places = searched[span.cell]
+        typed = [place in joined[span.cell][1] for place in places[span.start : span.end]]
+        if not _keeps(span.spelling, text[span.start : span.end], typed):
+            continue
         if all(span.end <= other.start or other.end <= span.start for other in taken[span.cell]):
             taken[span.cell].append(span)
     for index, own in enumerate(taken):
@@ -70,18 +78,32 @@ def decode_names(cells: Sequence[Sequence[Line]]) -> tuple[list[str], Slips]:
     return [" ".join(text.split()) for text in texts], slips
 
 
-def _joined_slots(lines: Sequence[Line]) -> list[Slot]:
+def _keeps(spelling: str, read: str, typed: Sequence[bool]) -> bool:
+    """Whether a spelling has the typed letters of a word, which may go on in a line that was not typed."""
+    if not any(typed):
+        return True
+    runs = groupby(zip(read, typed, strict=True), key=itemgetter(1))
+    pattern = "".join(re.escape("".join(char for char, _ in run)) if own else ".*" for own, run in runs)
+    return bool(re.fullmatch(pattern, spelling))
+
+
+def _joined_slots(lines: Sequence[Line]) -> tuple[list[Slot], set[int]]:
+    """With the positions of those that were typed."""
     slots: list[Slot] = []
+    typed: set[int] = set()
     before = ""
     for line in lines:
         if before[-2:-1].isalpha() and before[-1] in HYPHENS and line.text[:1].islower():
             while slots and not slots[-1][0][0].isalpha():
                 slots.pop()
+                typed.discard(len(slots))
         elif slots:
             slots.append(((" ", 1.0),))
+        start = len(slots)
         slots += slots_of([line])
+        typed.update(range(start, len(slots)) if line.typed else ())
         before = line.text
-    return slots
+    return slots, typed
 
 
 def _spans(cell: int, slots: list[Slot], text: str, places: tuple[int, ...]) -> list[_Span]:

@@ -77,9 +77,18 @@ def one_line(lines: Sequence[Line]) -> Line:
     """Lines side by side, as the pieces of a title that a table's columns have cut up."""
     if len(lines) == 1:
         return lines[0]
-    frames = [frame for line in lines for frame in (_SPACE, ((".", 1.0),), _SPACE, *line.frames)][3:]
-    whole = all(line.frames for line in lines)
-    return Line(" . ".join(line.text for line in lines), frames=tuple(frames) if whole else ())
+    frames = [frame for line in lines for frame in (_SPACE, ((".", 1.0),), _SPACE, *_frames_of(line))][3:]
+    whole = any(line.frames for line in lines) and all(line.frames or line.typed for line in lines)
+    return Line(
+        " . ".join(line.text for line in lines),
+        frames=tuple(frames) if whole else (),
+        typed=bool(lines) and all(line.typed for line in lines),
+    )
+
+
+def _frames_of(line: Line) -> Sequence[Frame]:
+    """A text without frames is certain."""
+    return line.frames or [((char, 1.0),) for written in line.text for char in (written, "")]
 
 
 def cut_line(line: Line, length: int) -> tuple[Line, Line]:

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from extraction.interpreting.decoding.slips import USUAL
 from extraction.interpreting.lexicon import SHORTEST_MISSPELLED, Kind, classify
 from extraction.interpreting.places.choosing import Choice, Chooser, Link
-from extraction.interpreting.places.matching import Matcher, Matches, Written
+from extraction.interpreting.places.matching import Matcher, Matches, Written, has_frames
 from extraction.interpreting.places.phrases import parse_phrase
 from extraction.interpreting.places.priors import geography_of
 from extraction.interpreting.places.spellings import spellings_of
@@ -88,7 +88,7 @@ class Linker:
 
     def _at_even_odds(self, matcher: Matcher, cells: Sequence[Written]) -> tuple[Matches, np.ndarray]:
         prior = self._prior(None, births=False)
-        framed = any(lines for _, lines in cells)
+        framed = any(map(has_frames, cells))
         matches = matcher.match(prior, FRAMES_ERROR_RATE if framed else TEXT_ERROR_RATE)
         weight = matches.odds * prior[matches.place] / LOOKS_LIKE_PARISH
         return matches, weight / (np.bincount(matches.cell, weight, len(cells)) + 1)[matches.cell]
@@ -182,7 +182,7 @@ def _posterior(matches: Matches, prior: np.ndarray) -> np.ndarray:
 
 def _look_alikes(cells: list[Written]) -> np.ndarray | None:
     """Cells x cells. A reader misreads one hand's word in much the same way each time."""
-    if len(cells) > MOST_POOLED or not any(lines for _, lines in cells):
+    if len(cells) > MOST_POOLED or not any(map(has_frames, cells)):
         return None
     plain = [fold(text) for text, _ in cells]
     likeness = process.cdist(plain, plain, scorer=fuzz.ratio, score_cutoff=LOOK_ALIKE, dtype=np.float32)

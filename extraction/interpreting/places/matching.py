@@ -21,12 +21,20 @@ LEAST_MERIT = 68
 SURELY_ITSELF = 5  # letters: an exact spelling this long is no misreading of another
 FAR_FETCHED = 7.0  # unless its log prior is this far below the likeliest place's
 LEAST_ERROR_RATE = 0.04
+TYPED_ERROR_RATE = 0.04  # nothing is misread, but clerks spelled as they liked
+TYPED_EXACTLY = 15.0  # log odds
+TYPED_LIKENESS = 80  # out of 100, at the least
+_SAME_SOUND = str.maketrans("bdgfjy", "ptkvii")
 ERRORS_UNSEEN = 1.6  # the nearest spelling is nearer than the true one
 OTHER_PROVINCE = 4.0
 UNMARKED = 2.0  # the cost of a contraction without its colon
 _BATCH = 512
 
-Written = tuple[str, tuple[Line, ...]]  # a cell's text, with its lines where they have frames
+Written = tuple[str, tuple[Line, ...]]  # a cell's text, with its lines where they have frames or were typed
+
+
+def has_frames(cell: Written) -> bool:
+    return any(line.frames for line in cell[1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +47,12 @@ class Matches:
     odds: np.ndarray  # against a word that is in no gazetteer
 
 
+def _may_spell(typed: Writing, word: str, likeness: int) -> bool:
+    """Whether a clerk could have written this for the word. Laukola is a village, and no Kaukola."""
+    same_start = typed.plain[:1].translate(_SAME_SOUND) == word[:1].translate(_SAME_SOUND)
+    return same_start and (likeness >= TYPED_LIKENESS or word.startswith(typed.plain))
+
+
 class Matcher:
     def __init__(self, gazetteer: Gazetteer, cells: Sequence[Written], slips: Slips = USUAL) -> None:
         self.slips = slips
@@ -49,7 +63,7 @@ class Matcher:
         owners, costs = [], []
         for index, ((text, lines), phrase) in enumerate(zip(cells, self.phrases, strict=True)):
             for position, (name, cost) in enumerate(phrase.names):
-                framed = lines and position == 0
+                framed = position == 0 and has_frames((text, lines))
                 self.writings.append(
                     Writing.of_slots(slots_of(lines))
                     if framed
@@ -58,6 +72,8 @@ class Matcher:
                 owners.append(index)
                 costs.append(cost)
         self.owner, self.cost = np.array(owners, int), np.array(costs, np.float32)
+        typed = [bool(lines) and all(line.typed for line in lines) for _, lines in cells]
+        self.typed = np.array(typed, bool)[self.owner]  # of each writing
 
     def match(self, prior: np.ndarray, error_rate: float, estimate: bool = False) -> Matches:
         """`prior`, of each place, only chooses which are worth aligning.
@@ -73,6 +89,20 @@ class Matcher:
             errors = np.append(1 - best[best > 0] / 100, 0.1).mean()
             error_rate = min(max(ERRORS_UNSEEN * errors, LEAST_ERROR_RATE), error_rate)
         odds = spellings.speller.odds(self.writings, name, spelling, error_rate, self.slips)
+        if (typed := self.typed[name]).any():
+            odds[typed] = spellings.speller.odds(
+                self.writings, name[typed], spelling[typed], TYPED_ERROR_RATE, USUAL
+            )
+            # A typed name that the gazetteer has is that place, however short, far or unusual in this book.
+            exact = (
+                typed & (likeness == 100) & (self.cost[name] == 0) & (spellings.cost[spelling] < CONTRACTED)
+            )
+            odds[exact] += TYPED_EXACTLY
+            for row in np.flatnonzero(typed):
+                if not _may_spell(
+                    self.writings[name[row]], spellings.speller.words[spelling[row]], likeness[row]
+                ):
+                    odds[row] = -np.inf
         odds -= spellings.cost[spelling] + self.cost[name] + np.log(2) * spellings.bare[spelling]
         shortened = np.array([phrase.shortened for phrase in self.phrases], bool)
         odds -= UNMARKED * ((spellings.cost[spelling] == CONTRACTED) & ~shortened[cell])
@@ -89,7 +119,7 @@ class Matcher:
         points = MOST_POINTS - np.minimum(PRIOR_POINTS * handicap, MOST_POINTS).astype(np.uint8)
         exact, unsure = [], []
         for index, writing in enumerate(self.writings):
-            if (
+            if (self.typed[index] and writing.plain in spellings.rows) or (
                 writing.chances is None
                 and len(writing.plain) >= SURELY_ITSELF
                 and any(handicap[row] < FAR_FETCHED for row in spellings.rows.get(writing.plain, ()))
