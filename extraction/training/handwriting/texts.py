@@ -3,6 +3,7 @@
 from enum import StrEnum
 from random import Random
 
+from extraction.training.handwriting.name_list import NameList
 from extraction.training.handwriting.words import (
     harmonised,
     inflected,
@@ -15,6 +16,7 @@ from records.cells import DITTO
 
 ROMAN_MONTHS = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"]
 OLD_SPELLING_SHARE = 0.25
+LISTED_SURNAMES, LISTED_GIVEN_NAMES = 0.7, 0.15  # today's given names are seldom those of the books
 
 
 class Language(StrEnum):
@@ -39,8 +41,11 @@ class TextKind(StrEnum):
 
 
 class CellTexts:
-    def __init__(self, rng: Random, language: Language = Language.FINNISH) -> None:
+    def __init__(
+        self, rng: Random, language: Language = Language.FINNISH, names: NameList | None = None
+    ) -> None:
         self.rng = rng
+        self.names = names
         self.language = language
         self.finnish = language is Language.FINNISH
 
@@ -65,6 +70,8 @@ class CellTexts:
         return self._spelt(" ".join(words))
 
     def surname(self) -> str:
+        if self.names and self._chance(LISTED_SURNAMES):
+            return self.names.surnames.draw(self.rng)
         chance = self.rng.random()
         if chance < 0.2:
             return self.rng.choice(word_lists()["surnames fi"])
@@ -159,6 +166,8 @@ class CellTexts:
         return form.format(self._word("titles"), of_year, self.year(), parish)
 
     def _given_name(self, female: bool) -> str:
+        if self.names and self._chance(LISTED_GIVEN_NAMES):
+            return (self.names.women if female else self.names.men).draw(self.rng)
         language = self.language if self._chance(0.8) else self.rng.choice(list(Language))
         return self.rng.choice(word_lists()[f"{'women' if female else 'men'} {language}"])
 

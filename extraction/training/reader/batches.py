@@ -5,7 +5,6 @@ Nothing is spent on padding, and the norms see the same mixture in every batch.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
@@ -17,11 +16,10 @@ from torch import Tensor
 from torch.utils.data import IterableDataset, get_worker_info
 
 from extraction.reading.readers.builtin import FRAME_WIDTH, LINE_HEIGHT, MARGIN, padded_width
-from extraction.training.handwriting import Penmanship
 from extraction.training.reader.alphabet import frames_needed, labels_of
 from extraction.training.reader.framing import Framer
-from extraction.training.reader.letter_cutting import Letters
 from extraction.training.reader.lines import LabelledLine
+from extraction.training.reader.material import Material
 from extraction.training.reader.synthetic import SyntheticCells
 
 ROW_WIDTH = 896
@@ -41,17 +39,6 @@ class Batch(NamedTuple):
     frame_counts: Tensor
     labels: Tensor  # of all lines, end to end
     label_counts: Tensor
-
-
-@dataclass(frozen=True)
-class Material:
-    """What a reader learns from."""
-
-    real: Sequence[LabelledLine]
-    penmanship: Penmanship = field(default_factory=Penmanship)
-    transcriptions: Sequence[str] = ()
-    real_share: float = 0.35
-    writers: Sequence[Letters] = ()
 
 
 class Batches(IterableDataset[Batch]):
@@ -82,7 +69,7 @@ class Batches(IterableDataset[Batch]):
 
     def examples(self, rng: Random) -> Callable[[], Example]:
         material, framer = self.material, Framer(rng)
-        cells = SyntheticCells(material.penmanship, material.transcriptions, material.writers, rng)
+        cells = SyntheticCells(material, rng)
 
         def draw() -> Example:
             if material.real and rng.random() < material.real_share:

@@ -14,9 +14,11 @@ from extraction.reading.readers import BUILTIN, ReaderError, load_reader
 from extraction.reading.readers.builtin import MODEL_FILE
 from extraction.reading.readers.choosing import model_folder
 from extraction.training.handwriting import Penmanship
+from extraction.training.handwriting.name_list import NameList, name_list
 from extraction.training.reader.alphabet import in_alphabet
-from extraction.training.reader.batches import Material
+from extraction.training.reader.figures import Digits, real_digits
 from extraction.training.reader.lines import LabelledLine
+from extraction.training.reader.material import Material
 from extraction.training.reader.measure import ALL, Score, scores
 from extraction.training.reader.network import SIZES
 from extraction.training.reader.session import Recipe, split, train
@@ -39,7 +41,7 @@ def parser() -> argparse.ArgumentParser:
         nargs="+",
         type=Path,
         metavar="PATH",
-        help="PAGE XML with its scans, labelled crops, or Parquet",
+        help="PAGE XML or a table of outlines with its scans, labelled crops, or Parquet",
     )
     goal = parser.add_mutually_exclusive_group(required=True).add_argument
     goal("--out", type=Path, metavar="FOLDER", help="the new reader; the same command resumes a stopped run")
@@ -56,6 +58,8 @@ def parser() -> argparse.ArgumentParser:
     add("--hold-out", action="append", default=[], metavar="GROUP", help="a book or group to measure with")
     add("--fonts", type=Path, metavar="FOLDER", help="with script/ and print/ in it, for the synthetic cells")
     add("--text", type=Path, metavar="FILE", help="lines of real cell text, for the synthetic cells")
+    add("--names", type=Path, metavar="FILE", help="a CSV of real names, for the synthetic cells")
+    add("--digits", type=Path, metavar="PATH", help="labelled crops of single digits, to write numbers with")
     add("--real-share", type=_share, default=0.4, help="of the lines in a batch (default: 0.4)")
     add("--stitch", action="store_true", help="also write new words with the real lines' letters")
     add("--learning-rate", type=_positive, help="its highest value")
@@ -90,13 +94,14 @@ def _run(arguments: argparse.Namespace) -> int:
     if (arguments.out / MODEL_FILE).exists():
         raise InputError(f"{arguments.out} already holds a reader: name a new folder")
     penmanship, transcriptions = _penmanship(arguments.fonts), _transcriptions(arguments.text)
+    names, digits = _names(arguments.names), _digits(arguments.digits)
     real, held_out = split(_lines(arguments), arguments.hold_out)
     if not real:
         raise InputError("every line is held out, so there is nothing to train on")
     _say(f"Training on {len(real):,} lines, on {recipe.device}; {len(held_out):,} are held out.")
     before = _measure(arguments.start, held_out) if held_out and recipe.start else None
     train(
-        Material(real, penmanship, transcriptions, arguments.real_share),
+        Material(real, penmanship, transcriptions, arguments.real_share, names=names, digits=digits),
         held_out,
         recipe,
         arguments.out,
@@ -160,6 +165,22 @@ def _transcriptions(path: Path | None) -> list[str]:
         return [text for line in read_text(path).splitlines() if (text := in_alphabet(line))] if path else []
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _names(path: Path | None) -> NameList | None:
+    try:
+        return name_list(read_text(path)) if path else None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _digits(path: Path | None) -> Digits:
+    if not path:
+        return {}
+    found = collect([path])
+    if not (digits := real_digits(found.lines)):
+        raise InputError("\n".join(map(str, found.refused)) or f"{path} holds no crop of a single digit")
+    return digits
 
 
 def _measure(name: str, lines: Sequence[LabelledLine], device: str = "cpu") -> Score:

@@ -10,9 +10,10 @@ from extraction.reading.readers.builtin import MODEL_FILE
 from extraction.reading.readers.frames import decode
 from extraction.training.reader import export
 from extraction.training.reader.alphabet import CLASSES
-from extraction.training.reader.batches import Batches, Material
+from extraction.training.reader.batches import Batches
 from extraction.training.reader.inference import line_logits, softmax
 from extraction.training.reader.lines import LabelledLine
+from extraction.training.reader.material import Material
 from extraction.training.reader.network import Network
 from extraction.training.reader.wear import worn
 

@@ -17,6 +17,7 @@ TALLEST_WORDS, TALLEST_FIGURES = 66, 47  # a loop may be cut off, a numerator ma
 LARGER_FIGURES = 1.25
 REMEMBERED = 40
 RESHAPED = 0.6
+AT_THE_GUTTER = 0.06
 
 
 class Framer:
@@ -54,6 +55,8 @@ class Framer:
             )
             np.maximum(ink, marks, out=ink)
         self._clutter(ink, top + writing.baseline, writing.x_height, left, right, 1.0)
+        if rng.random() < AT_THE_GUTTER:
+            self._gutter(ink)
         self.recent.append(writing)
         return ink
 
@@ -100,6 +103,14 @@ class Framer:
         stripes = noise.normal(60, 110, (1, width // 2)) + noise.normal(0, 35, (3, width // 2))
         stripes[:, : self.rng.randint(0, width // 5)] = 0
         return cv2.resize(stripes.clip(0, 255).astype(np.uint8), (width, LINE_HEIGHT))
+
+    def _gutter(self, ink: np.ndarray) -> None:
+        """The fold's shadow and stripes over one end of the line."""
+        end = ink[:, :: self.rng.choice((1, -1))][:, : self.rng.randint(4, 18)]
+        fading = np.linspace(1, 0.2, end.shape[1])
+        np.maximum(
+            end, (self._page_edges(2 * end.shape[1])[:, end.shape[1] :] * fading).astype(np.uint8), out=end
+        )
 
     def _margin(self) -> int:
         return round(self.rng.triangular(-2, 16, 5) if self.rng.random() < 0.85 else self.rng.uniform(10, 45))

@@ -13,11 +13,12 @@ from extraction.formats.errors import InputError
 from extraction.reading.readers.frames import decode
 from extraction.reading.readers.sessions import usable_cores
 from extraction.training.reader.alphabet import CLASSES
-from extraction.training.reader.batches import Batches, Material
+from extraction.training.reader.batches import Batches
 from extraction.training.reader.feed import feed
 from extraction.training.reader.finishing import write_reader
 from extraction.training.reader.inference import line_logits, softmax
 from extraction.training.reader.lines import LabelledLine
+from extraction.training.reader.material import Material
 from extraction.training.reader.measure import scores
 from extraction.training.reader.network import Network
 from extraction.training.reader.recover import recover
@@ -87,7 +88,7 @@ def train(
     watched = held_out[:: len(held_out) // WATCHED_ON_CPU + 1] if on_cpu else held_out
 
     def report(loss: float) -> None:
-        done = f"{trainer.steps:,} steps, {trainer.lines:,} lines"
+        done = f"{trainer.core_seconds / 60:.1f} core-min, {trainer.steps:,} steps, {trainer.lines:,} lines"
         text = f"{trainer.seconds / 60:5.1f} min  {done}  loss {loss:.3f}"
         if watched:
             read = [decode(softmax(logits), CLASSES) for logits in line_logits(network, watched)]

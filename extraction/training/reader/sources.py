@@ -1,4 +1,4 @@
-"""Labelled lines from the files that operators have: Parquet, labelled crops, and PAGE XML with its scans."""
+"""Labelled lines from the files that operators have: Parquet, crops, PAGE XML and tables of outlines."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,9 +13,12 @@ from extraction.formats.errors import InputError, Refusal
 from extraction.reading.readers.sessions import usable_cores
 from extraction.training.reader.alphabet import in_alphabet
 from extraction.training.reader.lines import LabelledLine, line_ink
+from extraction.training.reader.outlined_lines import outlined_lines
+from extraction.training.reader.page_lines import page_lines
 from records import scans
 
 LABEL_SUFFIX = ".gt.txt"
+TABLE_SUFFIX = ".lines.tsv"
 
 
 @dataclass
@@ -33,20 +36,20 @@ class Collection:
 
 def collect(paths: Sequence[Path]) -> Collection:
     found = Collection()
-    for path in dict.fromkeys(paths):
+    files_of = {path: list(_files(path)) for path in paths}
+    every_file = [file for files in files_of.values() for file in files]
+    images = {file.name: file for file in every_file if file.suffix.lower() in scans.SUFFIXES}
+    used = {file for table in every_file for file in _add_outlined(table, images, found)}
+    for path, files in files_of.items():
         before = len(found.lines) + len(found.refused) + len(found.foreign)
-        files = list(_files(path))
         for file in files:
             if file.suffix.lower() == ".parquet":
                 _add_parquet(file, found)
         _add_crops(path, files, found)
         if any(file.suffix.lower() == ".xml" for file in files):
-            # Only this needs the libraries for every format of book.
-            from extraction.training.reader.page_lines import page_lines
-
             for grey, text, book, page in page_lines(path, found.refused):
                 found.add(line_ink(grey), text, path, book, page)
-        if before == len(found.lines) + len(found.refused) + len(found.foreign):
+        if before == len(found.lines) + len(found.refused) + len(found.foreign) and used.isdisjoint(files):
             wanted = (
                 f"Parquet lines, images with {LABEL_SUFFIX} files, or transcribed PAGE XML with its scans"
             )
@@ -60,6 +63,21 @@ def _files(path: Path) -> Iterator[Path]:
     for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
         if file.is_file() and not file.name.startswith("."):
             yield file
+
+
+def _add_outlined(table: Path, images: dict[str, Path], found: Collection) -> set[Path]:
+    """If `table` is a table of outlines, adds its lines and returns the files that they came from."""
+    if not table.name.lower().endswith(TABLE_SUFFIX):
+        return set()
+    used = {table}
+    try:
+        for grey, text, group, scan in outlined_lines(read_text(table), images):
+            found.add(line_ink(grey), text, table, group, group)
+            used.add(scan)
+    except (OSError, InputError, scans.ScanError) as error:
+        found.refused.append(Refusal(str(table), str(error)))
+        used.update(images.values())  # the table is at fault, not the folders of scans
+    return used
 
 
 def _add_parquet(file: Path, found: Collection) -> None:

@@ -25,10 +25,14 @@ from extraction.training.reader.network import Network
 
 FEWEST_SMALL_LETTERS = 17  # different ones, for a page to make a writer
 SMALLEST_X_HEIGHT = 6
+MOST_PAGES_A_SOURCE = 45  # so that a large source does not drown the others
+LENDERS_ASKED = 25
+BORROWED_SHARE = 0.75  # of the letters that a writer lacks; the pen writes the rest
 
 
 def real_writers(network: Network, lines: Sequence[LabelledLine]) -> list[Letters]:
     """One for each page that has enough letters which `network` can find."""
+    lines = _of_fullest_pages(lines)
     pages: dict[tuple[str, str], tuple[list[LabelledLine], list[np.ndarray]]] = defaultdict(lambda: ([], []))
     # Crops do not say which page they are from, so a folder of them is taken as one.
     page_sizes = Counter((line.group, line.page) for line in lines)
@@ -41,6 +45,16 @@ def real_writers(network: Network, lines: Sequence[LabelledLine]) -> list[Letter
         return [letters for letters in found if letters]
 
 
+def _of_fullest_pages(lines: Sequence[LabelledLine]) -> list[LabelledLine]:
+    sizes: dict[str, Counter[str]] = defaultdict(Counter)
+    for line in lines:
+        sizes[line.source][line.page] += len(line.text)
+    fullest = {source: dict(pages.most_common(MOST_PAGES_A_SOURCE)) for source, pages in sizes.items()}
+    # A crop is a page of its own.
+    alone = Counter((line.source, line.page) for line in lines)
+    return [line for line in lines if line.page in fullest[line.source] or alone[line.source, line.page] == 1]
+
+
 def _writer(lines: list[LabelledLine], logits: list[np.ndarray]) -> Letters | None:
     letters = cut_letters(lines, [softmax(frames) for frames in logits])
     if not letters or letters.x_height < SMALLEST_X_HEIGHT:
@@ -50,10 +64,10 @@ def _writer(lines: list[LabelledLine], logits: list[np.ndarray]) -> Letters | No
 
 
 class StitchedHand:
-    """It writes upright, with the pen for letters that its writer lacks, and then leans the whole."""
+    """It writes upright, and then leans the whole. Letters that it lacks come from `lenders` or the pen."""
 
-    def __init__(self, letters: Letters, rng: Random) -> None:
-        self.letters = letters
+    def __init__(self, letters: Letters, rng: Random, lenders: Sequence[Letters] = ()) -> None:
+        self.letters, self.lenders = letters, lenders
         self.scale = letters.x_height / X_HEIGHT
         self.pen = PenHand(rng)
         self.pen.slant, self.pen.flourishes, self.pen.lead_in = 0, 0, 0.7
@@ -69,11 +83,11 @@ class StitchedHand:
                 continue
             run = self._longest_run(text, start, rng)
             if bare := _without_marks(run):
-                piece = self._cutting(bare, rng)
+                piece = _cutting(self.letters, bare, rng)
                 pieces += [(x + at, mark) for at, mark in self._marks(run, piece.width, rng)]
             else:
                 run = text[start]
-                piece = self._inked(self.pen.write(run, rng))
+                piece = self._borrowed(run, rng) or self._inked(self.pen.write(run, rng))
                 x += 0 if run.isalpha() else 2
             pieces.append((x, piece))
             x, start = x + piece.width - (0 if bare else 1), start + len(run)
@@ -88,9 +102,13 @@ class StitchedHand:
                 return run
         return ""
 
-    def _cutting(self, run: str, rng: Random) -> Writing:
-        line, left, right = rng.choice(self.letters.runs[run])
-        return Writing(self.letters.lines[line][:, left:right], self.letters.baseline)
+    def _borrowed(self, letter: str, rng: Random) -> Writing | None:
+        """A page has few capitals, and a French one has no K or W, so most must come from other writers."""
+        if self.lenders and rng.random() < BORROWED_SHARE:
+            for lender in rng.choices(self.lenders, k=LENDERS_ASKED):
+                if letter in lender.runs:
+                    return _cutting(lender, letter, rng).scaled(self.letters.x_height / lender.x_height)
+        return None
 
     def _marks(self, run: str, width: int, rng: Random) -> list[tuple[float, Writing]]:
         marks = []
@@ -104,6 +122,11 @@ class StitchedHand:
     def _inked(self, writing: Writing) -> Writing:
         scaled = writing.scaled(self.scale)
         return Writing((scaled.ink * (self.letters.darkness / 255)).astype(np.uint8), scaled.baseline)
+
+
+def _cutting(letters: Letters, run: str, rng: Random) -> Writing:
+    line, left, right = rng.choice(letters.runs[run])
+    return Writing(letters.lines[line][:, left:right], letters.baseline)
 
 
 def _without_marks(text: str) -> str:

@@ -1,22 +1,22 @@
 """An endless supply of made-up cells: what they say, and who writes them."""
 
 import string
-from collections.abc import Sequence
 from random import Random
 
-from extraction.training.handwriting import CellTexts, Hand, Language, Penmanship, TextKind, Writing
+from extraction.training.handwriting import CellTexts, Hand, Language, TextKind, Writing
 from extraction.training.handwriting.hands import PEN_ONLY, HelpedHand
 from extraction.training.handwriting.pen import PenHand
 from extraction.training.handwriting.words import invented_word
 from extraction.training.handwriting.writing import in_a_row
 from extraction.training.reader.alphabet import in_alphabet
-from extraction.training.reader.letter_cutting import Letters
+from extraction.training.reader.figures import FigureHand
+from extraction.training.reader.material import Material
 from extraction.training.reader.stitching import StitchedHand
 from records.cells import DITTO
 
 WRITTEN_KINDS = {
-    TextKind.NAME: 22,
-    TextKind.PLACE: 21,
+    TextKind.NAME: 40,
+    TextKind.PLACE: 18,
     TextKind.VILLAGE: 7,
     TextKind.DATE: 45,
     TextKind.MONTH: 5,
@@ -37,7 +37,9 @@ PRINTED_KINDS = {
     TextKind.NAME: 1,
 }
 TRANSCRIBED_SHARE = 0.13
-STITCHED_SHARE = 0.4
+STITCHED_SHARE = 0.55
+REAL_DIGITS_SHARE = 0.3  # of the bare numbers and dates
+LIKE_A_DITTO, LIKE_A_DITTO_SHARE = ("11", "11", "1", "17", "4", "111", "11/11", DITTO, DITTO), 0.04
 LEVEL_BARS = 0.6  # more than among clerks: figures straight above each other are the slowest to learn
 NONSENSE_SHARE = 0.06
 LONGEST_TEXT = 44
@@ -45,18 +47,20 @@ LINES_A_HAND = 6
 
 
 class SyntheticCells:
-    def __init__(
-        self, penmanship: Penmanship, transcriptions: Sequence[str], writers: Sequence[Letters], rng: Random
-    ) -> None:
-        self.writers = writers
-        self.penmanship, self.transcriptions, self.rng = penmanship, transcriptions, rng
-        self.texts = [CellTexts(rng, language) for language in Language]
-        self.hand: Hand = penmanship.hand(rng)
+    def __init__(self, material: Material, rng: Random) -> None:
+        self.writers, self.digits = material.writers, material.digits
+        self.penmanship, self.transcriptions, self.rng = material.penmanship, material.transcriptions, rng
+        self.texts = [CellTexts(rng, language, material.names) for language in Language]
+        self.hand: Hand = self.penmanship.hand(rng)
 
     def written(self) -> tuple[Writing, str]:
         if self.rng.random() < 1 / LINES_A_HAND:
             self.hand = self._new_hand()
         text = self.text()
+        if self.digits and self.rng.random() < REAL_DIGITS_SHARE:
+            figures = FigureHand(self.digits, self.rng)
+            if figures.can_write(number := text.rstrip(".,")):
+                return figures.write(number, self.rng), number
         return self.hand.write(text, self.rng), text
 
     def printed(self) -> tuple[Writing, str]:
@@ -81,6 +85,8 @@ class SyntheticCells:
         chance = rng.random()
         if self.transcriptions and chance < TRANSCRIBED_SHARE:
             return self._part_of(rng.choice(self.transcriptions))
+        if rng.random() < LIKE_A_DITTO_SHARE:
+            return rng.choice(LIKE_A_DITTO)
         if chance > 1 - NONSENSE_SHARE:
             return " ".join(self._nonsense() for _ in range(rng.randint(1, 3)))
         text = self._of_kinds(WRITTEN_KINDS)
@@ -103,7 +109,7 @@ class SyntheticCells:
     def _new_hand(self) -> Hand:
         rng = self.rng
         if self.writers and rng.random() < STITCHED_SHARE:
-            return HelpedHand(StitchedHand(rng.choice(self.writers), rng), bool, PEN_ONLY, rng)
+            return HelpedHand(StitchedHand(rng.choice(self.writers), rng, self.writers), bool, PEN_ONLY, rng)
         hand = self.penmanship.hand(rng)
         if isinstance(hand, PenHand):
             hand.fraction_bar = rng.random() < LEVEL_BARS

@@ -32,6 +32,7 @@ class Trainer:
         self.network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.device, self.learning_rate, self.learns_norms = device, learning_rate, learns_norms
         self.seconds, self.steps, self.lines = 0.0, 0, 0
+        self.core_seconds = 0.0  # less than `seconds` on a busy machine, and more on several cores
         hidden = [part.conv.weight for name, part in network.convolutions().items() if name != "stem"]
         hidden += [weight for weight in network.lstm.parameters() if weight.ndim == 2]
         # For a few lines at a time, Muon costs more than it gives.
@@ -57,9 +58,10 @@ class Trainer:
         next_report = self.seconds + interval
         try:
             while self.seconds < until:
-                started = time.monotonic()
+                started, used = time.monotonic(), time.process_time()
                 losses.append(self.step(next(batches), rate_at(self.seconds / seconds)))
                 self.seconds += time.monotonic() - started
+                self.core_seconds += time.process_time() - used
                 if self.seconds >= min(next_report, until):
                     self.save(checkpoint)
                     report(torch.stack(losses).mean().item())
@@ -89,6 +91,7 @@ class Trainer:
             "network": self.network.state_dict(),
             "optimisers": [optimiser.state_dict() for optimiser in self.optimisers],
             "progress": [self.seconds, self.steps, self.lines],
+            "core_seconds": self.core_seconds,
         }
         torch.save(state, partial := path.with_suffix(".partial"))
         partial.replace(path)
@@ -97,6 +100,7 @@ class Trainer:
         state = torch.load(path, self.device, weights_only=True)
         self.network.load_state_dict(state["network"])
         self.seconds, self.steps, self.lines = state["progress"]
+        self.core_seconds = state.get("core_seconds", 0.0)
         if len(state["optimisers"]) == len(self.optimisers):  # they differ with the size of a batch
             for optimiser, saved in zip(self.optimisers, state["optimisers"], strict=True):
                 optimiser.load_state_dict(saved)

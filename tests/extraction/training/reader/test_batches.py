@@ -10,8 +10,9 @@ import torch
 
 from extraction.reading.readers.builtin import FRAME_WIDTH, OUTSIDE, network_input
 from extraction.training.reader.alphabet import CLASSES, labels_of
-from extraction.training.reader.batches import ROW_WIDTH, Batches, Material, pack
+from extraction.training.reader.batches import ROW_WIDTH, Batches, pack
 from extraction.training.reader.feed import feed
+from extraction.training.reader.material import Material
 from extraction.training.reader.trainer import line_loss
 from extraction.training.reader.wear import worn
 

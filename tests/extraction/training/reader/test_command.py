@@ -50,6 +50,7 @@ def test_measuring_reports_each_group(crops, capsys):
         (["--from", "nowhere"], "'nowhere' is not"),
         (["--fonts", "nowhere"], "holds no font"),
         (["--text", "nowhere"], "nowhere"),
+        (["--digits", "nowhere"], "nowhere: not found"),
     ],
 )
 def test_a_mistake_stops_it_before_anything_is_written(crops, tmp_path, capsys, options, cause):

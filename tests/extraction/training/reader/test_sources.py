@@ -77,3 +77,38 @@ def test_page_xml_gives_only_the_lines_that_are_both_located_and_legible(tmp_pat
 def test_a_path_with_nothing_to_learn_is_refused(tmp_path):
     causes = [refusal.cause for refusal in collect([tmp_path, tmp_path / "missing"]).refused]
     assert "holds no" in causes[0] and causes[1] == "not found"
+
+
+@pytest.fixture
+def outlined(tmp_path, clerks_lines):
+    """A table of outlines, and the folder of its scan."""
+    image, text = clerks_lines[0]
+    scan, right = np.full((600, 900), 220, np.uint8), 20 + image.shape[1]
+    scan[100:160, 20:right] = image
+    (folder := tmp_path / "scans").mkdir()
+    cv2.imwrite(str(folder / "page.png"), scan)
+    row = f'page.png\tclerk\t20,100 {right},100 {right},160 20,160\t" {text}'
+    (table := tmp_path / "own.lines.tsv").write_text(f"scan\tgroup\toutline\ttext\n{row}\n", encoding="utf-8")
+    return table, folder
+
+
+def test_a_table_of_outlines_cuts_its_lines_from_scans_in_another_folder(outlined, clerks_lines, crops):
+    found = collect(outlined)
+    (line,) = found.lines
+    assert (line.text, line.group, found.refused) == (f'" {clerks_lines[0][1]}', "clerk", [])
+    assert np.array_equal(line.ink, collect([crops]).lines[0].ink)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("page.png", "other.png", "other.png is not among"),
+        ("20,100", "20", "not an outline"),
+        ("group", "g", "no column group"),
+    ],
+)
+def test_a_bad_table_of_outlines_is_named_with_its_cause(outlined, right, wrong, cause):
+    table, _ = outlined
+    table.write_text(table.read_text(encoding="utf-8").replace(right, wrong, 1), encoding="utf-8")
+    (refusal,) = collect(outlined).refused
+    assert refusal.path == str(table) and cause in refusal.cause
