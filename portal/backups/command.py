@@ -1,4 +1,4 @@
-"""What the commands that handle every scan share."""
+"""What the commands that handle every stored file share."""
 
 from importlib.util import find_spec
 from typing import Any
@@ -14,7 +14,7 @@ if find_spec("botocore"):
     STORAGE_ERRORS += (BotoCoreError, ClientError)
 
 
-class ScansCommand(BaseCommand):
+class FilesCommand(BaseCommand):
     requires_system_checks = []
 
     def execute(self, *arguments: Any, **options: Any) -> str | None:
@@ -24,7 +24,7 @@ class ScansCommand(BaseCommand):
             raise CommandError(f"{error}. Mend that and run the command again.") from error
 
     def fail_on(self, faults: Faults, summary: str) -> None:
-        for scan, fault in faults.items():
-            self.stderr.write(f"{scan} {fault}")
+        for file, fault in faults.items():
+            self.stderr.write(f"{file} {fault}")
         if faults:
             raise CommandError(f"{summary}: {len(faults)}.")

@@ -5,6 +5,7 @@ import re
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import BinaryIO
 
 from django.db import connection
 from psycopg.conninfo import make_conninfo
@@ -20,7 +21,7 @@ EXTENSION_ENTRY = re.compile(r" (EXTENSION|SCHEMA) | spatial_ref_sys ")
 DRIVER_OPTIONS = {"context", "cursor_factory", "prepare_threshold"}
 
 
-def dump(target: Path, snapshot: str) -> int:
+def dump(target: BinaryIO, snapshot: str) -> int:
     """Writes the database as the exported `snapshot` sees it. Returns the version of pg_dump."""
     programs = find_client(_server_version())
     _run(
@@ -28,9 +29,9 @@ def dump(target: Path, snapshot: str) -> int:
         "--format=custom",
         "--schema=public",
         f"--snapshot={snapshot}",
-        f"--file={target}",
         *(f"--exclude-table-data={table}" for table in PASSING_TABLES),
         f"--dbname={_address()}",
+        output=target,
     )
     return programs.version
 
@@ -75,11 +76,15 @@ def _address() -> str:
     return make_conninfo(**{key: named[key] for key in named.keys() - DRIVER_OPTIONS - {"password"}})
 
 
-def _run(program: Path, *arguments: str | Path) -> str:
+def _run(program: Path, *arguments: str | Path, output: BinaryIO | int = subprocess.PIPE) -> str:
     # In the environment, since every user can read a command line.
     password = {"PGPASSWORD": secret} if (secret := connection.settings_dict["PASSWORD"]) else {}
     done = subprocess.run(
-        [program, "--no-password", *arguments], env=os.environ | password, capture_output=True, text=True
+        [program, "--no-password", *arguments],
+        env=os.environ | password,
+        stdout=output,
+        stderr=subprocess.PIPE,
+        text=True,
     )
     if done.returncode:
         raise SetupError(f"{program.name} failed:\n{done.stderr.strip()}")

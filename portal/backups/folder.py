@@ -1,17 +1,17 @@
-"""A backup: a folder with a dump of the database, the scans, and a manifest that is written last.
+"""A backup: a folder with a dump of the database, the stored files, and a manifest that is written last.
 
-Backing up into the same folder again copies only new scans. Until the new manifest is in place,
+Backing up into the same folder again copies only new files. Until the new manifest is in place,
 the folder still restores to the backup before.
 """
 
 import fcntl
 import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -22,12 +22,23 @@ from django.utils import timezone
 
 from extraction.formats.listing import count
 from portal.backups import dumps
-from portal.backups.scans import Scan, copy_in, copy_out, fault_of, stored_scans, with_progress
+from portal.backups.drafts import draft_in, remove_drafts
+from portal.backups.files import (
+    StoredFile,
+    copy_in,
+    copy_out,
+    fault_of,
+    stored_releases,
+    stored_scans,
+    with_progress,
+)
 from portal.database import schema
 from portal.errors import SetupError
-from records.models import Book
+from portal.stopping import undisturbed
+from records.models import Book, Release
 
-Faults = dict[Scan, str]
+Faults = dict[StoredFile, str]
+NOT_IN_BACKUP = "The backup that was restored had no sound copy of its files."
 
 
 @dataclass(frozen=True)
@@ -38,10 +49,17 @@ class Manifest:
     dump_sha256: str
     pg_dump: int
     books: list[str]
-    scans: list[Scan]
+    scans: list[StoredFile]
+    releases: dict[str, list[StoredFile]] = field(default_factory=dict)  # none in a backup of 0.1.0
+
+    @property
+    def files(self) -> list[StoredFile]:
+        return [*self.scans, *chain(*self.releases.values())]
 
     def contents(self, faults: Faults) -> str:
-        return f"{count(len(self.books), 'book')} and {count(len(self.scans) - len(faults), 'scan')}"
+        scans = sum(scan not in faults for scan in self.scans)
+        releases = sum(faults.keys().isdisjoint(files) for files in self.releases.values())
+        return f"{count(len(self.books), 'book')}, {count(scans, 'scan')} and {count(releases, 'release')}"
 
 
 class Backup:
@@ -58,30 +76,30 @@ class Backup:
             raise SetupError(f"{self.folder} is not a finished backup of Muutto: {error}") from error
 
     def write(self) -> tuple[Manifest, Faults]:
-        """Safe while the site and its workers run. A damaged scan is reported, and not copied."""
-        with self._claimed():
+        """Safe while the site and its workers run. A damaged file is reported, and not copied."""
+        with self._claimed(), draft_in(self.folder) as dump:
             made = timezone.now()
-            dump = self.folder / f"database-{made:%Y%m%dT%H%M%S.%f}.dump"
-            try:
-                with _snapshot() as snapshot:
-                    books, scans = list(Book.objects.values_list("slug", flat=True)), stored_scans()
-                    self._refuse_to_lose(books)
-                    pg_dump = dumps.dump(dump, snapshot)
-                faults = {
-                    scan: fault for scan in with_progress(scans, "Copying") if (fault := self._keep(scan))
-                }
-            except BaseException:
-                dump.unlink(missing_ok=True)
-                raise
-            manifest = Manifest(version("muutto"), made, dump.name, _sha256(dump), pg_dump, books, scans)
-            draft = self._manifest.with_suffix(".part")
-            with draft.open("wb") as file:
-                file.write(msgspec.json.encode(manifest))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self._manifest)
-            for earlier in set(self.folder.glob("database-*.dump")) - {dump}:
-                earlier.unlink()
+            with _snapshot() as snapshot:
+                books = list(Book.objects.values_list("slug", flat=True))
+                scans, releases = stored_scans(), stored_releases()
+                self._refuse_to_lose(books)
+                pg_dump = dumps.dump(dump.file, snapshot)
+            dump.file.seek(0)
+            sha256 = hashlib.file_digest(dump.file, "sha256").hexdigest()
+            name = f"database-{made:%Y%m%dT%H%M%S.%f}.dump"
+            manifest = Manifest(version("muutto"), made, name, sha256, pg_dump, books, scans, releases)
+            faults = {
+                file: fault
+                for file in with_progress(manifest.files, "Copying")
+                if (fault := self._keep(file))
+            }
+            with undisturbed(), draft_in(self.folder) as draft:
+                try:
+                    draft.file.write(msgspec.json.encode(manifest))
+                    dump.keep_as(self.folder / name)
+                    draft.keep_as(self._manifest)
+                finally:
+                    self._remove_other_dumps()
         return manifest, faults
 
     def restore(self) -> tuple[Manifest, Faults]:
@@ -89,22 +107,28 @@ class Backup:
         manifest = self.manifest()
         _refuse_to_overwrite()
         dump = self.folder / manifest.dump
-        if not dump.is_file() or _sha256(dump) != manifest.dump_sha256:
+        if fault_of(StoredFile(manifest.dump, manifest.dump_sha256, ""), FileSystemStorage(self.folder)):
             raise SetupError(f"{dump} is missing or damaged. Nothing was restored.")
         faults = {
-            scan: fault
-            for scan in with_progress(manifest.scans, "Restoring")
-            if (fault := copy_in(scan, self.files))
+            file: fault
+            for file in with_progress(manifest.files, "Restoring")
+            if (fault := copy_in(file, self.files))
         }
         _refuse_to_overwrite()  # again, since copying can take hours
         dumps.load(dump, manifest.pg_dump)
         schema.migrate()
         return manifest, faults
 
-    def _keep(self, scan: Scan) -> str:
-        if not fault_of(scan, self.files):
+    def _keep(self, file: StoredFile) -> str:
+        if not fault_of(file, self.files):
             return ""
-        return copy_out(scan, Path(self.files.path(scan.name)))
+        return copy_out(file, Path(self.files.path(file.name)))
+
+    def _remove_other_dumps(self) -> None:
+        named = self.manifest().dump if self._manifest.exists() else None
+        for dump in self.folder.glob("database-*.dump"):
+            if dump.name != named:
+                dump.unlink()
 
     def _refuse_to_lose(self, books: list[str]) -> None:
         """As when MUUTTO_DATA was forgotten, and an empty installation would replace the real one."""
@@ -125,12 +149,23 @@ class Backup:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise SetupError(f"Another backup into {self.folder} is under way.") from None
+            # What a power cut may have left, or a backup of 0.1.0 that was killed.
+            self._remove_other_dumps()
+            remove_drafts(self.folder)
+            self._manifest.with_suffix(".part").unlink(missing_ok=True)
             yield
+
+
+def withdraw_lost_releases() -> list[str]:
+    """Takes the releases whose files are not whole off the site. Returns their versions."""
+    lost = [version for version, files in stored_releases().items() if any(map(fault_of, files))]
+    Release.objects.filter(pk__in=lost).update(withdrawn=NOT_IN_BACKUP)
+    return lost
 
 
 @contextmanager
 def _snapshot() -> Iterator[str]:
-    """Our queries and pg_dump see the same moment, so that the dump names no scan that the backup lacks."""
+    """Our queries and pg_dump see the same moment, so that the dump names no file that the backup lacks."""
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         cursor.execute("SELECT pg_export_snapshot()")
@@ -145,8 +180,3 @@ def _refuse_to_overwrite() -> None:
                 f"This installation already has {model._meta.verbose_name_plural}, and a restore would "
                 "replace them. Point MUUTTO_DATA, and DATABASE_URL if you use it, at an empty one."
             )
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

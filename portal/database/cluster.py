@@ -51,6 +51,7 @@ class Cluster:
         self.files = self.home / "cluster"
         self.log = self.home / "server.log"
         self._pid_file = self.files / "postmaster.pid"
+        self._last_host = data_folder / "database.host"  # there only once the folder has had a database
 
     @cached_property
     def account(self) -> Account:
@@ -77,7 +78,6 @@ class Cluster:
             try:
                 with self._turn(), undisturbed():
                     self._join(users)
-                    self._start()
                 yield
             finally:
                 if os.getpid() == process:  # a forked child leaves through here too
@@ -103,18 +103,21 @@ class Cluster:
         self.stop()
         shutil.rmtree(self.home.resolve(), ignore_errors=True)
         self.home.unlink(missing_ok=True)
+        self._last_host.unlink(missing_ok=True)
 
     def _join(self, users: IO[str]) -> None:
         """Two servers on one cluster would ruin it, and PostgreSQL cannot see one on another machine."""
-        last_host = self.data_folder / "database.host"
-        if _is_alone(users):
-            last_host.write_text(socket.gethostname())
-        elif last_host.exists() and (host := last_host.read_text()) != socket.gethostname():
+        here, alone = socket.gethostname(), _is_alone(users)
+        host = self._last_host.read_text() if self._last_host.exists() else None
+        if not alone and host not in (None, here):
             raise SetupError(
                 f"The database in {self.data_folder} is in use on the machine {host}. "
                 "Several machines need a database server, named in DATABASE_URL."
             )
         fcntl.flock(users, fcntl.LOCK_SH)
+        self._start()
+        if host != here:
+            self._last_host.write_text(here)
 
     def _leave(self, users: IO[str]) -> None:
         with undisturbed(), self._turn():
@@ -137,7 +140,8 @@ class Cluster:
         return find_server(int(made_by.read_text()) if made_by.exists() else None)
 
     def _start(self) -> None:
-        if not self.files.exists():
+        if not (self.files / "PG_VERSION").exists():
+            self._refuse_to_start_afresh()
             self._create()
         if self.is_running():
             return
@@ -151,7 +155,23 @@ class Cluster:
         self._control("start", f"--log={self.log.resolve()}")
         with self.connect("postgres") as server:
             if not server.execute("SELECT FROM pg_database WHERE datname = %s", [DATABASE]).rowcount:
+                self._refuse_to_start_afresh()
                 server.execute(f"CREATE DATABASE {DATABASE}")
+
+    def _refuse_to_start_afresh(self) -> None:
+        """An empty database in the place of a lost one would hide the loss, and reuse its ids."""
+        if self.home.is_symlink() and not self.home.exists():
+            lost = f"It was kept in {self.home.readlink()}, which is gone."
+        elif self._last_host.exists():
+            lost = f"It was kept in {self.files.resolve()}."
+        elif (self.data_folder / "files" / "scans").exists():
+            lost = "The folder holds scans. If their database is on a server, name that in DATABASE_URL."
+        else:
+            return
+        raise SetupError(
+            f"The database of {self.data_folder} is missing. {lost} Put it back, or name a new folder in "
+            "MUUTTO_DATA, and there run `muutto restore` or start with an empty database."
+        )
 
     def _sees_server(self) -> bool:
         """`pg_ctl status` believes any process with the recorded id, as after a reboot or a copy."""
@@ -170,11 +190,6 @@ class Cluster:
 
     def _create(self) -> None:
         initdb = self._programs / "initdb"
-        if self.home.is_symlink() and not self.home.exists():
-            raise SetupError(
-                f"The database was kept in {self.home.readlink()}, which is gone. Put it back, "
-                f"or remove the link {self.home} to start with an empty one."
-            )
         if not self.home.exists():
             self._create_home()
         draft = self.home.resolve() / "unfinished"

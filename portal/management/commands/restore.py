@@ -4,11 +4,11 @@ from typing import Any
 
 from django.utils.timezone import localtime
 
-from portal.backups.command import ScansCommand
-from portal.backups.folder import Backup
+from portal.backups.command import FilesCommand
+from portal.backups.folder import NOT_IN_BACKUP, Backup, withdraw_lost_releases
 
 
-class Command(ScansCommand):
+class Command(FilesCommand):
     help = "Restores a backup into an installation that has no books or users."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -19,4 +19,6 @@ class Command(ScansCommand):
         self.stdout.write(
             f"Restored {manifest.contents(faults)}, as of {localtime(manifest.made):%Y-%m-%d %H:%M}."
         )
-        self.fail_on(faults, "Scans of which the backup has no sound copy")
+        for version in withdraw_lost_releases():
+            self.stderr.write(f"Release {version} is withdrawn. {NOT_IN_BACKUP}")
+        self.fail_on(faults, "Files of which the backup has no sound copy")

@@ -1,22 +1,23 @@
 from argparse import ArgumentParser
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
 
-from portal.backups.command import ScansCommand
+from portal.backups.command import FilesCommand
+from portal.backups.files import copy_in, fault_of, stored_releases, stored_scans, with_progress
 from portal.backups.folder import Backup
-from portal.backups.scans import copy_in, fault_of, stored_scans, with_progress
 from records.models import Book
 
 
-class Command(ScansCommand):
-    help = "Checks every stored scan against the hash that was taken when it was added."
+class Command(FilesCommand):
+    help = "Checks every scan and release file against the hash that was taken when it was stored."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--book", default="", metavar="SLUG", help="only this book")
+        parser.add_argument("--book", default="", metavar="SLUG", help="only this book's scans")
         parser.add_argument(
-            "--mend-from", type=Path, metavar="BACKUP", help="replace missing and damaged scans from a backup"
+            "--mend-from", type=Path, metavar="BACKUP", help="replace missing and damaged files from a backup"
         )
 
     def handle(self, *, book: str, mend_from: Path | None, **options: Any) -> None:
@@ -25,14 +26,17 @@ class Command(ScansCommand):
         backup = Backup(mend_from) if mend_from else None
         if backup:
             backup.manifest()  # a wrong folder should not take hours to notice
-        scans = stored_scans(book)
+        scans, releases = stored_scans(book), {} if book else stored_releases()
         faults = {}
-        for scan in with_progress(scans, "Checking"):
-            if not (fault := fault_of(scan)):
+        for file in with_progress([*scans, *chain(*releases.values())], "Checking"):
+            if not (fault := fault_of(file)):
                 continue
-            if backup and not copy_in(scan, backup.files):
-                self.stdout.write(f"{scan} {fault}: replaced from the backup")
+            if backup and not copy_in(file, backup.files):
+                self.stdout.write(f"{file} {fault}: replaced from the backup")
             else:
-                faults[scan] = fault
-        self.stdout.write(f"Sound scans: {len(scans) - len(faults)} of {len(scans)}.")
-        self.fail_on(faults, "Missing or damaged scans")
+                faults[file] = fault
+        self.stdout.write(f"Sound scans: {sum(scan not in faults for scan in scans)} of {len(scans)}.")
+        if releases:
+            sound = sum(faults.keys().isdisjoint(files) for files in releases.values())
+            self.stdout.write(f"Sound releases: {sound} of {len(releases)}.")
+        self.fail_on(faults, "Missing or damaged files")

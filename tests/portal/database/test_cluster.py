@@ -1,4 +1,5 @@
 import os
+import shutil
 import stat
 import subprocess
 import threading
@@ -76,6 +77,31 @@ def test_a_lost_database_is_not_quietly_replaced_by_an_empty_one(tmp_path):
     (tmp_path / "database").symlink_to(tmp_path / "unmounted")
     with pytest.raises(SetupError, match="which is gone"), Cluster(tmp_path).in_use():
         pass
+
+
+@pytest.mark.parametrize("left", ["database.host", "database.host database/", "files/scans/"])
+def test_any_sign_of_an_earlier_database_prevents_a_fresh_start(tmp_path, left):
+    for name in left.split():
+        (tmp_path / name).mkdir(parents=True) if name.endswith("/") else (tmp_path / name).write_text("old")
+    for _ in range(2):
+        with pytest.raises(SetupError, match=r"is missing.*muutto restore"), Cluster(tmp_path).in_use():
+            pass
+    assert not Cluster(tmp_path).files.exists()
+
+
+def test_a_data_folder_copied_without_its_database_says_so(folder, tmp_path):
+    with Cluster(folder).in_use():
+        pass
+    shutil.copytree(folder, tmp_path / "copy", ignore=shutil.ignore_patterns("database"))
+    with pytest.raises(SetupError, match="is missing"), Cluster(tmp_path / "copy").in_use():
+        pass
+
+
+def test_a_first_start_that_failed_is_no_lost_database(tmp_path, monkeypatch):
+    monkeypatch.setenv("MUUTTO_POSTGRES_BIN", str(tmp_path))
+    for _ in range(2):
+        with pytest.raises(SetupError, match="PostgreSQL was not found"), Cluster(tmp_path).in_use():
+            pass
 
 
 def test_it_comes_back_from_a_power_cut_though_its_process_id_has_gone_to_another(folder):
