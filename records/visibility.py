@@ -23,6 +23,11 @@ def last_public_year() -> int:
     return timezone.localdate().year - settings.MUUTTO_EMBARGO_YEARS - 1
 
 
+def opens_in(latest_year: int) -> int:
+    """The year on whose first day a record becomes public."""
+    return latest_year + settings.MUUTTO_EMBARGO_YEARS + 1
+
+
 def past_embargo(visitor: Visitor = None, prefix: str = "") -> Q:
     """The embargo as a condition on anything with a `latest_year`. A null year never passes."""
     return Q() if sees_everything(visitor) else Q((f"{prefix}latest_year__lte", last_public_year()))
@@ -37,15 +42,15 @@ def visible_records(visitor: Visitor = None, *, duplicates: bool = False) -> Que
 def with_visibility(openings: QuerySet[Opening], visitor: Visitor = None) -> QuerySet[Opening]:
     """Annotate `cells_visible` and `scan_visible`.
 
-    A page shows all its rows at once, so one embargoed record closes it. Where there are
-    no records to go by, the book's last year decides.
+    A page shows all its rows at once, so one embargoed record closes it, and so does young
+    writing that gave no record. An opening with no records is closed until a run has bounded it.
     """
     has_scan = ~Q(scan="")
     if sees_everything(visitor):
         return openings.annotate(cells_visible=Value(True), scan_visible=_flag(has_scan))
     records = Record.objects.filter(opening=OuterRef("pk"))
-    old_book = Q(book__last_year__isnull=False, book__last_year__lte=last_public_year())
-    old = ~Q(Exists(records.exclude(past_embargo()))) & (old_book | Q(Exists(records)))
+    bounded = (Q(latest_year__isnull=False) & past_embargo()) | (Q(latest_year=None) & Q(Exists(records)))
+    old = ~Q(Exists(records.exclude(past_embargo()))) & bounded
     return openings.annotate(
         cells_visible=_flag(old), scan_visible=_flag(old & has_scan & Q(book__scans_public=True))
     )

@@ -6,6 +6,8 @@ from django.db.models import QuerySet
 
 from extraction.jobs.progress import in_words, progress_of, stand_in_runs, time_left, unserved_queues
 from extraction.models import Job, Queue, Worker
+from extraction.publishing.closures import closure_notices
+from records.exports.withdrawing import withdrawal_notices
 from records.models import Book, Correction, Run
 
 SHOWN = 10
@@ -30,6 +32,8 @@ def status_context(book: Book | None) -> dict[str, Any]:
         "workers": Worker.objects.alive().count(),
         "stand_in": stand_in_runs(book).first(),
         "misfits": (misfits.filter(opening__book=book) if book else misfits).count(),
+        "closures": closure_notices(book) if book else [],
+        "withdrawals": withdrawal_notices().values(),
         "record_count": book and book.records.count(),
     }
 

@@ -15,6 +15,8 @@ from extraction.models import Job
 from extraction.publishing import duplicates
 from extraction.publishing.announcing import announce
 from extraction.publishing.changes import COMPARED, describe_changes
+from extraction.publishing.closures import public_ids, store_bounds
+from extraction.publishing.embargo import bounds_of
 from extraction.publishing.facts import facts_of, snapshot_facts
 from extraction.publishing.ids import assign_ids
 from extraction.publishing.rows import build_records, join_households, replace_records
@@ -50,7 +52,8 @@ def publish(job: Job, book: Book) -> None:
             "position"
         )
     )
-    records = build_records(book, openings, entries)
+    bounds = bounds_of(cells, entries, facts_of(book))
+    records = build_records(book, openings, entries, bounds.entries)
     retired = assign_ids(book, old, records, documents)
     join_households(records, entries)
     fingerprints = duplicates.take_fingerprints(openings, entries)
@@ -63,7 +66,9 @@ def publish(job: Job, book: Book) -> None:
         copies = duplicates.copies_among(paired)
         for record in records:
             record.duplicate = record.opening_id in copies
+        was_public = public_ids(book)
         replace_records(book, records)
+        store_bounds(book, openings, records, bounds, was_public)
         RetiredRecord.objects.filter(opening__book=book).delete()
         RetiredRecord.objects.bulk_create(retired, batch_size=1000)
         _store_pages(book, openings, cells, found)

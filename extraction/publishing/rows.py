@@ -8,7 +8,7 @@ import msgspec
 from django.db import connection, models
 
 from extraction.interpreting.entry import Entry
-from extraction.publishing.embargo import latest_years
+from extraction.publishing.embargo import Bound
 from records.models import Book, Opening, Record
 
 TABLE = Record._meta.db_table
@@ -25,12 +25,12 @@ LARGEST = {
 }
 
 
-def build_records(book: Book, openings: Sequence[Opening], entries: Sequence[Entry]) -> list[Record]:
+def build_records(
+    book: Book, openings: Sequence[Opening], entries: Sequence[Entry], bounds: Sequence[Bound]
+) -> list[Record]:
     """Without ids, so `household` is left for `join_households`."""
     records = []
-    for position, (entry, latest) in enumerate(
-        zip(entries, latest_years(entries, book.last_year), strict=True)
-    ):
+    for position, (entry, bound) in enumerate(zip(entries, bounds, strict=True)):
         values = {name: getattr(entry, name) for name in COPIED}
         for name, largest in LARGEST.items():
             if values[name] is not None and not 0 <= values[name] <= largest:  # a run of misread digits
@@ -43,7 +43,7 @@ def build_records(book: Book, openings: Sequence[Opening], entries: Sequence[Ent
                 position=position,
                 side=str(entry.side or ""),
                 direction=str(entry.direction or ""),
-                latest_year=latest,
+                latest_year=bound.year,
                 **values,
             )
         )

@@ -11,6 +11,7 @@ from records import scans
 from records.cells import Cell, Outline, bounds
 from records.corrections import addressed, apply
 from records.models import Correction, Opening
+from records.visibility import with_visibility
 
 
 @dataclass
@@ -18,13 +19,19 @@ class TrainingSet:
     """Iterating gives (path, content): `BOOK/NAME.png` and `BOOK/NAME.gt.txt` for each line."""
 
     openings: QuerySet[Opening]
+    include_closed: bool = False  # the openings that are under embargo
     lines: int = 0
+    closed: int = 0  # openings left out
     left_out: int = 0  # cells: empty, or not matched line for line
     unreadable: list[str] = field(default_factory=list)
 
     def __iter__(self) -> Iterator[tuple[str, bytes]]:
         standing = Correction.objects.filter(state=Correction.State.STANDING)
         checked = self.openings.filter(pk__in=standing.values("opening")).exclude(scan="")
+        if not self.include_closed:
+            # A line's picture takes in parts of its neighbours, so the whole opening decides.
+            public = with_visibility(checked).filter(cells_visible=True)  # type: ignore[misc]
+            self.closed, checked = checked.count() - public.count(), public
         for opening in checked.select_related("book"):
             if not (document := opening.published_document()):
                 continue

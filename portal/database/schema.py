@@ -1,10 +1,12 @@
 """Bringing the database, private or the operator's, to the schema that this version needs."""
 
 import sys
+from functools import partial
 
 from django.core.management import call_command
 from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils.module_loading import import_string
 
 from portal.errors import SetupError
 
@@ -30,7 +32,7 @@ def check_connection() -> None:
 
 
 def migrate() -> None:
-    """Applies what is missing. Commands that start together, on any machine, take turns."""
+    """Brings the schema and the stored books up to date. Commands that start together take turns."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
     try:
@@ -39,6 +41,9 @@ def migrate() -> None:
             print("Preparing the database.", file=sys.stderr)
             enable_postgis()
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        # By name, since models can be imported only now, and the interpreter is slow to import.
+        if import_string("records.models.books.outdated_books")().exists():
+            import_string("extraction.publishing.upgrading.upgrade_books")(partial(print, file=sys.stderr))
     finally:
         connection.close()  # which gives up the lock, and leaves a forked process no shared socket
 

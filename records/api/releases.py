@@ -45,8 +45,8 @@ class ReleaseSerializer(serializers.ModelSerializer):
 
 
 def public_releases() -> QuerySet[Release]:
-    """Lengthening the embargo withdraws the releases that were made under a shorter one."""
-    return Release.objects.filter(last_public_year__lte=last_public_year())
+    """Not those that hold a record since closed, nor those that were made under a shorter embargo."""
+    return Release.objects.filter(withdrawn="", last_public_year__lte=last_public_year())
 
 
 class ReleaseList(PublicView):

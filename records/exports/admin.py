@@ -15,11 +15,13 @@ from records.models import Release
 
 @admin.register(Release)
 class ReleaseAdmin(admin.ModelAdmin[Release]):
-    list_display = ("version", "record_count", "last_public_year", "downloads")
+    list_display = ("version", "record_count", "last_public_year", "withdrawn", "downloads")
     fields = readonly_fields = (*list_display, "citation")
 
     @admin.display(description="Files")
     def downloads(self, release: Release) -> str:
+        if release.withdrawn:
+            return "Not offered"
         files = (
             (reverse("api:release-file", args=[release.version, name]), name)
             for name in sorted(release.files)

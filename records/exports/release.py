@@ -20,9 +20,10 @@ from django.utils import timezone
 
 from records.exports import description, formats
 from records.exports.batches import SCHEMA, batches
-from records.models import Book, Link, Parish, Release
+from records.exports.withdrawing import count_held, withdraw
+from records.models import Book, Link, Parish, Record, Release
 from records.spreadsheet import escape_cell
-from records.visibility import last_public_year, visible_records
+from records.visibility import last_public_year, past_embargo, visible_records
 
 CHECKSUMS = "SHA256SUMS"
 
@@ -48,7 +49,12 @@ def build_release() -> Release:
         (folder / CHECKSUMS).write_text("".join(f"{sums[name]}  {name}\n" for name in sorted(sums)))
         sums[CHECKSUMS] = _sha256(folder / CHECKSUMS)
         release.files = {name: _store(folder / name, version) | {"sha256": sums[name]} for name in sums}
-    release.save(force_insert=True)
+        ids = pyarrow.parquet.read_table(folder / "records.parquet", columns=["id"])["id"]
+    with transaction.atomic():
+        release.save(force_insert=True)
+        closed = Record.objects.exclude(past_embargo()).values_list("pk", flat=True)
+        if held := count_held(ids, closed):
+            withdraw(release, f"{held:,} of its records were closed while it was being built")
     return release
 
 

@@ -50,6 +50,11 @@ class Book(models.Model):
         return self.title
 
 
+def outdated_books() -> models.QuerySet[Book]:
+    """Those whose records an earlier interpreter made."""
+    return Book.objects.filter(interpreter_version__lt=INTERPRETER_VERSION)
+
+
 class Opening(models.Model):
     """One image of a book: usually two pages. It has no scan if only its cells were brought."""
 

@@ -143,7 +143,8 @@ def test_a_year_opens_when_all_of_it_is_a_hundred_years_old(monkeypatch):
         assert visibility.visible_records().count() == count
 
 
-@pytest.mark.parametrize(("last_year", "shown"), [(1900, True), (1990, False), (None, False)])
-def test_an_unread_opening_goes_by_its_books_last_year(last_year, shown):
-    opening = make_opening(make_book(last_year=last_year, scans_public=True), scan="scan.jpg")
+@pytest.mark.parametrize(("latest_year", "shown"), [(1900, True), (1990, False), (None, False)])
+def test_an_opening_with_no_records_goes_by_its_own_bound(latest_year, shown):
+    book = make_book(last_year=1900, scans_public=True)
+    opening = make_opening(book, scan="scan.jpg", latest_year=latest_year)
     assert visibility.can_see_scan(None, opening) is shown

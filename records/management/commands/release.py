@@ -27,6 +27,8 @@ class Command(BaseCommand):
                 raise CommandError(f"{out} is not empty.")
         self.stderr.write("Writing the release. Millions of records take some minutes.", style_func=str)
         release = build_release()
+        if release.withdrawn:
+            raise CommandError(f"Release {release} is withdrawn ({release.withdrawn}). Build it again.")
         for name, file in sorted(release.files.items()):
             self.stdout.write(f"{file['bytes']:>15,}  {name}")
             if out:

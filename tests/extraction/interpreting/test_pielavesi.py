@@ -5,6 +5,7 @@ import pytest
 from benchmarks.interpretation import pielavesi
 from benchmarks.interpretation.books import read_books
 from extraction.interpreting.book import interpret
+from extraction.publishing.embargo import bounds_of
 
 
 @pytest.fixture(scope="module")
@@ -14,8 +15,20 @@ def books(shared_data):
 
 
 @pytest.fixture(scope="module")
-def entries(books):
-    return [entry for facts, openings in books for entry in interpret(openings, facts).entries]
+def entries_by_book(books):
+    return [interpret(openings, facts).entries for facts, openings in books]
+
+
+@pytest.fixture(scope="module")
+def entries(entries_by_book):
+    return [entry for of_book in entries_by_book for entry in of_book]
+
+
+def test_the_embargo_closes_nothing(books, entries_by_book):
+    for (facts, openings), entries in zip(books, entries_by_book, strict=True):
+        bounds = bounds_of(openings, entries, facts)
+        assert max(*bounds.openings, *(bound.year for bound in bounds.entries)) < 1900
+        assert bounds.past_range is None
 
 
 def test_nearly_all_records_are_whole_and_no_year_vanishes(entries):

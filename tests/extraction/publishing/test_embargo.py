@@ -4,11 +4,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction.interpreting.entry import Entry
-from extraction.publishing.embargo import latest_years
+from extraction.interpreting.facts import BookFacts
+from extraction.publishing import embargo
 from records.directions import Direction
 from records.reasons import Reason
 
 openings = itertools.count(1)
+
+
+def latest_years(entries, last_year):
+    return [bound.year for bound in embargo.latest_years(entries, BookFacts(last_year=last_year))]
 
 
 def written(year, opening=None, **fields):

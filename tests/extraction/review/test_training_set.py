@@ -36,6 +36,18 @@ def test_only_standing_lines_are_written_each_with_its_own_picture(checked, tmp_
     assert np.array_equal(picture, scan[TOP + PITCH : TOP + 2 * PITCH, EDGES[PLACE] : EDGES[PLACE + 1]])
 
 
+def test_closed_entries_are_left_out_unless_they_are_asked_for(checked, aino, settings, tmp_path, capsys):
+    settings.MUUTTO_EMBARGO_YEARS = 200
+    call_command("export_training", tmp_path)
+    assert not list(tmp_path.iterdir())
+    assert "under embargo: 1" in capsys.readouterr().out
+    User.objects.update(is_staff=True)
+    assert not zipfile.ZipFile(io.BytesIO(aino.get("/review/training-set.zip").getvalue())).namelist()
+
+    call_command("export_training", tmp_path, "--include-closed")
+    assert len(list(tmp_path.rglob("*.gt.txt"))) == 2
+
+
 def test_it_is_not_mixed_into_an_older_set(checked, tmp_path):
     (tmp_path / "old.gt.txt").touch()
     with pytest.raises(CommandError, match="not empty"):

@@ -1,0 +1,50 @@
+"""Withdraws the dated releases that hold a record which has since been closed."""
+
+from collections.abc import Collection
+
+import pyarrow as pa
+import pyarrow.compute
+import pyarrow.parquet
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.utils import timezone
+
+from records.models import Book, Release
+
+
+def withdraw_holding(closed: Collection[int], newly_closed: Collection[int], book: Book) -> None:
+    """In the transaction that closed the records. A release that cannot be read may hold the new ones."""
+    if not closed:
+        return
+    with connection.cursor() as cursor:
+        # A release that is being built is saved only after this transaction, and then checks itself.
+        cursor.execute(f"LOCK TABLE {Release._meta.db_table} IN SHARE ROW EXCLUSIVE MODE")
+    for release in Release.objects.filter(withdrawn=""):
+        try:
+            with default_storage.open(release.files["records.parquet"]["stored"]) as file:
+                ids = pyarrow.parquet.read_table(file, columns=["id"])["id"]
+        except (OSError, pa.ArrowException):
+            if newly_closed:
+                withdraw(release, f"its records cannot be read, and some of {book} have been closed")
+        else:
+            if held := count_held(ids, closed):
+                withdraw(release, f"{held:,} of its records, from {book}, have since been closed")
+
+
+def count_held(ids: pa.ChunkedArray, closed: Collection[int]) -> int:
+    return len(ids.filter(pyarrow.compute.is_in(ids, pa.array(list(closed), ids.type))))
+
+
+def withdraw(release: Release, why: str) -> None:
+    """Its files stay in the storage, as the record of what was given out."""
+    release.withdrawn = f"{timezone.localdate()}: {why}"
+    release.save(update_fields=["withdrawn"])
+
+
+def withdrawal_notices() -> dict[str, str]:
+    """By version, for the operator."""
+    return {
+        release.version: f"Release {release} is withdrawn ({release.withdrawn}). "
+        "Build a new one with `muutto release`, and tell anybody who has passed the old one on."
+        for release in Release.objects.exclude(withdrawn="")
+    }
