@@ -9,6 +9,7 @@ import hashlib
 import logging
 import math
 import shutil
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -25,6 +26,7 @@ from django.http import HttpRequest
 from PIL import Image
 
 from records import disk, scans
+from records.api.limits import Busy
 from records.cells import Box
 from records.models import Book, Opening
 from records.waiting import standing_aside
@@ -34,12 +36,14 @@ log = logging.getLogger(__name__)
 LONGEST_SIDE = 6000  # pixels; phones refuse much larger images
 BAND_HEIGHT = 256  # pixels, in whole JPEG blocks
 JPEG_QUALITY = 85
+MOST_QUEUED = 100  # requests that wait for a copy in one process, each on a thread of the web server
 WHOLE = "whole.jpg"
 
 Found = TypeVar("Found")
 
 # One thread, so that each decoding uses the memory that the last one gave back.
 _maker = ThreadPoolExecutor(1, "copies")
+_queue = threading.Semaphore(MOST_QUEUED)
 _unstored: dict[str, bytes] = {}  # the last copy that the storage had no room for
 
 
@@ -101,8 +105,13 @@ def _from_copy(request: HttpRequest, opening: Opening, take: Callable[[ZipFile],
     name = f"{_folder(opening.book_id)}/{version(opening)}.zip"
     with suppress(FileNotFoundError, BadZipFile), _open(name) as file, ZipFile(file) as copy:
         return take(copy)
-    with standing_aside(request):
-        content = _maker.submit(_make_once, opening, name).result()
+    if not _queue.acquire(blocking=False):
+        raise Busy
+    try:
+        with standing_aside(request):
+            content = _maker.submit(_make_once, opening, name).result()
+    finally:
+        _queue.release()
     if not Book.objects.filter(pk=opening.book_id).exists():  # deleted meanwhile
         _discard(opening.book_id)
     with ZipFile(BytesIO(content)) as copy:

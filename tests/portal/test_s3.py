@@ -40,3 +40,8 @@ def test_a_book_goes_through_a_bucket(s3, muutto, sample_scan, tmp_path):
     s3.delete_object(Bucket="archive", Key=key)
     assert "is missing: replaced" in muutto.run("verify", "--mend-from", tmp_path / "backup").stdout
     assert s3.get_object(Bucket="archive", Key=key)["Body"].read() == sample_scan.read_bytes()
+
+    assert len(s3.list_objects_v2(Bucket="archive", Prefix="muutto/copies/")["Contents"]) == 1
+    remove = "from extraction.publishing.removing import *; remove_book(Book.objects.get())"
+    muutto.run("shell", "--no-imports", "--command", remove)
+    assert "Contents" not in s3.list_objects_v2(Bucket="archive")

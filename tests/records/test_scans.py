@@ -154,3 +154,24 @@ def test_damage_gives_a_picture_or_a_scan_error(kind, where, junk):
         assert scans.decode(bytes(content)).dtype == np.uint8
     except scans.ScanError as error:
         assert str(error)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        saved(picture().convert("P"), "GIF"),
+        saved(picture().convert("CMYK"), "JPEG", quality=95),
+        saved(Image.fromarray(CLEAN.astype(np.uint16) * 16), "TIFF"),
+        saved(Image.fromarray(CLEAN > 128), "TIFF", compression="group4"),
+        saved(picture(), "PDF"),
+        *(with_orientation(picture().transpose(STORED_TURNS[6]), kind, 6) for kind in ("JPEG", "TIFF")),
+    ],
+    ids=["palette", "CMYK", "12 bits", "one bit", "PDF", "turned JPEG", "turned TIFF"],
+)
+@pytest.mark.parametrize("scale", [1, 0.8, 0.5])
+def test_a_preview_is_the_decoded_picture_shrunk(content, scale, monkeypatch):
+    monkeypatch.setattr(scans, "STRIP_HEIGHT", 7)
+    full = Image.fromarray(scans.decode(content, grey=True))
+    small = scans.preview(content, 0, round(scale * max(full.size))).convert("L")
+    assert small.size == pytest.approx([scale * side for side in full.size], abs=1)
+    assert np.abs(np.asarray(small, float) - full.resize(small.size, Image.Resampling.HAMMING)).mean() < 3
