@@ -66,7 +66,7 @@ class SpellingAdmin(ReadOnlyAdmin[UnlinkedSpelling]):
             messages.info(request, f"No record is unlinked with the spelling “{text}” any more.")
             return redirect("admin:extraction_unlinkedspelling_changelist")
         form = LinkForm(request.POST or None, initial={"place": commonest.likeliest_id})
-        total = rows.aggregate(total=Sum("records"))["total"]
+        total = rows.aggregate(total=Sum("records", default=0))["total"]
         if form.is_valid():
             place = form.cleaned_data["place"]
             books = link_spelling(commonest.text, place)

@@ -130,7 +130,8 @@ class Site:
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=socket.SOMAXCONN)
     except (OSError, OverflowError) as error:
         raise SetupError(f"Cannot listen on {host}, port {port}: {error}. Try another --port.") from error
 
