@@ -1,7 +1,7 @@
 """Checking the files of each opening, and telling what the portal has of them already."""
 
 import hashlib
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,6 +19,10 @@ class Arrival:
     files: OpeningFiles
     scan_sha256: str
     cells_digest: str
+
+    @property
+    def place(self) -> tuple[object, int]:
+        return place_in_book(self.files.image, self.files.frame)
 
     @classmethod
     def of(cls, files: OpeningFiles) -> "Arrival":
@@ -53,16 +57,30 @@ class Known:
         digests = {arrival.cells_digest for arrival in arrivals} - {""}
         openings = Opening.objects.filter(sha256__in=hashes).select_related("book").order_by()
         documents = Document.objects.filter(source_digest__in=digests).select_related("opening__book")
-        self.scans = {(opening.sha256, opening.frame): opening for opening in openings}
-        self.cells = {document.source_digest: document.opening for document in documents.defer("content")}
-        self._arrivals = arrivals
+        self._scans: dict[tuple[str, int], list[Opening]] = defaultdict(list)
+        self._cells: dict[str, list[Opening]] = defaultdict(list)
+        for opening in openings:
+            self.note_scan(opening)
+        for document in documents.defer("content"):
+            self._cells[document.source_digest].append(document.opening)
 
-    def opening(self, arrival: Arrival) -> Opening | None:
-        return self.scans.get((arrival.scan_sha256, arrival.files.frame)) or self.cells.get(
-            arrival.cells_digest
-        )
+    def note_scan(self, opening: Opening) -> None:
+        self._scans[opening.sha256, opening.frame].append(opening)
 
-    def home(self) -> Book | None:
-        """The book that has most of these files: their folder has been moved or renamed."""
-        books = Counter(opening.book for arrival in self._arrivals if (opening := self.opening(arrival)))
-        return next((book for book, count in books.most_common(1) if 2 * count >= len(self._arrivals)), None)
+    def books(self) -> list[Book]:
+        found = (*self._scans.values(), *self._cells.values())
+        return sorted({opening.book for openings in found for opening in openings}, key=lambda book: book.pk)
+
+    def with_scan(self, arrival: Arrival, book: Book) -> Opening | None:
+        """Of several, the one with the arrival's name."""
+        own = [o for o in self._scans[arrival.scan_sha256, arrival.files.frame] if o.book.slug == book.slug]
+        return min(own, key=lambda o: place_in_book(o.image, o.frame) != arrival.place, default=None)
+
+    def with_cells(self, arrival: Arrival, book: Book) -> Opening | None:
+        return next((o for o in self._cells[arrival.cells_digest] if o.book_id == book.pk), None)
+
+    def elsewhere(self, arrival: Arrival, book: Book) -> Opening | None:
+        """An opening of another book that has all of the arrival's files."""
+        scanned = self._scans[arrival.scan_sha256, arrival.files.frame]
+        openings = self._cells[arrival.cells_digest] if arrival.cells_digest else scanned
+        return next((opening for opening in openings if opening.book.slug != book.slug), None)

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from extraction.admin import columns
 from extraction.admin.base import OperatorAdmin, admin_url, link, operator
+from extraction.admin.facts import change_facts
 from extraction.admin.forms import BookForm
 from extraction.admin.reprocessing import reprocess_view
 from extraction.admin.status import status_context
@@ -72,6 +73,7 @@ class BookAdmin(OperatorAdmin[Book]):
         view = self.admin_site.admin_view
         return [
             path("add/", view(csrf_exempt(self.upload)), name="records_book_add"),
+            path("facts/", view(require_POST(self.confirm_facts)), name="records_book_facts"),
             path("status/", view(self.status), name="records_book_status"),
             path("<int:pk>/status/", view(self.status), name="records_book_status"),
             path("<int:pk>/upload/", view(csrf_exempt(self.upload)), name="records_book_upload"),
@@ -165,6 +167,10 @@ class BookAdmin(OperatorAdmin[Book]):
     def upload(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
         self.require(self.has_add_permission(request) and self.has_operate_permission(request))
         return upload_view(self, request, None if pk is None else get_object_or_404(Book, pk=pk))
+
+    def confirm_facts(self, request: HttpRequest) -> HttpResponse:
+        self.require(self.has_operate_permission(request))
+        return change_facts(self, request)
 
     def status(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
         self.require(self.has_view_permission(request))

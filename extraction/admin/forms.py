@@ -67,7 +67,8 @@ class UploadForm(ReaderForm):
         required=False,
         max_length=180,
         widget=forms.TextInput({"size": 50}),
-        help_text="Makes all the files one book, or adds them to an earlier upload with this title. "
+        help_text="Makes all the files one book, or adds them to an earlier one with this title, "
+        "if their facts and pages agree with it. "
         "Leave it empty for SSHY's file names, which tell the book, the parish and the years.",
     )
     parish = place_field(required=False, help_text="Whose book it is.")
@@ -86,7 +87,12 @@ class UploadForm(ReaderForm):
         super().__init__(*args, **kwargs)
         self.into = into
         if into:
-            self.fields = {name: self.fields[name] for name in ("book_files", "reader")}
+            asked = ["book_files", "reader", *(["public_scans"] if into.scans_public else [])]
+            self.fields = {name: self.fields[name] for name in asked}
+            if into.scans_public:
+                self.fields[
+                    "public_scans"
+                ].help_text = "This book's scans are public, so new ones are taken only if they may be too."
 
     def clean_years(self) -> tuple[int, int] | None:
         try:
@@ -134,6 +140,18 @@ class BookForm(forms.ModelForm[Book]):
         help_text="A record whose year is not sure is embargoed as if it were from this year.",
     )
     direction = forms.ChoiceField(required=False, choices=DIRECTIONS)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """The form carries the values that it showed, so that saving an old one undoes nobody's change."""
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            field.show_hidden_initial = not self.is_bound or self.add_initial_prefix(name) in self.data
+
+    def clean_scans_public(self) -> bool:
+        ticked = self.cleaned_data["scans_public"]
+        if ticked and not self.instance.scans_public and not self.fields["scans_public"].show_hidden_initial:
+            raise forms.ValidationError("This form is out of date, and the scans are private. Open it again.")
+        return ticked
 
     def clean(self) -> dict[str, Any]:
         first, last = self.cleaned_data.get("first_year"), self.cleaned_data.get("last_year")

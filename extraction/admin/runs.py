@@ -1,17 +1,22 @@
 """Runs: what each changed, and the way back to it."""
 
+from typing import Any
+
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
+from extraction.adding.facts import FactChanges
 from extraction.admin.base import ReadOnlyAdmin, admin_url
 from extraction.formats.listing import count
 from extraction.publishing.removing import discard_run
 from extraction.runs import RunError, go_back
-from records.models import Run
+from records.models import Opening, Run
+
+MOST_PAGES_NAMED = 20  # in a message; the run's page lists them all
 
 
 @admin.register(Run)
@@ -27,6 +32,19 @@ class RunAdmin(ReadOnlyAdmin[Run]):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.go_back))
         return [path("<int:pk>/go-back/", view, name="records_run_go_back"), *super().get_urls()]
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        run = context["original"]
+        wanted = run.changes.get("replaced_run") if self.published(run) else run.pk
+        if back := Run.objects.filter(pk=wanted, state=Run.State.COMPLETE).first():
+            context |= {
+                "back": back,
+                "dropped": _dropped(back),
+                "undone": FactChanges.to(run.book, back.facts),
+            }
+        return super().render_change_form(request, context, *args, **kwargs)
 
     @admin.display(boolean=True)
     def published(self, run: Run) -> bool:
@@ -64,4 +82,17 @@ class RunAdmin(ReadOnlyAdmin[Run]):
         else:
             self.log_change(request, run, "Published again.")
             messages.success(request, f"Run {run.pk} is queued to be published again.")
+            if dropped := [opening.image for opening in _dropped(run)]:
+                more = len(dropped) - MOST_PAGES_NAMED
+                named = ", ".join(dropped[:MOST_PAGES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+                messages.warning(
+                    request, f"That takes {count(len(dropped), 'opening')} off the site: {named}."
+                )
         return redirect(admin_url(run.book))
+
+
+def _dropped(run: Run) -> QuerySet[Opening]:
+    """The published openings that the run does not have."""
+    published = run.book.openings.filter(documents__runs=run.book.published_run_id or 0)
+    lacking = published.exclude(pk__in=run.documents.values("opening"))
+    return lacking.annotate(record_count=Count("records", distinct=True)).order_by("number", "id")

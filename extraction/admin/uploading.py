@@ -12,6 +12,7 @@ from extraction.adding.books import Request
 from extraction.adding.readers import reader_when_needed
 from extraction.adding.uploads import add_uploads
 from extraction.admin.base import OperatorAdmin, admin_url, operator
+from extraction.admin.facts import ask_about_facts
 from extraction.admin.forms import UploadForm
 from extraction.admin.reprocessing import warn_of
 from extraction.causes import describe, is_full_disk
@@ -36,7 +37,7 @@ def upload_view(model_admin: OperatorAdmin[Any], request: HttpRequest, into: Boo
         if request.method != "POST":
             return page(UploadForm(into=into))
         form = UploadForm(request.POST, request.FILES, into=into)
-        return (form.is_valid() and _take(request, form)) or page(form)
+        return (form.is_valid() and _take(model_admin, request, form)) or page(form)
 
     try:
         request.FILES  # noqa: B018
@@ -52,7 +53,7 @@ def upload_view(model_admin: OperatorAdmin[Any], request: HttpRequest, into: Boo
         return response
 
 
-def _take(request: HttpRequest, form: UploadForm) -> HttpResponse | None:
+def _take(model_admin: OperatorAdmin[Any], request: HttpRequest, form: UploadForm) -> HttpResponse | None:
     data = form.cleaned_data
     adding = Request(
         reader_when_needed(data["reader"], lambda notice: messages.warning(request, notice)),
@@ -60,6 +61,7 @@ def _take(request: HttpRequest, form: UploadForm) -> HttpResponse | None:
         public_scans=data.get("public_scans", False),
         author=operator(request),
         into=form.into,
+        keep_facts=True,
     )
     try:
         uploaded = add_uploads(data["book_files"], adding)
@@ -73,6 +75,8 @@ def _take(request: HttpRequest, form: UploadForm) -> HttpResponse | None:
     if not books:
         form.add_error("book_files", "Nothing was added.")
         return None
+    if proposals := {added.book: added.proposed for added in uploaded.books if added.book and added.proposed}:
+        return ask_about_facts(model_admin, request, proposals)
     warn_of(
         request, [f"{book} has no parish yet, so it is not on the map." for book in books if not book.parish]
     )

@@ -38,6 +38,10 @@ class OpeningFiles:
     def files(self) -> list[InputFile]:
         return [file for file in (self.scan, self.page, *(file for file, _ in self.tables)) if file]
 
+    @property
+    def table_names(self) -> list[str]:
+        return [name.ending for file, _ in self.tables if (name := release.parse_table_name(file.name))]
+
     def measure(self) -> tuple[int, int]:
         """The scan's upright width and height. Call it before storing one: it refuses a cut-off file."""
         assert self.scan
@@ -81,9 +85,9 @@ class OpeningFiles:
 
     def _release_cells(self) -> OpeningCells:
         tables = []
-        for file, side in self.tables:
+        for (file, side), name in zip(self.tables, self.table_names, strict=True):
             with file.blamed():
-                tables.append(release.read_table(file.read(limits.MAX_TABLE_BYTES), side))
+                tables.append(replace(release.read_table(file.read(limits.MAX_TABLE_BYTES), side), name=name))
         written = tuple(table for table in tables if table.cells)
         remark = "" if written else "its CSV files are empty"
         return OpeningCells(self.image, written, reader=release.READER, remark=remark)
@@ -96,3 +100,4 @@ class BookFiles:
     facts: BookFacts
     openings: tuple[OpeningFiles, ...]  # in order
     image_count: int | None = None  # of the whole book, where the catalogue says
+    sshy_named: bool = False  # its files' names are those of one book, wherever they lie

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -60,7 +60,7 @@ class Grouping:
         books.sort(key=lambda book: (names.natural_order(book.title), book.slug))
         if self.options.book and books:
             books = [self._merged(self.options.book, books)]
-        return _with_distinct_slugs([replace(book, facts=self._told(book.facts)) for book in books])
+        return _told_apart([replace(book, facts=self._told(book.facts)) for book in books])
 
     def _named(self, name: BookName, openings: tuple[OpeningFiles, ...]) -> BookFiles:
         listed = self.catalogue.find(name)
@@ -79,9 +79,8 @@ class Grouping:
         source = f" ({name.source.upper().replace('_', ' ')})" if name.source else ""
         title = f"{parish_name} {name.years.replace('-', '–')}{source}"
         facts = BookFacts(parish, years[0], years[1], layouts=layouts)
-        return BookFiles(
-            str(name)[:MAX_TITLE], title[:MAX_TITLE], facts, openings, listed.image_count if listed else None
-        )
+        images = listed.image_count if listed else None
+        return BookFiles(str(name)[:MAX_TITLE], title[:MAX_TITLE], facts, openings, images, sshy_named=True)
 
     def _loose(self, series: _Series, openings: tuple[OpeningFiles, ...]) -> BookFiles:
         # Only a folder of numbered images is sure to be named after the book.
@@ -92,8 +91,8 @@ class Grouping:
         title = series.name if own_parish else " ".join(dict.fromkeys(filter(None, reversed(labels))))
         # Every camera makes an IMG_0001, so the folder tells such books apart.
         mark = "" if own_parish else f"{zlib.crc32(series.folder.encode()):08x}"
-        if own_parish and self.options.years and not years:
-            title += " {}–{}".format(*self.options.years)
+        if own_parish and not names.find_years(title) and (stated := years or self.options.years):
+            title += " {}–{}".format(*stated)
         facts = BookFacts(parish, *(years or (None, None)))
         title = (title[:1].upper() + title[1:] if own_parish else title)[:MAX_TITLE] or "Untitled"
         return BookFiles(_slug(f"{title} {mark}"), title, facts, openings)
@@ -112,7 +111,7 @@ class Grouping:
             first_year=book.facts.first_year or years[0],
             last_year=book.facts.last_year or years[1],
         )
-        return replace(book, slug=_slug(title), title=title[:MAX_TITLE], facts=facts)
+        return replace(book, slug=_slug(title), title=title[:MAX_TITLE], facts=facts, sshy_named=False)
 
     def _told(self, facts: BookFacts) -> BookFacts:
         first, last = self.options.years or (facts.first_year, facts.last_year)
@@ -163,12 +162,15 @@ def _slug(title: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", names.plain(title)))[:190] or f"{zlib.crc32(title.encode()):08x}"
 
 
-def _with_distinct_slugs(books: list[BookFiles]) -> list[BookFiles]:
-    uses: dict[str, int] = defaultdict(int)
+def _told_apart(books: list[BookFiles]) -> list[BookFiles]:
+    """Numbers the second and later books of one slug, or of one title."""
+    slugs: Counter[str] = Counter()
+    titles: Counter[str] = Counter()
     distinct = []
     for book in books:
-        uses[book.slug] += 1
-        distinct.append(
-            book if uses[book.slug] == 1 else replace(book, slug=f"{book.slug}_{uses[book.slug]}")
-        )
+        slugs[book.slug] += 1
+        titles[book.title] += 1
+        slug = book.slug if slugs[book.slug] == 1 else f"{book.slug}_{slugs[book.slug]}"
+        title = book.title if titles[book.title] == 1 else f"{book.title} ({titles[book.title]})"
+        distinct.append(replace(book, slug=slug, title=title))
     return distinct

@@ -9,7 +9,7 @@ import re
 import statistics
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import ftfy
 
@@ -30,6 +30,10 @@ class TableName:
     image: str  # the scan's name, without its suffix
     side: Side
     order: int
+
+    @property
+    def ending(self) -> str:
+        return f"{self.side}_{self.order}"
 
 
 def parse_table_name(name: str) -> TableName | None:
@@ -53,6 +57,16 @@ def settle_sides(tables: Sequence[TableName], usual_first: int) -> list[Side | N
     if len(tables) == 1:
         return [Side.LEFT if tables[0].order <= usual_first else None]
     return [Side.LEFT, *[None] * (len(tables) - 1)]
+
+
+def in_reading_order(tables: Sequence[Table]) -> tuple[Table, ...]:
+    """The tables of one opening that came at different times, with the sides that they have together."""
+    named = {name: table for table in tables if (name := parse_table_name(f"image_{table.name}.csv"))}
+    if len(named) < len(tables):
+        return tuple(sorted(tables, key=lambda table: table.side != Side.LEFT))
+    ordered = sorted(named, key=lambda name: (name.side, name.order))
+    sides = settle_sides(ordered, usual_first=ordered[0].order)
+    return tuple(replace(named[name], side=side) for name, side in zip(ordered, sides, strict=True))
 
 
 def read_table(content: bytes, side: Side | None) -> Table:

@@ -2,6 +2,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Collection
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, OutputWrapper
@@ -39,6 +40,12 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_book_arguments(parser)
         parser.add_argument("--public-scans", action="store_true", help="let everybody see these scans")
+        parser.add_argument("--into", metavar="SLUG", help="add all the files to this stored book")
+        parser.add_argument(
+            "--keep-facts",
+            action="store_true",
+            help="leave the facts and scans' privacy of stored books alone",
+        )
         parser.add_argument("--made-up", action="store_true", help="mark the books as synthetic")
         parser.add_argument(
             "--wait", action="store_true", help="return when they are processed; do it here if no worker runs"
@@ -81,6 +88,9 @@ class Command(BaseCommand):
     def _take(self, options: dict[str, Any]) -> set[int]:
         collect_seldom()
         book_options = BookOptions.from_arguments(options)
+        into = _stored_book(options["into"]) if options["into"] else None
+        if into:
+            book_options = replace(book_options, book=into.title)
         with gather(options["paths"], book_options, current_gazetteer()) as found:
             if options["dry_run"]:
                 for line in listing.dry_run(found):
@@ -97,6 +107,8 @@ class Command(BaseCommand):
                 book_options,
                 public_scans=options["public_scans"],
                 made_up=options["made_up"],
+                into=into,
+                keep_facts=options["keep_facts"],
             )
             if options["reader"]:
                 request.reader()  # a misspelt name is found before anything is copied
@@ -153,6 +165,12 @@ class Command(BaseCommand):
 
     def _warn(self, line: str) -> None:
         _say(self.stderr, line)
+
+
+def _stored_book(slug: str) -> Book:
+    if book := Book.objects.filter(slug=slug).first():
+        return book
+    raise InputError(f"no book has the slug {slug!r}, which is the end of its address on the site")
 
 
 def _say(stream: OutputWrapper, line: str) -> None:
