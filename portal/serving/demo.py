@@ -116,7 +116,8 @@ def _sample_books() -> Path:
 
 
 def _add(arguments: Sequence[str], site: Site) -> None:
-    adding = Child("command that adds books", "portal", "add", *arguments, "--public-scans")
+    # Every start adds the books again, and must not undo what was set in the admin.
+    adding = Child("command that adds books", "portal", "add", *arguments, "--public-scans", "--keep-facts")
     site.children.append(adding)  # so that Ctrl-C stops it too
     failed = adding.process.wait()
     site.children.remove(adding)
