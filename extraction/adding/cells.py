@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rapidfuzz import fuzz
-
 from extraction.formats import release
+from extraction.name_words import name_words, shared_part
 from records.cells import OpeningCells, Table
 from records.models import Document, Opening, Run
 
-ALIKE_IN_STEP = 75  # of two names, when the rows around them agree as well
-ALIKE_ANYWHERE = 92
+ALIKE_IN_STEP = 0.7  # of the words of two names, when the rows around them agree as well
 MOST_ROWS_COMPARED = 200
 
 
@@ -37,23 +35,23 @@ def same_people(one: Sequence[Table], other: Sequence[Table]) -> bool:
     found = set()
     for row, name in enumerate(ours):
         for other_row, other_name in enumerate(theirs):
-            if likeness := fuzz.ratio(name, other_name, score_cutoff=ALIKE_IN_STEP):
+            if (likeness := shared_part(name, other_name)) >= ALIKE_IN_STEP:
                 offsets[other_row - row] += 1
-                if likeness >= ALIKE_ANYWHERE:
+                if likeness == 1:
                     found.add(row)
     in_step = max(offsets.values(), default=0)
     return 2 * len(found) > len(ours) or (in_step > 1 and 2 * in_step >= len(ours))
 
 
-def _names(tables: Sequence[Table]) -> list[str]:
+def _names(tables: Sequence[Table]) -> list[list[str]]:
     """Each row's wordiest cell. Rows without a figure are mostly the printed headings of any book."""
     rows: dict[tuple[int, int], list[str]] = {}
     for index, table in enumerate(tables):
         for cell in table.cells:
             rows.setdefault((index, cell.row), []).append(cell.text)
     entries = [row for row in rows.values() if any(map(str.isdigit, "".join(row)))] or rows.values()
-    names = (max(row, key=lambda text: sum(map(str.isalpha, text))).lower() for row in entries)
-    return [name for name in names if any(map(str.isalpha, name))][:MOST_ROWS_COMPARED]
+    names = (max(row, key=lambda text: sum(map(str.isalpha, text))) for row in entries)
+    return [name_words(name) for name in names if any(map(str.isalpha, name))][:MOST_ROWS_COMPARED]
 
 
 def combined(stored: OpeningCells, brought: OpeningCells, table_names: Sequence[str]) -> OpeningCells:

@@ -93,11 +93,14 @@ class _Candidate:
     size: int  # its openings
     brought: int
     same: list[Opening] = field(default_factory=list)  # for each brought opening that it has
+    revised: bool = False  # some of those come with other cells
     clashes: list[str] = field(default_factory=list)  # files with the name of another page of it
 
     def is_proven(self, files: BookFiles, options: BookOptions) -> bool:
         """Whether the files hold this book's own pages, so that they may correct its facts."""
         if not self.same:
+            return False
+        if self.revised and (options.book or not self.named) and self._named_otherwise(files, options):
             return False
         openings = self.book.openings.filter(pk__in=[opening.pk for opening in self.same])
         share = len(set(self.same)) / self.size
@@ -157,6 +160,7 @@ def _compare(book: Book, arrivals: Sequence[Arrival], known: Known, named: bool)
                     same = False
         if same:
             candidate.same.append(opening)
+            candidate.revised |= bool(document)
         elif same is False:
             candidate.clashes.append(opening.image)
     return candidate

@@ -1,22 +1,19 @@
 """Which public id goes with which entry, when an opening's rows are found differently or are replaced."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
+from extraction.name_words import name_words, shared_part, shared_words
 from records.cells import Box
 
 SAME_START = 0.5  # of the lower box's height: two entries begin on the same line
 SAME_PAGE = 0.5  # of the narrower box's width
 SAME_NAME = 80  # lets an entry keep its id when its first line was lost or gained
-SAME_WORD = 75  # two readings of one word of a name
 RESPELT = 0.5  # of a name's words must remain for it to be the same person's, in the same place
 UNCHANGED = 0.9  # the same, in any place
-# These would make unlike names look alike.
-COMMON_ENDING = re.compile(r"(?<=\w\w)(n?poika|n?tytär|s?son|s?dotter|nen)\W*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +75,8 @@ def match_by_name(old: Sequence[Anchor], new: Sequence[Anchor]) -> dict[int, int
 
 def names_person(entry: Anchor, gone: Anchor) -> bool:
     """Whether an entry has a lost entry's name in it, as when two rows have become one."""
-    words, lost = _words(entry, gone), _words(gone, entry)
-    return _shared_words(lost, words) >= UNCHANGED * len(lost)
+    lost = name_words(gone.name, f"{gone.title} {entry.title}")
+    return shared_words(lost, name_words(entry.name)) >= UNCHANGED * len(lost)
 
 
 def _pair_off(pairs: Iterable[tuple[int, int]]) -> dict[int, int]:
@@ -97,18 +94,9 @@ def _likeness(before: Anchor, after: Anchor) -> float:
     """The share of the longer name's words that the other has. Only the very same name gives 1."""
     if before.name == after.name:
         return 1 if before.name else RESPELT
-    shorter, longer = sorted((_words(before, after), _words(after, before)), key=len)
-    share = _shared_words(shorter, longer) / len(longer) if longer else 0
+    titles = f"{before.title} {after.title}"
+    share = shared_part(name_words(before.name, titles), name_words(after.name, titles))
     return share if share < 1 else UNCHANGED + (1 - UNCHANGED) * fuzz.ratio(before.name, after.name) / 100
-
-
-def _words(anchor: Anchor, other: Anchor) -> list[str]:
-    titles = f"{anchor.title} {other.title}".lower().split()
-    return [COMMON_ENDING.sub("", word) for word in anchor.name.lower().split() if word not in titles]
-
-
-def _shared_words(words: Sequence[str], among: Sequence[str]) -> int:
-    return sum(any(fuzz.ratio(word, other) >= SAME_WORD for other in among) for word in words)
 
 
 def successor(gone: Anchor, new: Sequence[Anchor]) -> int | None:

@@ -30,7 +30,7 @@ def write_book(folder, people, series="pertteli", numbers=(1, 2), year=1881, sca
 
 
 def public(client, **query):
-    found = client.get("/api/v1/records/", {"page_size": 200, **query}).json()["results"]
+    found = client.get("/api/v1/records/", query).json()["results"]
     return {record["id"]: (record["name_text"], record["parish"], record["year"]) for record in found}
 
 
