@@ -16,10 +16,17 @@ def name_words(name: str, titles: str = "") -> list[str]:
 
 
 def shared_words(words: Sequence[str], among: Sequence[str]) -> int:
-    return sum(any(fuzz.ratio(word, other) >= SAME_WORD for other in among) for word in words)
+    """How many of `words` are in `among`, in the same order: Juho Antinpoika is not Antti Juhonpoika."""
+    shared = start = 0
+    for word in words:
+        for position in range(start, len(among)):
+            if fuzz.ratio(word, among[position]) >= SAME_WORD:
+                shared, start = shared + 1, position + 1
+                break
+    return shared
 
 
 def shared_part(one: Sequence[str], other: Sequence[str]) -> float:
     """The share of the longer name's words that both have."""
     longer = max(len(one), len(other))
-    return min(shared_words(one, other), shared_words(other, one)) / longer if longer else 0
+    return max(shared_words(one, other), shared_words(other, one)) / longer if longer else 0
