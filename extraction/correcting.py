@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from extraction.runs import refresh
 from records.cells import bounds
-from records.corrections import CellAddress, addressed, apply, locate
+from records.corrections import CellAddress, addressed, apply, locate, other_filmings
 from records.models import Correction, Document, Opening
 from records.models.corrections import MAX_TEXT_LENGTH
 
@@ -64,7 +64,7 @@ def undo(correction: Correction, *, author: User) -> None:
     correction = _locked(correction, State.STANDING)
     _close(correction, State.UNDONE, author)
     Correction.objects.filter(pk=correction.replaces_id or 0).update(state=State.STANDING)
-    refresh([correction.opening.book_id])
+    _refresh(correction.opening)
 
 
 def _draft(document: Document, address: CellAddress, text: str) -> Correction:
@@ -100,8 +100,14 @@ def _let_stand(correction: Correction, author: User, version: int) -> Correction
         standing.save(update_fields=["state"])
     correction.state, correction.author, correction.replaces = State.STANDING, author, standing
     correction.save()
-    refresh([opening.book_id])
+    _refresh(opening)
     return correction
+
+
+def _refresh(opening: Opening) -> None:
+    """Its corrections hold on every filming of it, and the one that is counted may be in another book."""
+    others = Opening.objects.filter(pk__in=other_filmings([opening.pk]).get(opening.pk, []))
+    refresh([opening.book_id, *others.values_list("book", flat=True)])
 
 
 def _lock(opening_id: int) -> Opening:

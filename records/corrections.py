@@ -1,12 +1,16 @@
 """Laying people's corrections over an opening's cells. `extraction.correcting` makes them."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import copy
+from dataclasses import dataclass, field, replace
 
+from django.db.models import Q
 from rapidfuzz import fuzz
 
 from records.cells import DITTO, Box, Cell, CellKind, Line, OpeningCells, bounds
-from records.models import Correction, Opening
+from records.counterparts import cell_counterparts, pair_texts
+from records.models import Correction, Duplicate, Opening
 
 CellAddress = tuple[int, int, int]  # table, row, column
 HEADINGS = 999  # as a table's number: the opening's headings, one to a row
@@ -23,6 +27,12 @@ class Corrected:
     cells: OpeningCells
     standing: Mapping[CellAddress, Correction]  # by the cell's present address
     misfits: tuple[Correction, ...] = ()  # their cell is not in these cells
+    # Made on another filming of the opening, and newer than the cell's own.
+    shared: Mapping[CellAddress, Correction] = field(default_factory=dict)
+
+    @property
+    def in_force(self) -> Mapping[CellAddress, Correction]:
+        return {**self.standing, **self.shared}
 
     def version(self, address: CellAddress) -> int:
         """What a reviewer must send back to change this cell."""
@@ -34,10 +44,66 @@ def corrected_cells(opening: Opening) -> Corrected | None:
     document = opening.published_document()
     if document is None:
         return None
-    return apply(document.cells(), opening.corrections.filter(state=Correction.State.STANDING))
+    return Corrections([opening.pk]).over(opening.pk, document.cells())
 
 
-def apply(cells: OpeningCells, corrections: Iterable[Correction]) -> Corrected:
+def other_filmings(openings: Collection[int]) -> dict[int, list[int]]:
+    """For each of these openings that was filmed more than once, the others that show its pages."""
+    pairs = Duplicate.objects.filter(Q(copy__in=openings) | Q(original__in=openings))
+    others = defaultdict(list)
+    for one, other in pairs.exclude(verdict=Duplicate.Verdict.DISTINCT).values_list("copy", "original"):
+        others[one].append(other)
+        others[other].append(one)
+    return {opening: others[opening] for opening in openings if opening in others}
+
+
+class Corrections:
+    """The standing corrections of some openings, with those made on other filmings of them."""
+
+    def __init__(self, openings: Collection[int]) -> None:
+        self._filmings = other_filmings(openings)
+        self._made: dict[int, list[Correction]] = {}
+        every = {*openings}.union(*self._filmings.values())
+        for correction in Correction.objects.filter(opening__in=every, state=Correction.State.STANDING):
+            self._made.setdefault(correction.opening_id, []).append(correction)
+
+    def __bool__(self) -> bool:
+        return bool(self._made)
+
+    def over(self, opening: int, cells: OpeningCells) -> Corrected:
+        shared: list[tuple[CellAddress, Correction]] = []
+        corrected = [other for other in self._filmings.get(opening, ()) if other in self._made]
+        for other in Opening.objects.filter(pk__in=corrected) if corrected else ():
+            if document := other.published_document():
+                shared += _carried(self._made[other.pk], document.cells(), cells)
+        return apply(cells, self._made.get(opening, ()), shared)
+
+
+def _carried(
+    corrections: Iterable[Correction], source: OpeningCells, target: OpeningCells
+) -> Iterator[tuple[CellAddress, Correction]]:
+    """Corrections of one filming, each at its cell in another."""
+    counterparts = dict(cell_counterparts(source, target))
+    headings = pair_texts(*([heading.line.text for heading in cells.headings] for cells in (source, target)))
+    counterparts |= {(HEADINGS, one, 0): (HEADINGS, other, 0) for one, other in headings}
+    read, read_there = dict(addressed(source)), dict(addressed(target))
+    for address, correction in apply(source, corrections).standing.items():
+        if (there := counterparts.get(address)) is None or there not in read_there:
+            continue
+        texts, lines = correction.text.splitlines(), read_there[there].lines
+        if (untouched := _untouched(read[address], correction)) and len(texts) == len(lines):
+            correction = copy(correction)  # a line that was left as read is left so there too
+            correction.text = "\n".join(
+                line.text if text in untouched else text for text, line in zip(texts, lines, strict=True)
+            )
+        yield there, correction
+
+
+def apply(
+    cells: OpeningCells,
+    corrections: Iterable[Correction],
+    shared: Iterable[tuple[CellAddress, Correction]] = (),
+) -> Corrected:
     standing: dict[CellAddress, Correction] = {}
     misfits = []
     for correction in sorted(corrections, key=lambda correction: -correction.pk):
@@ -46,13 +112,18 @@ def apply(cells: OpeningCells, corrections: Iterable[Correction]) -> Corrected:
             misfits.append(correction)
         else:
             standing[address] = correction
-    if not standing:
+    newer = {
+        address: correction
+        for address, correction in sorted(shared, key=lambda found: found[1].pk)
+        if address not in standing or standing[address].pk < correction.pk
+    }
+    if not (in_force := standing | newer):
         return Corrected(cells, standing, tuple(misfits))
     tables = tuple(
         replace(
             table,
             cells=tuple(
-                _retyped(cell, found) if (found := standing.get((index, cell.row, cell.column))) else cell
+                _retyped(cell, found) if (found := in_force.get((index, cell.row, cell.column))) else cell
                 for cell in table.cells
             ),
         )
@@ -60,11 +131,11 @@ def apply(cells: OpeningCells, corrections: Iterable[Correction]) -> Corrected:
     )
     headings = tuple(
         replace(heading, line=Line(" ".join(found.text.split()), outline=heading.line.outline, typed=True))
-        if (found := standing.get((HEADINGS, index, 0)))
+        if (found := in_force.get((HEADINGS, index, 0)))
         else heading
         for index, heading in enumerate(cells.headings)
     )
-    return Corrected(replace(cells, tables=tables, headings=headings), standing, tuple(misfits))
+    return Corrected(replace(cells, tables=tables, headings=headings), standing, tuple(misfits), newer)
 
 
 def locate(correction: Correction, cells: OpeningCells) -> CellAddress | None:

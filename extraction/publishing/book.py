@@ -1,6 +1,5 @@
 """Interpreting a book, and putting its new records in the place of the old in one transaction."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -81,6 +80,7 @@ def publish(job: Job, book: Book) -> None:
             run.documents.add(*documents)
             run.state, run.finished = Run.State.COMPLETE, timezone.now()
             run.changes = describe_changes(old, records) | {"replaced_run": book.published_run_id}
+            run.changes["refitted"] = [openings[position].number for position in found.refitted]
             run.facts = snapshot_facts(book)
             run.save()
         Book.objects.filter(pk=book.pk, parish=None).update(parish=book.parish_id)
@@ -104,14 +104,12 @@ def _documents(book: Book, run: Run) -> list[Document]:
 
 def _corrected(book: Book, documents: Sequence[Document]) -> tuple[list[OpeningCells], dict[int, bool]]:
     """The cells as corrected, and whether each standing correction fits them."""
-    standing = defaultdict(list)
-    fits = {}
-    for correction in Correction.objects.filter(opening__book=book, state=Correction.State.STANDING):
-        standing[correction.opening_id].append(correction)
-        fits[correction.pk] = False
+    standing = Correction.objects.filter(opening__book=book, state=Correction.State.STANDING)
+    fits = dict.fromkeys(standing.values_list("pk", flat=True), False)
+    made = corrections.Corrections([document.opening_id for document in documents])
     cells = []
     for document in documents:
-        corrected = corrections.apply(document.cells(), standing[document.opening_id])
+        corrected = made.over(document.opening_id, document.cells())
         cells.append(corrected.cells)
         fits |= {correction.pk: True for correction in corrected.standing.values()}
     return cells, fits

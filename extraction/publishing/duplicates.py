@@ -13,6 +13,7 @@ from extraction.interpreting.likeness import Fingerprint, fingerprint, same_open
 from extraction.locks import lock_records
 from extraction.models import StoredFingerprint
 from extraction.publishing.announcing import announce
+from extraction.publishing.sharing import pairs_changed
 from records.models import Book, Duplicate, Opening, Record
 
 MOST_CANDIDATES = 5  # for each opening: those that share the most keys with it
@@ -55,6 +56,7 @@ def find(book: Book, fingerprints: Sequence[StoredFingerprint]) -> set[int]:
         Duplicate(copy_id=min(pair, key=rank.__getitem__), original_id=max(pair, key=rank.__getitem__))
         for pair in found
     )
+    pairs_changed({frozenset(pair) for *pair, verdict in earlier if verdict == Verdict.FOUND} ^ set(found))
     return {*rank, *(opening for copy, original, _ in earlier for opening in (copy, original))}
 
 
@@ -91,6 +93,7 @@ def overrule(pairs: QuerySet[Duplicate], verdict: Verdict, author: User, *, swap
                 pair.copy_id, pair.original_id = pair.original_id, counted
                 pair.verdict, pair.decided_by = verdict, author
                 pair.save()
+    pairs_changed(Duplicate.objects.filter(pk__in=[pk for pk, _ in chosen]).values_list("copy", "original"))
     announce(mark(touched))
     return len(chosen)
 

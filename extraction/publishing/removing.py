@@ -11,6 +11,7 @@ from extraction.models import StoredFingerprint
 from extraction.publishing import duplicates
 from extraction.publishing.announcing import announce
 from extraction.publishing.rows import replace_records
+from extraction.publishing.sharing import hand_over
 from records.models import Book, Document, Duplicate, Run
 
 TRIES = 5
@@ -38,6 +39,7 @@ def _remove(book_id: int, slug: str) -> None:
     lock_records()
     copies = set(Duplicate.objects.filter(original__book=book).values_list("copy", flat=True))
     scans = set(book.openings.exclude(scan="").values_list("scan", flat=True))
+    hand_over(book)
     replace_records(book, [])
     StoredFingerprint.objects.filter(opening__book=book).delete()
     announce([book, *duplicates.mark(copies)])

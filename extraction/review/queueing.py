@@ -6,8 +6,8 @@ from typing import Any
 
 from extraction.review.doubts import BookDoubts, Doubt
 from extraction.review.models import QueuedCell
-from records.corrections import apply
-from records.models import Book, Correction, Document
+from records.corrections import Corrections
+from records.models import Book, Document
 from records.places import current_gazetteer
 
 SCREEN = 12  # crops that the eye takes in at once
@@ -17,14 +17,12 @@ State = QueuedCell.State
 
 def requeue_book(*, book: Book, **_: Any) -> None:
     """Receives `records_changed`. Reviewers' marks stay for as long as the opening is not read again."""
-    corrections = defaultdict(list)
-    for correction in Correction.objects.filter(opening__book=book, state=Correction.State.STANDING):
-        corrections[correction.opening_id].append(correction)
+    corrections = Corrections(list(book.openings.values_list("pk", flat=True)))
     scanned = Document.objects.filter(opening__book=book, runs=book.published_run_id or 0)
     documents, readings = {}, {}
     for document in scanned.exclude(opening__scan="").order_by("opening").iterator(chunk_size=20):
         documents[document.opening_id] = document.pk
-        readings[document.opening_id] = apply(document.cells(), corrections[document.opening_id])
+        readings[document.opening_id] = corrections.over(document.opening_id, document.cells())
     if not documents:
         QueuedCell.objects.filter(book=book).delete()
         return
@@ -34,7 +32,7 @@ def requeue_book(*, book: Book, **_: Any) -> None:
         (documents[doubt.opening], doubt.address): (doubt, screen_gain)
         for doubt, screen_gain in _on_screens(BookDoubts(readings, list(records), current_gazetteer()))
     }
-    corrected = {(documents[opening], at) for opening, reading in readings.items() for at in reading.standing}
+    corrected = {(documents[opening], at) for opening, reading in readings.items() for at in reading.in_force}
     stored = {(cell.document_id, cell.address): cell for cell in QueuedCell.objects.filter(book=book)}
 
     changed = []

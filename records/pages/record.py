@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from records import visibility
-from records.corrections import corrected_cells
+from records.corrections import Corrections, corrected_cells
 from records.models import Record, RetiredRecord
 from records.pages import crops
 from records.pages.citation import citation, permanent_address
@@ -77,13 +77,14 @@ def _onward(found: Record) -> list[tuple[str, str]]:
 
 def _checked_roles(found: Record) -> set[str]:
     """The columns in which a person has typed or confirmed all of this entry's cells."""
-    corrected = corrected_cells(found.opening) if found.opening.corrections.exists() else None
+    corrected = corrected_cells(found.opening) if Corrections([found.opening_id]) else None
     if corrected is None:
         return set()
+    checked = corrected.in_force
     return {
         role
         for role, addresses in found.cells.items()
-        if addresses and all(tuple(address) in corrected.standing for address in addresses)
+        if addresses and all(tuple(address) in checked for address in addresses)
     }
 
 

@@ -17,7 +17,7 @@ from rest_framework.throttling import SimpleRateThrottle
 from extraction import correcting
 from extraction.review.access import is_reviewer
 from records.cells import bounds
-from records.corrections import CellAddress, addressed, apply, locate
+from records.corrections import CellAddress, Corrections, addressed, locate
 from records.models import Correction, Document, Opening
 from records.models.corrections import MAX_TEXT_LENGTH
 from records.pages import crops
@@ -107,7 +107,7 @@ def _save(request: HttpRequest, opening: Opening, address: CellAddress) -> Corre
         raise correcting.CorrectionError(
             _("You are no longer signed in. Sign in again, or send this as a suggestion.")
         )
-    now = dict(addressed(apply(document.cells(), opening.corrections.filter(state=State.STANDING)).cells))
+    now = dict(addressed(Corrections([opening.pk]).over(opening.pk, document.cells()).cells))
     if address in now and now[address].text.split() == given["text"].split():
         raise correcting.CorrectionError(_("The cell already says that."))
     crowded = opening.corrections.filter(state=State.SUGGESTED).count() >= WAITING_FOR_AN_OPENING
@@ -138,8 +138,8 @@ def _describe(request: HttpRequest, opening: Opening, address: CellAddress) -> d
     if as_read is None:
         raise Http404
     made = list(opening.corrections.select_related("author", "closed_by"))
-    corrected = apply(cells, [correction for correction in made if correction.state == State.STANDING])
-    standing = corrected.standing.get(address)
+    corrected = Corrections([opening.pk]).over(opening.pk, cells)
+    standing = corrected.in_force.get(address)
     return {
         "opening": opening,
         "document": document,
