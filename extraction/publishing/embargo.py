@@ -67,8 +67,12 @@ def bounds_of(openings: Sequence[OpeningCells], entries: Sequence[Entry], facts:
     shown = _shown(entries, believed, written, facts)
     bounds = latest_years(entries, BookFacts(None, facts.first_year, last_year), shown)
     for year in (year for one in believed for year in one.of_rows):
-        if year.entry is not None:
-            bounds[year.entry] = _later(bounds[year.entry], _bound_by(year))
+        if year.entry is None:
+            continue
+        unsettled = year.two_digits and not facts.last_year  # then the century is the likelier fault
+        if unsettled and bounds[year.entry].year == year.year:
+            bounds[year.entry] = _bound_by(year)
+        bounds[year.entry] = _later(bounds[year.entry], _bound_by(year))
 
     of_openings = [
         max([year, *(one.year for one in (*found.of_page, *found.of_rows))]) if year else None

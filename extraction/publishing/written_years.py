@@ -71,7 +71,11 @@ def _on_opening(
     cells: OpeningCells, owners: dict[CellAddress, tuple[int, Role]], last_year: int | None
 ) -> Iterator[WrittenYear]:
     roles = {(table, column): role for (table, _, column), (_, role) in owners.items()}
-    found = [year for heading in cells.headings for year in _in_title(heading.line, heading.side, last_year)]
+    found = [
+        replace(year, typed=heading.line.typed)
+        for heading in cells.headings
+        for year in _in_title(heading.line, heading.side, last_year)
+    ]
     texts = [heading.line.text for heading in cells.headings]
     for index, table in enumerate(cells.tables):
         for cell in table.cells:

@@ -1,6 +1,6 @@
 """Synthetic books whose true years are known, with wrong ranges, two-digit years and misread titles.
 
-`python -m tests.support.dated_books` prints what the embargo makes of a thousand.
+`python -m tests.support.dated_books` prints what the embargo makes of 400.
 """
 
 from collections import Counter
@@ -99,4 +99,4 @@ def tally(seeds):
 
 
 if __name__ == "__main__":
-    print(*sorted(tally(range(1000, 2000)).items()), sep="\n")
+    print(*sorted(tally(range(1000, 1400)).items()), sep="\n")

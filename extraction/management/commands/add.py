@@ -23,10 +23,11 @@ from extraction.jobs.supervisor import cores
 from extraction.jobs.waiting import wait_for
 from extraction.management.options import add_device_option, positive
 from extraction.models import Job, Queue, Worker
+from extraction.publishing.closures import closure_notices
 from extraction.reading.readers import ReaderError
+from records.exports.withdrawing import withdrawal_notices
 from records.models import Book
 from records.places import current_gazetteer
-from records.visibility import past_embargo
 
 MOST_PROCESSES_BY_DEFAULT = 4  # each holds a reader in memory
 SHOWN_REMARKS = 5
@@ -145,15 +146,15 @@ class Command(BaseCommand):
             wait_for(books, processes, device, lambda: bar.update(max(0, total - left() - bar.n)))
 
     def _report(self, books: Collection[int], earlier_job: int) -> int:
-        public = Count("records", filter=past_embargo(prefix="records__"))
-        counted = Book.objects.filter(pk__in=books).annotate(found=Count("records"), public=public)
+        counted = Book.objects.filter(pk__in=books).annotate(found=Count("records"))
         for book in counted.order_by("title"):
             self.stdout.write(f"{book}: {count(book.found, 'record')}")
-            if closed := book.found - book.public:
-                hint = "" if book.last_year else " If the book is old enough, give it --years."
-                self._warn(f"{closed:,} of them are, or may be, too young for the public to see.{hint}")
+            for notice in closure_notices(book):
+                self._warn(notice)
             for opening in () if book.found else book.openings.exclude(remark="")[:SHOWN_REMARKS]:
                 self._warn(f"No records in {opening}: {opening.remark}")
+        for notice in withdrawal_notices().values():
+            self._warn(notice)
         ended = Job.objects.filter(book__in=books, pk__gt=earlier_job).select_related("book", "opening")
         failures = ended.filter(state=Job.State.FAILED).order_by("pk")
         for job in failures:

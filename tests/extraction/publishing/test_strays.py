@@ -1,13 +1,14 @@
 """Bounds of whole books, from their cells."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from extraction.interpreting.book import interpret
 from extraction.interpreting.facts import BookFacts
 from extraction.publishing.embargo import bounds_of
-from records.cells import Heading, Side
+from records.cells import Heading, Line, Side
 from tests.support.dated_books import LAST_PUBLIC, tally
 from tests.support.tables import framed, opening, table
 
@@ -57,6 +58,12 @@ def test_nor_does_one_misread_birth_or_date():
 def test_a_title_between_two_others_is_a_stray_unless_the_births_bear_it_out():
     assert closed(book(1904, 1935, 1906), TO_1920) == [0, 0, 0]
     assert closed(book(1904, 1935, 1906, cells={1935: rows([1910, 1915, 1901, 1912])}), TO_1920) == [0, 4, 0]
+
+
+def test_a_typed_title_is_no_stray():
+    pages = book(1904, 1935, 1906)
+    pages[1] = replace(pages[1], headings=(Heading(Side.LEFT, Line("vuonna 1935", typed=True)),))
+    assert closed(pages, TO_1920)[1] == 4
 
 
 def test_a_late_title_at_the_end_closes_its_page_and_those_that_follow():
