@@ -42,7 +42,7 @@ class Line:
     confidence: float = 1.0
     outline: Outline = ()
     frames: tuple[Frame, ...] = ()  # only from CTC readers
-    typed: bool = False  # by a person, so it has no frames and binds whatever interprets it
+    typed: bool = False  # by a person, so it binds whatever interprets it
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +55,7 @@ class Cell:
     row_span: int = 1
     column_span: int = 1
     corrected: bool = False  # by a person, who may have left it blank
+    confirmed: tuple[Line, ...] = ()  # the lines as read, where that person changed nothing
 
     @property
     def text(self) -> str:

@@ -197,7 +197,8 @@ def _retyped(cell: Cell, correction: Correction) -> Cell:
         untouched.get(text) or Line(text, outline=outline, typed=True)
         for text, outline in zip(texts, outlines, strict=True)
     )
-    return replace(cell, kind=kind, lines=lines, corrected=True)
+    confirmed = cell.lines if texts == [line.text for line in cell.lines] else ()
+    return replace(cell, kind=kind, lines=lines, corrected=True, confirmed=confirmed)
 
 
 def _untouched(cell: Cell, correction: Correction) -> dict[str, Line]:

@@ -1,6 +1,6 @@
 """An entry while it is being worked out. Each stage fills in its own part."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from extraction.interpreting.dates import Date
 from extraction.interpreting.names import Name
@@ -26,6 +26,7 @@ class Draft:
     texts: dict[Role, str] = field(default_factory=dict)  # as written, rows joined
     frames: dict[Role, tuple[Line, ...]] = field(default_factory=dict)
     typed: set[Role] = field(default_factory=set)  # a person gave the text, or said that there is none
+    confirmed: dict[Role, tuple[Line, ...]] = field(default_factory=dict)  # of those, as read
     meant: dict[Role, Written] = field(default_factory=dict)  # with dittos resolved
 
     number: int | None = None
@@ -47,7 +48,9 @@ class Draft:
 
     def written(self, role: Role) -> Written:
         text = self.texts[role]
-        return text, (Line(text, typed=True),) if role in self.typed else self.frames.get(role, ())
+        if role not in self.typed:
+            return text, self.frames.get(role, ())
+        return text, tuple(replace(line, typed=True) for line in self.confirmed.get(role) or [Line(text)])
 
     def text(self, role: Role) -> str:
         return self.meant.get(role, NOTHING)[0]

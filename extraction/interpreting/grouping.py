@@ -218,6 +218,9 @@ def _collect(draft: Draft) -> None:
         lines = tuple(line for _, cell in telling for line in cell.lines)
         if all(cell.corrected for _, cell in telling) and not any(line.frames for line in lines):
             draft.typed.add(role)
+            read = tuple(line for _, cell in telling for line in cell.confirmed)
+            if [line.text for line in read] == [line.text for line in lines]:
+                draft.confirmed[role] = read
         elif draft.sheet.scanned:
             readable = all(framed(cell) or cell.corrected for _, cell in telling)
             draft.frames[role] = lines if readable else ()

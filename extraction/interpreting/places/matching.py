@@ -61,9 +61,19 @@ class Matcher:
         # Each way of taking a name out of each cell.
         self.writings: list[Writing] = []
         owners, costs = [], []
+        # A confirmed reading that is no known spelling is linked as it was before, by its frames.
+        typed = [
+            bool(cell[1])
+            and all(line.typed for line in cell[1])
+            and (
+                not has_frames(cell)
+                or any(name in self.spellings.rows for name, cost in phrase.names if not cost)
+            )
+            for cell, phrase in zip(cells, self.phrases, strict=True)
+        ]
         for index, ((text, lines), phrase) in enumerate(zip(cells, self.phrases, strict=True)):
             for position, (name, cost) in enumerate(phrase.names):
-                framed = position == 0 and has_frames((text, lines))
+                framed = position == 0 and has_frames((text, lines)) and not typed[index]
                 self.writings.append(
                     Writing.of_slots(slots_of(lines))
                     if framed
@@ -72,7 +82,6 @@ class Matcher:
                 owners.append(index)
                 costs.append(cost)
         self.owner, self.cost = np.array(owners, int), np.array(costs, np.float32)
-        typed = [bool(lines) and all(line.typed for line in lines) for _, lines in cells]
         self.typed = np.array(typed, bool)[self.owner]  # of each writing
 
     def match(self, prior: np.ndarray, error_rate: float, estimate: bool = False) -> Matches:

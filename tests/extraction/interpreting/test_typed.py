@@ -89,6 +89,12 @@ def test_a_typed_date_and_number_hold_out_of_order_and_over_a_speck_below():
     assert fields(found, "number", "day", "month")[1:4] == [(2, 9, 1), (52, 20, 9), (4, 14, 2)]
 
 
+def test_confirming_a_place_keeps_the_link_that_its_frames_gave():
+    cells = scan(PLAIN.replace("Maaninka", "Naanimka"), doubts={"Naanimka": {0: ("M", 0.4), 5: ("n", 0.4)}})
+    assert typed(cells, {(0, 1, PLACE): "Naanimka"})[1].place_id == "maaninka"
+    assert typed(scan(PLAIN), {(0, 1, PLACE): "Naanimka"})[1].place_id is None
+
+
 def test_a_typed_direction_outranks_the_other_titles():
     titles = [Heading(Side.LEFT, framed(text)) for text in ("Längd öfver inflyttade", "xx")]
     found = typed(replace(scan(PLAIN), headings=tuple(titles)), {(HEADINGS, 1, 0): "Utflyttade"})
