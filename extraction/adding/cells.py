@@ -29,7 +29,7 @@ def other_people(stored: OpeningCells | None, brought: OpeningCells) -> bool:
 
 
 def same_people(one: Sequence[Table], other: Sequence[Table]) -> bool:
-    """Whether at least half of the shorter list of names is in the other, allowing for misreadings."""
+    """Whether over half of the shorter list of names is in the other, allowing for misreadings."""
     ours, theirs = sorted((_names(one), _names(other)), key=len)
     offsets: Counter[int] = Counter()
     found = set()
@@ -40,7 +40,7 @@ def same_people(one: Sequence[Table], other: Sequence[Table]) -> bool:
                 if likeness == 1:
                     found.add(row)
     in_step = max(offsets.values(), default=0)
-    return 2 * len(found) > len(ours) or (in_step > 1 and 2 * in_step >= len(ours))
+    return 2 * len(found) > len(ours) or (in_step > 1 and 2 * in_step > len(ours))
 
 
 def _names(tables: Sequence[Table]) -> list[list[str]]:
