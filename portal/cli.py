@@ -37,8 +37,8 @@ Run the portal
   serve            run the site and one worker
   worker           process queued books, on this or another machine
   createsuperuser  make an account for the admin
-  backup, restore  save the database and scans, and bring them back
-  verify           check the stored scans against their hashes
+  backup, restore  save the database, scans and releases, and bring them back
+  verify           check the stored scans and releases against their hashes
 
 Books and records
   add              take scans, PAGE XML or the paper's release into the portal

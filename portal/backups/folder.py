@@ -6,7 +6,7 @@ the folder still restores to the backup before.
 
 import fcntl
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -35,10 +35,10 @@ from portal.backups.files import (
 from portal.database import schema
 from portal.errors import SetupError
 from portal.stopping import undisturbed
+from records.exports.withdrawing import withdraw
 from records.models import Book, Release
 
 Faults = dict[StoredFile, str]
-NOT_IN_BACKUP = "The backup that was restored had no sound copy of its files."
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Backup:
                     self._remove_other_dumps()
         return manifest, faults
 
-    def restore(self) -> tuple[Manifest, Faults]:
+    def restore(self, say: Callable[[str], None] = print) -> tuple[Manifest, Faults]:
         """The database goes in last, so that a restore which was cut short can be run again."""
         manifest = self.manifest()
         _refuse_to_overwrite()
@@ -116,6 +116,8 @@ class Backup:
         }
         _refuse_to_overwrite()  # again, since copying can take hours
         dumps.load(dump, manifest.pg_dump)
+        schema.migrate(books=False)  # interpreting them again can take hours, and any command resumes that
+        _withdraw_lost_releases(say)
         schema.migrate()
         return manifest, faults
 
@@ -156,11 +158,13 @@ class Backup:
             yield
 
 
-def withdraw_lost_releases() -> list[str]:
-    """Takes the releases whose files are not whole off the site. Returns their versions."""
-    lost = [version for version, files in stored_releases().items() if any(map(fault_of, files))]
-    Release.objects.filter(pk__in=lost).update(withdrawn=NOT_IN_BACKUP)
-    return lost
+def _withdraw_lost_releases(say: Callable[[str], None]) -> None:
+    """The site must not list files that it cannot give."""
+    why = "the restored backup has no sound copy of its files"
+    for name, files in stored_releases().items():
+        if any(map(fault_of, files)):
+            withdraw(Release.objects.get(pk=name), why)
+            say(f"Release {name} is withdrawn: {why}. Build a new one with `muutto release`.")
 
 
 @contextmanager

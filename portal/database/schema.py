@@ -31,7 +31,7 @@ def check_connection() -> None:
         )
 
 
-def migrate() -> None:
+def migrate(*, books: bool = True) -> None:
     """Brings the schema and the stored books up to date. Commands that start together take turns."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
@@ -42,7 +42,7 @@ def migrate() -> None:
             enable_postgis()
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         # By name, since models can be imported only now, and the interpreter is slow to import.
-        if import_string("records.models.books.outdated_books")().exists():
+        if books and import_string("records.models.books.outdated_books")().exists():
             import_string("extraction.publishing.upgrading.upgrade_books")(partial(print, file=sys.stderr))
     finally:
         connection.close()  # which gives up the lock, and leaves a forked process no shared socket

@@ -121,6 +121,8 @@ def assert_same_records(now, before):
     assert picked(now, PLACING) == picked(old, PLACING)
     assert picked(but(now, SCANNED), PLACING + WORDING) == picked(but(old, SCANNED), PLACING + WORDING)
     assert {record[field] for record in now for field in ("name_text", "place_text")} >= CORRECTED
+    assert any(record["duplicate"] for record in of(old, FAMILY_TWICE))
+    assert not any(record["duplicate"] for record in of(now, FAMILY_TWICE))
     assert picked(but(now, FAMILY_TWICE), ("id", "duplicate")) == picked(
         but(old, FAMILY_TWICE), ("id", "duplicate")
     )
@@ -143,9 +145,11 @@ def assert_opens_whole(site, before):
     visitor = Visitor(site)
     operator, reviewer = Visitor(site).signed_in("operator"), Visitor(site).signed_in("reviewer")
     assert_same_records(visitor.records(), before)
-    assert picked(of(operator.records(), YOUNG), ("id", "name_text")) == picked(
-        of(before["records"], YOUNG), ("id", "name_text")
-    )
+    young = of(before["records"], YOUNG)  # of 1935, and public in that version
+    assert not of(visitor.records(), YOUNG)
+    assert visitor.status(young[0]["url"]) == 404
+    assert visitor.api(f"openings/{young[0]['opening']}/")["tables"] is None
+    assert picked(of(operator.records(), YOUNG), ("id", "name_text")) == picked(young, ("id", "name_text"))
     fields = ("id", "slug", "title", "parish", "first_year", "last_year", "scans_public", "made_up")
     assert picked(but(visitor.api("books/")["results"], WAITING), fields) == picked(before["books"], fields)
     for opening in before["openings"]:
@@ -169,8 +173,10 @@ def test_a_data_folder_opens_whole_and_work_goes_on_in_it(old_installation, befo
     site = old_installation.serve()
     visitor, reviewer = assert_opens_whole(site, before)
 
-    sound = before["releases"][-1]
-    assert sound["version"] in [release["version"] for release in visitor.api("releases/")["results"]]
+    leaking, sound = before["releases"]
+    assert [release["version"] for release in visitor.api("releases/")["results"]] == [sound["version"]]
+    assert {visitor.status(file["url"]) for file in leaking["files"]} == {404}
+    assert f"{leaking['version']} is withdrawn" in site.log.read_text()
     for file in sound["files"]:
         assert hashlib.sha256(visitor.get(file["url"])).hexdigest() == file["sha256"]
 
@@ -191,8 +197,11 @@ def test_a_data_folder_opens_whole_and_work_goes_on_in_it(old_installation, befo
 
 def test_a_backup_restores_whole(stored, before, new_muutto, new_database):
     muutto = new_muutto(DATABASE_URL=new_database("template0"), **SETTINGS)
-    muutto.run("restore", stored / "backup")
-    assert_opens_whole(muutto.serve("--no-worker"), before)
+    said = muutto.run("restore", stored / "backup").stderr
+    visitor, _ = assert_opens_whole(muutto.serve("--no-worker"), before)
+    # That version left the releases' files out of its backups.
+    assert visitor.api("releases/")["results"] == []
+    assert all(f"{release['version']} is withdrawn" in said for release in before["releases"])
 
 
 @pytest.mark.parametrize("kind", ["page-xml", "reader"])

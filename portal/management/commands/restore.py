@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.timezone import localtime
 
 from portal.backups.command import FilesCommand
-from portal.backups.folder import NOT_IN_BACKUP, Backup, withdraw_lost_releases
+from portal.backups.folder import Backup
 
 
 class Command(FilesCommand):
@@ -15,10 +15,8 @@ class Command(FilesCommand):
         parser.add_argument("folder", type=Path, help="a folder that `muutto backup` wrote")
 
     def handle(self, *, folder: Path, **options: Any) -> None:
-        manifest, faults = Backup(folder).restore()
+        manifest, faults = Backup(folder).restore(self.stderr.write)
         self.stdout.write(
             f"Restored {manifest.contents(faults)}, as of {localtime(manifest.made):%Y-%m-%d %H:%M}."
         )
-        for version in withdraw_lost_releases():
-            self.stderr.write(f"Release {version} is withdrawn. {NOT_IN_BACKUP}")
         self.fail_on(faults, "Files of which the backup has no sound copy")

@@ -40,6 +40,8 @@ FAMILY = [
     "Vaimo Loviisa Miettinen",
     "Tytär Hilda Katariina",
     "Poika Vilhelm Aukusti",
+    "Poika Eemil Johannes",
+    "Tytär Saara Matilda",
 ]
 
 
@@ -63,10 +65,10 @@ def write_transcriptions(folder):
         write_opening(folder, number, book="pielavesi_muuttaneet_1881-1887_madeup")
     write_opening(folder, 7, rows(2), book="pielavesi_muuttaneet_1881-1887_again")
     # This version takes two pages with the same family on them for one.
-    for number, year, at in ((1, 1882, 0), (2, 1884, 5)):
+    for number, year, at in ((1, 1882, 0), (2, 1884, 4)):
         table = rows(10 + number, 10)
         for row, name in zip(table[at:], FAMILY, strict=False):
-            row[NAME_COLUMN] = name
+            row[2], row[NAME_COLUMN], row[PLACE_COLUMN] = str(3 * at + 1), name, "Maaningalle"
         write_opening(folder, number, table, book="keitele_muuttaneet_1881-1887_madeup", year=year)
     return folder
 
