@@ -12,10 +12,10 @@ from analysis.summaries.counts import AreaCounts, Counts, RowCounts, Window, par
 from analysis.summaries.moves import NO_YEAR, UNBOUNDED
 from analysis.summaries.routes import Route, all_routes, largest_routes, ranked
 from analysis.summaries.topics import Count, Topic, added
+from records.filters.moves import IS_REPEAT
+from records.filters.selection import Selection
 from records.models import Record
-from records.move_filters import IS_REPEAT
 from records.provinces import FINLAND
-from records.selection import Selection
 
 YEARS = {"year_min", "year_max"}
 # These keep one sighting of a move and drop the other, so nothing is seen twice.

@@ -29,9 +29,9 @@ def outcomes(
 ) -> dict[str, Counter[str]]:
     """Stores the corrupted names as a book, and searches for every `stride`th true one. Needs a database."""
     from records.derived import complete
+    from records.filters.parameters import BadParameters
+    from records.filters.selection import Selection
     from records.models import Book, Opening, Record
-    from records.parameters import BadParameters
-    from records.selection import Selection
 
     rng = random.Random(seed)
     book = Book.objects.create(slug="misread", title="Misread", parish_id=parish, made_up=True)

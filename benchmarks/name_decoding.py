@@ -11,12 +11,12 @@ from random import Random
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.interpretation.books import read_books
-from extraction.interpreting.book import interpret
-from extraction.interpreting.decoding.name_cells import decode_names
-from extraction.reading.readers import Reader, load_reader
+from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.interpretation.decoding.name_cells import decode_names
+from extraction.pipeline.recognition.readers import Reader, load_reader
 from extraction.training.handwriting.pen import PenHand
 from extraction.training.reader.framing import Framer
-from records.cells import Line
+from records.domain.cells import Line
 
 NAMES_A_HAND = 40
 ROUNDS = 3

@@ -22,7 +22,7 @@ from benchmarks.working import installation, machine, query
 from extraction.training.handwriting import Language
 from extraction.training.openings.forms import Role
 from extraction.training.openings.moves import Move, moves
-from records import gazetteer
+from records.domain import gazetteer
 from tests.support.commands import Muutto
 
 # The release has 6.2 million rows on 200,000 images, in 2,781 books of 468 parishes.

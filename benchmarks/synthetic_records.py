@@ -15,21 +15,21 @@ from rapidfuzz import fuzz, process
 from scipy.optimize import linear_sum_assignment
 
 from benchmarks.interpretation.books import calibration
-from extraction.interpreting.book import interpret
-from extraction.interpreting.entry import Entry
-from extraction.interpreting.facts import BookFacts
-from extraction.reading.geometries import load_geometry
-from extraction.reading.opening import read_opening
-from extraction.reading.readers import load_reader
+from extraction.pipeline.facts import BookFacts
+from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.interpretation.entry import Entry
+from extraction.pipeline.layout.methods import load_geometry
+from extraction.pipeline.opening import read_opening
+from extraction.pipeline.recognition.readers import load_reader
 from extraction.training.handwriting import Penmanship
 from extraction.training.openings.camera import photograph
 from extraction.training.openings.drawing import draw_opening
 from extraction.training.openings.forms import Role, random_form
 from extraction.training.openings.habits import random_habits
 from extraction.training.openings.moves import Move, moves
-from records import gazetteer
-from records.cells import OpeningCells, Side
-from records.directions import Direction
+from records.domain import gazetteer
+from records.domain.cells import OpeningCells, Side
+from records.domain.directions import Direction
 
 SIZE = 2600, 1900
 WEAR = 0.7

@@ -12,10 +12,10 @@ from portal.stopping import exit_status, stop_on_signals
 WITHOUT_DATABASE = {
     "extract": "extraction.commands.extract",
     "fetch": "extraction.commands.fetch",
-    "evaluate": "extraction.training.evaluation.command",
-    "benchmark": "extraction.training.evaluation.benchmark",
+    "evaluate": "extraction.evaluation.command",
+    "benchmark": "extraction.evaluation.benchmark",
     "train reader": "extraction.training.reader.command",
-    "train marks": "extraction.training.marks.command",
+    "train marks": "extraction.training.segmentation.command",
     "train layout": "extraction.training.yolo.command",
 }
 DJANGO_NAMES = {"fetch boundaries": "fetch_boundaries"}

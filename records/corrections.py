@@ -1,4 +1,4 @@
-"""Laying people's corrections over an opening's cells. `extraction.correcting` makes them."""
+"""Laying people's corrections over an opening's cells. `extraction.review.correcting` makes them."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from django.db.models import Q
 from rapidfuzz import fuzz
 
-from records.cells import DITTO, Box, Cell, CellKind, Line, OpeningCells, bounds
-from records.counterparts import cell_counterparts, pair_texts
+from records.domain.cells import DITTO, Box, Cell, CellKind, Line, OpeningCells, bounds
+from records.domain.counterparts import cell_counterparts, pair_texts
 from records.models import Correction, Duplicate, Opening
 
 CellAddress = tuple[int, int, int]  # table, row, column

@@ -7,8 +7,8 @@ from django.contrib.gis.geos import Point
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from records import gazetteer
-from records.gazetteer import Gazetteer, Place
+from records.domain import gazetteer
+from records.domain.gazetteer import Gazetteer, Place
 from records.models import Parish, PlaceName
 from records.models.places import OPERATOR
 

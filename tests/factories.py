@@ -3,9 +3,9 @@
 import itertools
 
 from records.derived import complete
+from records.linking.links import relink
 from records.models import Book, Opening, Parish, Record
 from records.places import store_gazetteer
-from records.search.links import relink
 from records.signals import records_changed
 
 _numbers = itertools.count(1)

@@ -8,7 +8,7 @@ ROOT = Path(__file__).resolve().parents[1]
 USE_IT = """
 import portal
 from django.test import Client
-from extraction.reading.readers import load_reader
+from extraction.pipeline.recognition.readers import load_reader
 
 assert "installed" in portal.__file__, portal.__file__
 load_reader("builtin")

@@ -18,8 +18,8 @@ from analysis.summaries.counts import RowCounts, Window, parish_rows
 from analysis.summaries.routes import Route
 from analysis.summaries.topics import MEASURES
 from records.derived import distances
-from records.selection import Selection
-from records.spreadsheet import escape_cell
+from records.domain.spreadsheet import escape_cell
+from records.filters.selection import Selection
 
 Row = dict[str, Any]
 Columns = dict[str, str]  # with their pandas types

@@ -20,10 +20,10 @@ from analysis.summaries.topics import MEASURES
 from records.api.base import DEFAULT_LIMIT, MOST_RESULTS, PublicView
 from records.api.limits import download_slot
 from records.api.schema import PROBLEMS, page_of, parameters_of
-from records.filter_fields import choice, number
-from records.filters import RecordFilters
-from records.parameters import StrictForm
-from records.selection import Selection
+from records.filters.fields import choice, number
+from records.filters.parameters import StrictForm
+from records.filters.records import RecordFilters
+from records.filters.selection import Selection
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",

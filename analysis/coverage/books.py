@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from django.db.models import Count
 
-from records.directions import Direction
+from records.domain.directions import Direction
+from records.domain.reasons import CONTINUED
 from records.models import Book
-from records.reasons import CONTINUED
 
 # The images at either end of a filmed book show its covers and title page.
 COVER_IMAGES = 3

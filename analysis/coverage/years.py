@@ -13,7 +13,7 @@ from analysis.models import BookSummary
 from analysis.places import Places
 from analysis.summaries.counts import Counts
 from analysis.summaries.topics import Topic
-from records.directions import Direction
+from records.domain.directions import Direction
 from records.models import Book
 
 LABELS = {

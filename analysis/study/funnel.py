@@ -10,7 +10,7 @@ from analysis.study.subject import AreaStudy, Study
 from analysis.study.wording import percent
 from analysis.summaries.moves import REPEAT
 from analysis.summaries.topics import Topic
-from records.move_filters import STAGES
+from records.filters.moves import STAGES
 
 
 def funnel(study: Study) -> Chart:

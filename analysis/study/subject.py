@@ -18,11 +18,11 @@ from analysis.places import Places, Shown
 from analysis.summaries.counts import AreaCounts, Counts, RowCounts, Window, parish_rows
 from analysis.summaries.moves import Move, read_moves
 from analysis.summaries.topics import MEASURES, Count, Row, Topic, count_for_areas, count_for_parish
-from records.filter_fields import choice, number
-from records.filters import DIRECTIONS, RecordFilters
-from records.parameters import BadParameters, Parameters, StrictForm
+from records.filters.fields import choice, number
+from records.filters.parameters import BadParameters, Parameters, StrictForm
+from records.filters.records import DIRECTIONS, RecordFilters
+from records.filters.selection import Selection
 from records.provinces import AREAS, FINLAND
-from records.selection import Selection
 from records.visibility import Visitor
 
 UNITS = {

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from django.db.models import Case, Q, QuerySet, Value, When
 
 from analysis.places import Places
+from records.domain.reasons import Reason
+from records.filters.moves import IS_REPEAT, STAGES
 from records.models import Record
-from records.move_filters import IS_REPEAT, STAGES
-from records.reasons import Reason
 from records.standings import standing_of
 
 NO_YEAR = 0

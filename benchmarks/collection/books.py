@@ -5,8 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from records import gazetteer
-from records.gazetteer import Place
+from records.domain import gazetteer
+from records.domain.gazetteer import Place
 
 FULL_SIZE = 6_200_000
 BOOKS = 2_781  # as in the real catalogue, whose 468 parishes have a log-normal number of images

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from benchmarks.collection import words
 from benchmarks.collection.books import RECORDS_AN_OPENING, Plan
 from benchmarks.collection.words import Pool
-from records import gazetteer
 from records.derived import distances
+from records.domain import gazetteer
 from records.search import tokens
 
 LOCAL_SURNAME_SHARE = 0.5  # drawn from the parish's own commonest, not the country's

@@ -8,9 +8,9 @@ from random import Random
 from statistics import fmean
 
 from benchmarks.misread_names import corrupt
-from extraction.formats.gathering import BookOptions, gather
-from extraction.interpreting.facts import BookFacts
-from records.cells import Cell, OpeningCells
+from extraction.pipeline.facts import BookFacts
+from extraction.pipeline.inputs.discovery import BookOptions, gather
+from records.domain.cells import Cell, OpeningCells
 
 Book = tuple[BookFacts, list[OpeningCells]]
 PAPERS_ERROR_RATE = 0.19

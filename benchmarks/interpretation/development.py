@@ -12,9 +12,9 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.interpretation.books import Book, misread, read_books
-from extraction.interpreting.book import interpret
-from extraction.interpreting.entry import Entry
-from records.cells import OpeningCells
+from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.interpretation.entry import Entry
+from records.domain.cells import OpeningCells
 
 LABELS = Path(__file__).parent.parent / "data" / "development_places.csv"
 ILLEGIBLE, NO_PLACE = "?", "-"

@@ -12,9 +12,9 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.interpretation.books import Book, calibration, misread, read_books
-from extraction.interpreting.book import interpret
-from extraction.interpreting.entry import Entry, Interpretation
-from extraction.interpreting.likeness import Fingerprint, fingerprint, same_opening
+from extraction.pipeline.filmed_twice import Fingerprint, fingerprint, same_opening
+from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.interpretation.entry import Entry, Interpretation
 
 TOTAL = re.compile(r"trans|summa|siirto|yhteens", re.IGNORECASE)
 # The clerk's totals, from the transcriptions. Left out: departures of 1882 (116 males, where 46 are

@@ -15,13 +15,13 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.interpretation.books import calibration, read_books
 from benchmarks.interpretation.development import ILLEGIBLE, NO_PLACE, entry_of, labels_of
-from extraction.interpreting.book import interpret
-from extraction.interpreting.entry import Entry
-from extraction.reading.readers import Reader, load_reader
+from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.interpretation.entry import Entry
+from extraction.pipeline.recognition.readers import Reader, load_reader
 from extraction.training.handwriting import Penmanship
 from extraction.training.reader.alphabet import in_alphabet
 from extraction.training.reader.framing import Framer
-from records.cells import DITTO, Cell, CellKind, Line, OpeningCells
+from records.domain.cells import DITTO, Cell, CellKind, Line, OpeningCells
 
 # A reader knows the synthetic hands too well, so each forms a few letters like others of their size.
 LETTER_SIZES = ("acemnorsuvi", "bdfhklt", "gjpy", "ABEFGHJKLMNPRSTVW", "0123456789")

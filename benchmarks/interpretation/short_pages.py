@@ -11,9 +11,9 @@ from pathlib import Path
 
 from benchmarks.interpretation.books import read_books
 from benchmarks.interpretation.pielavesi import CANDIDATES, corrupted
-from extraction.interpreting.book import interpret
-from extraction.interpreting.entry import Entry
-from extraction.interpreting.likeness import Fingerprint, fingerprint, same_opening
+from extraction.pipeline.filmed_twice import Fingerprint, fingerprint, same_opening
+from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.interpretation.entry import Entry
 
 PAGE_ROWS = range(6, 13)
 Reading = Sequence[Sequence[Entry]]  # each book's entries

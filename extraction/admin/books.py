@@ -19,11 +19,11 @@ from extraction.admin.forms import BookForm
 from extraction.admin.reprocessing import reprocess_view
 from extraction.admin.status import status_context
 from extraction.admin.uploading import upload_view
-from extraction.formats.listing import count
 from extraction.jobs import states
+from extraction.jobs.runs import facts_changed, retry
 from extraction.models import Job
+from extraction.pipeline.inputs.listing import count
 from extraction.publishing.removing import remove_book
-from extraction.runs import facts_changed, retry
 from records.models import Book, Correction, Opening, Record, Run
 
 FACTS = {"parish", "first_year", "last_year", "direction"}

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from extraction.admin.base import ReadOnlyAdmin, link, operator
 from extraction.admin.reprocessing import warn_of
-from extraction.correcting import CorrectionError, undo
-from extraction.formats.listing import count
+from extraction.pipeline.inputs.listing import count
+from extraction.review.correcting import CorrectionError, undo
 from records.models import Correction
 
 

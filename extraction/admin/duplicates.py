@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from extraction.admin.base import ReadOnlyAdmin, link, operator
-from extraction.formats.listing import count
+from extraction.pipeline.inputs.listing import count
 from extraction.publishing.duplicates import overrule
 from records.models import Book, Duplicate, Opening
 

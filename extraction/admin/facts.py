@@ -9,10 +9,10 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from extraction.adding.facts import FactChanges
 from extraction.admin.base import OperatorAdmin, admin_url, operator
+from extraction.intake.facts import FactChanges
+from extraction.jobs.runs import facts_changed
 from extraction.publishing.facts import FIELDS
-from extraction.runs import facts_changed
 from records.models import Book
 
 SALT = "facts of an upload"

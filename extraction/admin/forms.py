@@ -7,12 +7,12 @@ from django.contrib import admin
 from django.contrib.admin.widgets import AutocompleteSelect
 from django.core.files.uploadedfile import UploadedFile
 
-from extraction.formats.errors import InputError
-from extraction.formats.options import EARLIEST_YEAR, LATEST_YEAR, BookOptions, parse_years
-from extraction.reading.readers.choosing import BUILTIN, DEFAULT_READER, settle_reader
-from extraction.reading.readers.protocol import ReaderError
-from extraction.runs import ReaderChoice
-from records.directions import Direction
+from extraction.jobs.runs import ReaderChoice
+from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.inputs.options import EARLIEST_YEAR, LATEST_YEAR, BookOptions, parse_years
+from extraction.pipeline.recognition.readers.choosing import BUILTIN, DEFAULT_READER, settle_reader
+from extraction.pipeline.recognition.readers.protocol import ReaderError
+from records.domain.directions import Direction
 from records.models import Book, Parish, Run
 
 DIRECTIONS = [("", "as the pages say"), ("in", "all arrivals"), ("out", "all departures")]

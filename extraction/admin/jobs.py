@@ -7,9 +7,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 
 from extraction.admin.base import ReadOnlyAdmin, operator
-from extraction.formats.listing import count
+from extraction.jobs.runs import retry
 from extraction.models import Job, Worker
-from extraction.runs import retry
+from extraction.pipeline.inputs.listing import count
 
 
 @admin.register(Job)

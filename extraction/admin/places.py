@@ -7,10 +7,10 @@ from django.contrib import admin, messages
 from django.contrib.gis.geos import Point
 from django.http import HttpRequest
 
-from extraction import linking
 from extraction.admin.base import OperatorAdmin
-from extraction.formats.listing import count
-from records import gazetteer
+from extraction.pipeline.inputs.listing import count
+from extraction.publishing import place_changes as linking
+from records.domain import gazetteer
 from records.models import Parish, PlaceName
 from records.models.places import OPERATOR
 

@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponse
 
 from extraction.admin.base import OperatorAdmin, operator
 from extraction.admin.forms import ReprocessForm
-from extraction.formats.listing import count
+from extraction.jobs.runs import RunError, reprocess
 from extraction.jobs.turns import fair_turns
-from extraction.runs import RunError, reprocess
+from extraction.pipeline.inputs.listing import count
 from records.models import Book, Opening
 
 SHOWN = 10

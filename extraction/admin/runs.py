@@ -9,11 +9,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
-from extraction.adding.facts import FactChanges
 from extraction.admin.base import ReadOnlyAdmin, admin_url
-from extraction.formats.listing import count
+from extraction.intake.facts import FactChanges
+from extraction.jobs.runs import RunError, go_back
+from extraction.pipeline.inputs.listing import count
 from extraction.publishing.removing import discard_run
-from extraction.runs import RunError, go_back
 from records.models import Opening, Run
 
 MOST_PAGES_NAMED = 20  # in a message; the run's page lists them all

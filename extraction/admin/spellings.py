@@ -14,9 +14,9 @@ from django.utils.http import urlencode
 
 from extraction.admin.base import ReadOnlyAdmin
 from extraction.admin.forms import place_field
-from extraction.formats.listing import count
-from extraction.linking import link_spelling
 from extraction.models import UnlinkedSpelling
+from extraction.pipeline.inputs.listing import count
+from extraction.publishing.place_changes import link_spelling
 from records.models import Book, Parish, Record
 
 PER_PAGE = 50

@@ -8,18 +8,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.csrf import csrf_protect
 
-from extraction.adding.books import Request
-from extraction.adding.readers import reader_when_needed
-from extraction.adding.uploads import add_uploads
 from extraction.admin.base import OperatorAdmin, admin_url, operator
 from extraction.admin.facts import ask_about_facts
 from extraction.admin.forms import UploadForm
 from extraction.admin.reprocessing import warn_of
-from extraction.causes import describe, is_full_disk
-from extraction.formats.errors import InputError
-from extraction.reading.readers.protocol import ReaderError
+from extraction.commands.causes import describe, is_full_disk
+from extraction.intake.books import Request
+from extraction.intake.readers import reader_when_needed
+from extraction.intake.uploads import add_uploads
+from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.recognition.readers.protocol import ReaderError
+from records.domain.scans import MAX_PIXELS
 from records.models import Book
-from records.scans import MAX_PIXELS
 
 INSUFFICIENT_STORAGE = 507
 MOST_REFUSALS_SHOWN = 50

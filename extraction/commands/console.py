@@ -8,7 +8,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from extraction.formats.errors import InputError
+from extraction.pipeline.inputs.errors import InputError
 
 LOG_INTERVAL_SECONDS = 10
 LOG_LINE = "{desc} {n_fmt}/{total_fmt}{unit}, {remaining} left"

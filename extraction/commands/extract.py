@@ -7,21 +7,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from extraction.commands.console import progress, run, say
+from extraction.commands.record_csv import RecordWriter, open_records
 from extraction.commands.scan_reader import ScanReader, marked_template
-from extraction.formats import listing
-from extraction.formats.books import BookFiles, OpeningFiles
-from extraction.formats.errors import InputError
-from extraction.formats.files import FileError
-from extraction.formats.gathering import Gathered, gather
-from extraction.formats.options import BookOptions, add_book_arguments
-from extraction.formats.pagexml.folder import PageFolder
-from extraction.formats.pagexml.writing import Dialect
-from extraction.formats.record_csv import RecordWriter, open_records
-from extraction.interpreting.book import interpret
-from extraction.reading.geometries import GeometryError
-from extraction.reading.readers import ReaderError
-from records.cells import OpeningCells
-from records.reasons import SENTENCES
+from extraction.pipeline.inputs import listing
+from extraction.pipeline.inputs.books import BookFiles, OpeningFiles
+from extraction.pipeline.inputs.discovery import Gathered, gather
+from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.inputs.files import FileError
+from extraction.pipeline.inputs.formats.pagexml.folder import PageFolder
+from extraction.pipeline.inputs.formats.pagexml.writing import Dialect
+from extraction.pipeline.inputs.options import BookOptions, add_book_arguments
+from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.layout.methods import GeometryError
+from extraction.pipeline.recognition.readers import ReaderError
+from records.domain.cells import OpeningCells
+from records.domain.reasons import SENTENCES
 
 _REMARKS = {reason.value: sentence for reason, sentence in SENTENCES.items()}
 

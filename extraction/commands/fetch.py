@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from extraction.commands.console import progress, run, say
-from extraction.formats import limits
-from extraction.formats.catalogue import read_catalogue
-from extraction.formats.download import Download, download, read_url
-from extraction.formats.errors import InputError
-from extraction.formats.pagexml import read_page
+from extraction.commands.download import Download, download, read_url
+from extraction.pipeline.inputs import limits
+from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.inputs.formats.catalogue import read_catalogue
+from extraction.pipeline.inputs.formats.pagexml import read_page
 
 GITHUB = "https://raw.githubusercontent.com"
 ZENODO = "https://zenodo.org"

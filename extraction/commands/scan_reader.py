@@ -5,17 +5,17 @@ from functools import cached_property
 from pathlib import Path
 
 from extraction.commands.console import say
-from extraction.formats.books import OpeningFiles
-from extraction.formats.errors import InputError
-from extraction.formats.files import FileError
-from extraction.formats.pagexml import read_page
-from extraction.reading.geometries import GeometryError, load_geometry
-from extraction.reading.ink import to_grey
-from extraction.reading.opening import read_opening
-from extraction.reading.readers import Reader, ReaderError, load_reader, settle_reader
-from extraction.reading.template import Template, column_counts, odd_openings
-from records import scans
-from records.cells import OpeningCells
+from extraction.pipeline.inputs.books import OpeningFiles
+from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.inputs.files import FileError
+from extraction.pipeline.inputs.formats.pagexml import read_page
+from extraction.pipeline.layout.ink import to_grey
+from extraction.pipeline.layout.methods import GeometryError, load_geometry
+from extraction.pipeline.layout.template import Template, column_counts, odd_openings
+from extraction.pipeline.opening import read_opening
+from extraction.pipeline.recognition.readers import Reader, ReaderError, load_reader, settle_reader
+from records.domain import scans
+from records.domain.cells import OpeningCells
 
 
 def chosen_reader(requested: str | None, device: str = "cpu") -> Reader:

@@ -26,8 +26,8 @@ from django_q.signing import SignedPackage
 
 from extraction.jobs import states
 from extraction.jobs.broker import JobBroker
-from extraction.jobs.orders import Exit, Orders
 from extraction.jobs.performing import perform
+from extraction.jobs.worker_options import Exit, Orders
 from extraction.models import Job
 
 logger = logging.getLogger(__name__)

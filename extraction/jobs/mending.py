@@ -7,8 +7,8 @@ from django.conf import settings
 from extraction.jobs import states
 from extraction.jobs.turns import fair_turns
 from extraction.models import Job, Queue
-from extraction.reading.template import column_counts, odd_openings
-from records.cells import OpeningCells
+from extraction.pipeline.layout.template import column_counts, odd_openings
+from records.domain.cells import OpeningCells
 from records.models import Document, Run
 
 

@@ -12,18 +12,18 @@ from django.utils.module_loading import import_string
 from django_q.exceptions import TimeoutException
 from psycopg.errors import AdminShutdown
 
-from extraction.causes import describe, is_full_disk
+from extraction.commands.causes import describe, is_full_disk
 from extraction.jobs import states
-from extraction.jobs.orders import Orders
+from extraction.jobs.worker_options import Orders
 from extraction.models import Job
+from extraction.pipeline.layout.ink import to_grey
+from extraction.pipeline.layout.methods import GeometryError, geometry_name, load_geometry
+from extraction.pipeline.layout.template import Template
+from extraction.pipeline.opening import read_opening
+from extraction.pipeline.recognition.readers import Reader, ReaderError, load_reader
 from extraction.publishing.book import publish
-from extraction.reading.geometries import GeometryError, geometry_name, load_geometry
-from extraction.reading.ink import to_grey
-from extraction.reading.opening import read_opening
-from extraction.reading.readers import Reader, ReaderError, load_reader
-from extraction.reading.template import Template
+from records.domain.scans import ScanError, decode
 from records.models import Opening
-from records.scans import ScanError, decode
 
 logger = logging.getLogger(__name__)
 

@@ -18,7 +18,7 @@ from django.db import Error as DatabaseError
 import extraction
 from extraction.jobs import states
 from extraction.jobs.heartbeat import BEAT_SECONDS, Heartbeat
-from extraction.jobs.orders import Exit, Orders
+from extraction.jobs.worker_options import Exit, Orders
 from extraction.models import Worker
 
 logger = logging.getLogger(__name__)

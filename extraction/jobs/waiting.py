@@ -11,9 +11,9 @@ from django.db.models import QuerySet
 
 from extraction.jobs import states
 from extraction.jobs.heartbeat import BEAT_SECONDS, Heartbeat
-from extraction.jobs.orders import Orders
 from extraction.jobs.performing import perform
 from extraction.jobs.supervisor import TICK_SECONDS, Supervisor
+from extraction.jobs.worker_options import Orders
 from extraction.models import Job, Queue, Worker
 
 REPORT_SECONDS = 1.0

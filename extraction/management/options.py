@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 
-from extraction.reading.readers.loading import DEVICE
+from extraction.pipeline.recognition.readers.loading import DEVICE
 
 
 def positive(text: str) -> int:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from records.linking.links import relink
 from records.models import Book
-from records.search.links import relink
 from records.signals import records_changed
 
 

@@ -5,23 +5,23 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.utils import timezone
 
-from extraction.interpreting.book import interpret
-from extraction.interpreting.entry import Interpretation
 from extraction.jobs import states
 from extraction.jobs.mending import queue_mending
 from extraction.locks import lock_book, lock_records
 from extraction.models import Job
+from extraction.pipeline.embargo.bounds import bounds_of
+from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.interpretation.entry import Interpretation
 from extraction.publishing import duplicates
 from extraction.publishing.announcing import announce
 from extraction.publishing.changes import COMPARED, describe_changes
 from extraction.publishing.closures import public_ids, store_bounds
-from extraction.publishing.embargo import bounds_of
 from extraction.publishing.facts import facts_of, snapshot_facts
 from extraction.publishing.ids import assign_ids
 from extraction.publishing.rows import build_records, join_households, replace_records
 from extraction.publishing.spellings import count_unlinked, link_spellings
 from records import corrections, derived
-from records.cells import OpeningCells
+from records.domain.cells import OpeningCells
 from records.models import Book, Correction, Document, Opening, PageCheck, RetiredRecord, Run
 from records.places import current_gazetteer
 from records.search.index import add_words

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from extraction.formats.listing import count
-from extraction.publishing.embargo import Bounds, Ground
+from extraction.pipeline.embargo.bounds import Bounds, Ground
+from extraction.pipeline.inputs.listing import count
 from records.exports.withdrawing import withdraw_holding
 from records.models import Book, Opening, Record
 from records.models.books import INTERPRETER_VERSION

@@ -8,10 +8,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from extraction.interpreting.entry import Entry
-from extraction.interpreting.likeness import Fingerprint, fingerprint, same_opening
 from extraction.locks import lock_records
 from extraction.models import StoredFingerprint
+from extraction.pipeline.filmed_twice import Fingerprint, fingerprint, same_opening
+from extraction.pipeline.interpretation.entry import Entry
 from extraction.publishing.announcing import announce
 from extraction.publishing.sharing import pairs_changed
 from records.models import Book, Duplicate, Opening, Record

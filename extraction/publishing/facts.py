@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from extraction.interpreting.facts import BookFacts, Layout
-from records.directions import Direction
+from extraction.pipeline.facts import BookFacts, Layout
+from records.domain.directions import Direction
 from records.models import Book
 
 FIELDS = ("parish_id", "first_year", "last_year", "direction", "layouts", "column_roles")

@@ -5,7 +5,7 @@ from functools import partial
 from django.db import DatabaseError, connection, transaction
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation
 
-from extraction.adding.scans import discard_unused
+from extraction.intake.scans import discard_unused
 from extraction.locks import lock_book, lock_records
 from extraction.models import StoredFingerprint
 from extraction.publishing import duplicates

@@ -7,8 +7,8 @@ from operator import attrgetter
 import msgspec
 from django.db import connection, models
 
-from extraction.interpreting.entry import Entry
-from extraction.publishing.embargo import Bound
+from extraction.pipeline.embargo.bounds import Bound
+from extraction.pipeline.interpretation.entry import Entry
 from records.models import Book, Opening, Record
 
 TABLE = Record._meta.db_table

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from extraction.runs import refresh
-from records.cells import bounds
+from extraction.jobs.runs import refresh
 from records.corrections import addressed, corrected_cells, other_filmings
+from records.domain.cells import bounds
 from records.models import Book, Correction, Opening
 
 State = Correction.State

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from extraction.interpreting.entry import Entry
 from extraction.models import UnlinkedSpelling
+from extraction.pipeline.interpretation.entry import Entry
 from records.models import Book, PlaceName
 from records.models.places import OPERATOR
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from django.db import OperationalError, transaction
 from django.utils import timezone
 
-from extraction.causes import describe
-from extraction.formats.listing import count
+from extraction.commands.causes import describe
 from extraction.jobs.turns import AT_ONCE
 from extraction.locks import lock_book, lock_records
 from extraction.models import Job, Queue
+from extraction.pipeline.inputs.listing import count
 from extraction.publishing.announcing import announce
 from extraction.publishing.book import publish
 from extraction.publishing.closures import closure_notices, public_ids

@@ -10,7 +10,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from extraction import correcting
+from extraction.review import correcting
 from extraction.review.access import within_sight
 from extraction.review.models import CheckedOpening, QueuedCell
 from extraction.review.queueing import SCREEN

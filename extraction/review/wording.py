@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from extraction.interpreting.places.spellings import declined
-from records.gazetteer import Gazetteer
+from extraction.pipeline.interpretation.places.spellings import declined
+from records.domain.gazetteer import Gazetteer
 
 CASE_ENDINGS = ("sta", "lta", "lle")  # from and to; `declined` gives the illative
 FRONT_LAST_PARTS = ("vesi", "niemi", "kivi")  # a compound goes by its last part: Pielavedeltä

@@ -16,10 +16,10 @@ from importlib import import_module, resources
 from itertools import groupby
 from pathlib import Path
 
-from extraction.formats.gathering import BookOptions, gather
-from extraction.interpreting.book import interpret
-from extraction.interpreting.lexicon import WORDS, Kind, classify
-from extraction.interpreting.places.spellings import declined
+from extraction.pipeline.inputs.discovery import BookOptions, gather
+from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.interpretation.places.spellings import declined
+from extraction.pipeline.interpretation.words.lexicon import WORDS, Kind, classify
 
 POLL_TAX_WEIGHT = 0.3  # they are older than most migration books, and nearly all in Swedish
 LISTED, LISTED_SURNAME = 4, 1

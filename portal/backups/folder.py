@@ -20,7 +20,7 @@ from django.core.files.storage import FileSystemStorage
 from django.db import connection, transaction
 from django.utils import timezone
 
-from extraction.formats.listing import count
+from extraction.pipeline.inputs.listing import count
 from portal.backups import dumps
 from portal.backups.drafts import draft_in, remove_drafts
 from portal.backups.files import (

@@ -11,8 +11,8 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from records.filter_fields import LARGEST_ID, number
-from records.parameters import BadParameters, StrictForm
+from records.filters.fields import LARGEST_ID, number
+from records.filters.parameters import BadParameters, StrictForm
 
 DEFAULT_LIMIT, MOST_RESULTS = 100, 1000
 

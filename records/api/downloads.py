@@ -23,10 +23,10 @@ from records.api.limits import download_slot, limit_statements
 from records.api.schema import PROBLEMS, parameters_of
 from records.exports.batches import batches
 from records.exports.formats import FORMATS, Format
-from records.filters import RecordFilters
+from records.filters.parameters import BadParameters
+from records.filters.records import RecordFilters
+from records.filters.selection import Selection
 from records.models.records import YEAR_ORDER
-from records.parameters import BadParameters
-from records.selection import Selection
 
 GZIP_WINDOW = 16 + zlib.MAX_WBITS
 

@@ -12,9 +12,9 @@ from rest_framework.response import Response
 
 from records.api.base import PublicView
 from records.api.schema import PROBLEMS, parameters_of
-from records.filter_fields import LONGEST_QUERY, FlagField, choice, several
+from records.filters.fields import LONGEST_QUERY, FlagField, choice, several
+from records.filters.parameters import SpatialForm, StrictForm, places_in_area
 from records.models import Book, Parish, PlaceName
-from records.parameters import SpatialForm, StrictForm, places_in_area
 from records.provinces import AREAS, in_area
 
 GEOJSON = "application/geo+json"

@@ -12,12 +12,12 @@ from rest_framework.response import Response
 from records.api.base import DEFAULT_LIMIT, Paging, PublicView, at_cursor
 from records.api.schema import PROBLEMS, page_of, parameters_of, record_serializer
 from records.exports.columns import as_dicts
-from records.filters import RecordFilters
+from records.filters.parameters import StrictForm
+from records.filters.records import RecordFilters
+from records.filters.selection import Selection
+from records.linking.links import counterpart
 from records.models import RetiredRecord
-from records.parameters import StrictForm
-from records.search.links import counterpart
 from records.search.terms import Match
-from records.selection import Selection
 from records.visibility import visible_records
 
 LISTED = record_serializer(

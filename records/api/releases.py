@@ -17,8 +17,8 @@ from rest_framework.response import Response
 from records.api.base import PublicView
 from records.api.downloads import send
 from records.api.schema import PROBLEMS, page_of
+from records.filters.parameters import StrictForm
 from records.models import Release
-from records.parameters import StrictForm
 from records.visibility import last_public_year
 
 BINARY = "application/octet-stream"

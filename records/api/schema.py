@@ -7,7 +7,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, inline_seri
 from rest_framework import serializers
 
 from records.exports.columns import COLUMNS
-from records.filter_fields import MOST_VALUES, ListField
+from records.filters.fields import MOST_VALUES, ListField
 
 _FIELDS: dict[str, type[serializers.Field]] = {
     "integer": serializers.IntegerField,

@@ -7,9 +7,9 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from records.domain.reasons import SENTENCES
 from records.exports.columns import COLUMNS, Column
 from records.models import Release
-from records.reasons import SENTENCES
 
 TITLE = "Moves in Finnish church migration books"
 TABLES = {

@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
+from records.domain.spreadsheet import FORMULA_START, NUMBER_LOOK_ALIKE, TEXT_MARK
 from records.exports.batches import SCHEMA
 from records.exports.columns import COLUMNS
 from records.models import Record
-from records.spreadsheet import FORMULA_START, NUMBER_LOOK_ALIKE, TEXT_MARK
 
 EXCEL_ROWS = 1_048_575  # under the heading; Excel drops the rest
 PARQUET_GROUP_ROWS = 50_000
@@ -83,7 +83,7 @@ class _Drain(io.BytesIO):
 
 
 def _marked_as_text(table: pa.Table, pattern: str) -> pa.Table:
-    """records.spreadsheet.escape_cell, a column at a time."""
+    """records.domain.spreadsheet.escape_cell, a column at a time."""
     for name in TEXT_COLUMNS:
         at_risk = pc.match_substring_regex(table[name], pattern)
         if pc.any(at_risk).as_py():

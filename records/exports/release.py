@@ -18,11 +18,11 @@ from django.db import connection, transaction
 from django.db.models import Count
 from django.utils import timezone
 
+from records.domain.spreadsheet import escape_cell
 from records.exports import description, formats
 from records.exports.batches import SCHEMA, batches
 from records.exports.withdrawing import count_held, withdraw
 from records.models import Book, Link, Parish, Record, Release
-from records.spreadsheet import escape_cell
 from records.visibility import last_public_year, past_embargo, visible_records
 
 CHECKSUMS = "SHA256SUMS"

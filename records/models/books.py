@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.db import models
 
-from records.cells import OpeningCells
+from records.domain.cells import OpeningCells
 from records.models.places import Parish
 
 DIRECTIONS = [("in", "in"), ("out", "out")]

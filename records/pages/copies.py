@@ -25,9 +25,10 @@ from django.db import transaction
 from django.http import HttpRequest
 from PIL import Image
 
-from records import disk, scans
+from records import disk
 from records.api.limits import Busy
-from records.cells import Box
+from records.domain import scans
+from records.domain.cells import Box
 from records.models import Book, Opening
 from records.waiting import standing_aside
 

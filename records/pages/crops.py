@@ -8,7 +8,7 @@ import hashlib
 from django.http import HttpRequest
 from PIL import Image, ImageOps, ImageStat
 
-from records.cells import Box
+from records.domain.cells import Box
 from records.models import Opening
 from records.pages import copies
 

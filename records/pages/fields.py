@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext
 
+from records.domain.reasons import SENTENCES, Reason
+from records.domain.roles import LABELS, Role
 from records.models import Parish, Record
 from records.pages import wording
-from records.reasons import SENTENCES, Reason
-from records.roles import LABELS, Role
 
 
 @dataclass(frozen=True, slots=True)

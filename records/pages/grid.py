@@ -7,9 +7,9 @@ from itertools import product
 
 from django.utils.translation import gettext
 
-from records.cells import DITTO, Cell, CellKind, OpeningCells, Table
+from records.domain.cells import DITTO, Cell, CellKind, OpeningCells, Table
+from records.domain.roles import LABELS, Role
 from records.models import Record
-from records.roles import LABELS, Role
 
 UNSURE_BELOW = 0.5  # a reader's confidence; such cells are marked
 

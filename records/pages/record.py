@@ -11,13 +11,13 @@ from django.views.decorators.http import require_safe
 
 from records import visibility
 from records.corrections import Corrections, corrected_cells
+from records.linking.links import counterpart
 from records.models import Record, RetiredRecord
 from records.pages import crops
 from records.pages.citation import citation, permanent_address
 from records.pages.fields import fields
 from records.pages.scans import scan_notice
 from records.pages.wording import place_name
-from records.search.links import counterpart
 
 YEARS_APART = 2  # between one move's two entries, allowing for a late certificate or a misread year
 

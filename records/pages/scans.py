@@ -11,9 +11,9 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from records import visibility
+from records.domain.scans import ScanError
 from records.models import Opening
 from records.pages import copies, crops
-from records.scans import ScanError
 
 log = logging.getLogger(__name__)
 

@@ -10,12 +10,12 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 
-from records.filter_fields import PlacesField
-from records.filters import RecordFilters
+from records.filters.fields import PlacesField
+from records.filters.moves import CROSSINGS
+from records.filters.records import RecordFilters
+from records.filters.selection import Selection
 from records.models import Book, Parish
-from records.move_filters import CROSSINGS
 from records.pages import wording
-from records.selection import Selection
 
 # The rest, which charts and scripts use, travel as hidden fields and show as chips.
 CONTROLS = (

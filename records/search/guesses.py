@@ -6,8 +6,8 @@ from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import QuerySet
 
 from records.models import Record
-from records.search.likeness import Wanted, shortlist
 from records.search.lookups import any_of, looked_up
+from records.search.similarity import Wanted, shortlist
 from records.search.terms import Match, Term
 
 MOST_PARISHES = 3

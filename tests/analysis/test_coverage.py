@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from analysis.coverage.merged import merged_years
-from records.reasons import CONTINUED, NO_TABLE
+from records.domain.reasons import CONTINUED, NO_TABLE
 from tests.factories import make_book, make_opening, make_records
 
 

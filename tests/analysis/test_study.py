@@ -9,8 +9,8 @@ import pytest
 from django.http import QueryDict
 
 from extraction.training.openings.transcripts import write_transcribed_books
+from records.filters.selection import Selection
 from records.models import Link, Parish
-from records.selection import Selection
 from tests.factories import make_book, make_record
 
 

@@ -9,8 +9,8 @@ from analysis.places import Places, Shown
 from analysis.summaries.counts import AreaCounts, Window
 from analysis.summaries.moves import two_figures
 from analysis.summaries.routes import all_routes, largest_routes, ranked
+from records.linking.links import relink
 from records.models import Book, Parish
-from records.search.links import relink
 from records.signals import records_changed
 from tests.factories import make_record
 

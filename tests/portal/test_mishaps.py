@@ -8,8 +8,8 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
-from extraction import correcting
 from extraction.publishing.removing import remove_book
+from extraction.review import correcting
 from extraction.review.models import QueuedCell
 from records.models import Book, Correction
 from tests.support.ledger import PLACE, publish_ledger

@@ -1,7 +1,7 @@
 import pytest
 from django.contrib.gis.geos import Point
 
-from records import gazetteer
+from records.domain import gazetteer
 from records.models import Parish, PlaceName
 from records.places import current_gazetteer, store_gazetteer
 

@@ -1,4 +1,4 @@
-from records.selection import Selection
+from records.filters.selection import Selection
 from records.standings import STANDINGS, standing_of
 from tests.factories import make_records
 

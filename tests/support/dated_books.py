@@ -7,10 +7,10 @@ from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
-from extraction.interpreting.book import interpret
-from extraction.interpreting.facts import BookFacts
-from extraction.publishing.embargo import bounds_of
-from records.cells import OpeningCells
+from extraction.pipeline.embargo.bounds import bounds_of
+from extraction.pipeline.facts import BookFacts
+from extraction.pipeline.interpretation.book import interpret
+from records.domain.cells import OpeningCells
 from tests.support.operating import GIVEN, PLACES, STEMS
 from tests.support.tables import opening
 

@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 from PIL import Image
 
-from records.cells import Cell, CellKind, Line, OpeningCells, Side, Table
+from records.domain.cells import Cell, CellKind, Line, OpeningCells, Side, Table
 
 BOOK = "pielavesi_muuttaneet_1881-1887_mko44-45"
 ROWS = [

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from django.core.files.base import ContentFile
 
+from extraction.jobs.runs import start_run
 from extraction.jobs.waiting import work_here
-from extraction.runs import start_run
-from records.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Side, Table
+from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Side, Table
 from records.models import Document
 from tests.factories import make_book, make_opening
 

@@ -6,8 +6,8 @@ from random import Random
 
 from django.core.management import call_command
 
-from extraction.formats.pagexml.writing import write_page
-from records.cells import Heading, Line, Side
+from extraction.pipeline.inputs.formats.pagexml.writing import write_page
+from records.domain.cells import Heading, Line, Side
 from tests.support import inputs
 
 BOOK = "pielavesi_muuttaneet_1881-1887_madeup"

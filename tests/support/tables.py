@@ -1,8 +1,8 @@
 """Made-up tables of cells, as text: a row a line, `|` between cells, `¶` between a cell's lines."""
 
-from extraction.interpreting.book import interpret
-from extraction.interpreting.facts import BookFacts
-from records.cells import Cell, CellKind, Heading, Line, OpeningCells, Side, Table
+from extraction.pipeline.facts import BookFacts
+from extraction.pipeline.interpretation.book import interpret
+from records.domain.cells import Cell, CellKind, Heading, Line, OpeningCells, Side, Table
 
 ROW, COLUMN, PAGE = 40, 100, 2000
 PIELAVESI = BookFacts("pielavesi", 1881, 1887)

@@ -9,8 +9,8 @@ from django.utils import translation
 from analysis.places import Places
 from analysis.report import report
 from analysis.study.subject import TOWNS, UNITS, ParishStudy
+from records.filters.parameters import BadParameters
 from records.models import Parish
-from records.parameters import BadParameters
 
 
 class Command(BaseCommand):

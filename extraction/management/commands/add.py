@@ -10,21 +10,21 @@ from django.db import Error as DatabaseError
 from django.db.models import Count, Max
 from tqdm import tqdm
 
-from extraction.adding.books import Request, add_book
-from extraction.adding.readers import reader_when_needed
-from extraction.causes import describe
-from extraction.formats import listing
-from extraction.formats.errors import InputError
-from extraction.formats.gathering import Gathered, gather
-from extraction.formats.listing import count
-from extraction.formats.options import BookOptions, add_book_arguments
+from extraction.commands.causes import describe
 from extraction.garbage import collect_seldom
+from extraction.intake.books import Request, add_book
+from extraction.intake.readers import reader_when_needed
 from extraction.jobs.supervisor import cores
 from extraction.jobs.waiting import wait_for
 from extraction.management.options import add_device_option, positive
 from extraction.models import Job, Queue, Worker
+from extraction.pipeline.inputs import listing
+from extraction.pipeline.inputs.discovery import Gathered, gather
+from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.inputs.listing import count
+from extraction.pipeline.inputs.options import BookOptions, add_book_arguments
+from extraction.pipeline.recognition.readers import ReaderError
 from extraction.publishing.closures import closure_notices
-from extraction.reading.readers import ReaderError
 from records.exports.withdrawing import withdrawal_notices
 from records.models import Book
 from records.places import current_gazetteer

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from extraction.jobs.orders import Orders
 from extraction.jobs.supervisor import TICK_SECONDS, Supervisor
+from extraction.jobs.worker_options import Orders
 from extraction.management.options import add_device_option, positive
 from extraction.models import Queue
 

@@ -8,8 +8,8 @@ from django.utils.translation import gettext
 
 from extraction.review.models import CheckedOpening
 from records.corrections import HEADINGS, corrected_cells
+from records.domain.roles import LABELS, Role
 from records.models import Opening, Record
-from records.roles import LABELS, Role
 from records.visibility import can_see_cells
 
 register = template.Library()

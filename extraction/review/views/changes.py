@@ -17,7 +17,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from extraction import correcting
+from extraction.review import correcting
 from extraction.review.access import ReviewerRequest, for_reviewers, within_sight
 from extraction.review.models import CheckedOpening
 from extraction.review.training_set import TrainingSet

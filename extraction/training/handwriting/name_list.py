@@ -8,7 +8,7 @@ from io import StringIO
 from itertools import accumulate
 from random import Random
 
-from extraction.formats.errors import InputError
+from extraction.pipeline.inputs.errors import InputError
 
 COLUMNS = ("name", "N", "gender", "type")
 DAMPING = 0.5  # of the counts, so that the reader meets rare names too

@@ -9,7 +9,7 @@ import numpy as np
 from extraction.training.handwriting.letter_shapes import LIFT, SMOOTH, LetterShape, letter_shapes
 from extraction.training.handwriting.nib import Nib
 from extraction.training.handwriting.writing import Writing, assemble
-from records.cells import DITTO
+from records.domain.cells import DITTO
 
 MARKS = {"\u0308": "¨", "\u030a": "˚", "\u0301": "´"}
 FRACTION = r"\d{1,2}/(?:\d{1,2}(?!\d)|[IVX]+\b)"

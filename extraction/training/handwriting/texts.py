@@ -12,7 +12,7 @@ from extraction.training.handwriting.words import (
     place_names,
     word_lists,
 )
-from records.cells import DITTO
+from records.domain.cells import DITTO
 
 ROMAN_MONTHS = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"]
 OLD_SPELLING_SHARE = 0.25

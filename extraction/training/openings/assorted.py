@@ -11,8 +11,8 @@ from extraction.training.openings.forms import Ruling, form_over, random_form
 from extraction.training.openings.habits import random_habits
 from extraction.training.openings.moves import moves
 from extraction.training.openings.sheet import Sheet
-from records import gazetteer
-from records.directions import Direction
+from records.domain import gazetteer
+from records.domain.directions import Direction
 
 OVER_REAL_RULING = 0.7
 WITHOUT_TABLE = 0.06

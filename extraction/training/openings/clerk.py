@@ -11,7 +11,7 @@ from extraction.training.openings.forms import Column, Role
 from extraction.training.openings.habits import Habits
 from extraction.training.openings.moves import Move
 from extraction.training.openings.sheet import Sheet, WrittenCell, WrittenLine
-from records.cells import DITTO
+from records.domain.cells import DITTO
 
 BASELINE = 0.72  # of a line's height
 REPEATED = (Role.MONTH, Role.DAY, Role.DATE, Role.PLACE, Role.VILLAGE)

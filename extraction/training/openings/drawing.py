@@ -12,8 +12,8 @@ from extraction.training.openings.habits import Habits
 from extraction.training.openings.headings import write_header, write_title
 from extraction.training.openings.moves import Move
 from extraction.training.openings.sheet import Sheet, WrittenTable
-from records.cells import Side
-from records.directions import Direction
+from records.domain.cells import Side
+from records.domain.directions import Direction
 
 Stream = tuple[Direction, Iterator[Move]]  # what one page is filled from
 TWO_TABLES = 0.08  # the chance, in an untidy hand-drawn book

@@ -5,7 +5,7 @@ from enum import StrEnum
 from random import Random
 
 from extraction.training.handwriting import Language
-from records.directions import Direction
+from records.domain.directions import Direction
 
 
 class Role(StrEnum):

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from itertools import pairwise
 
-from extraction.reading.plan import Rect
+from extraction.pipeline.layout.regions import Rect
 from extraction.training.handwriting import CellTexts, Writing
 from extraction.training.openings.forms import Column
 from extraction.training.openings.habits import Habits

@@ -8,7 +8,7 @@ from random import Random
 
 from extraction.training.handwriting import CellTexts, Language
 from extraction.training.openings.forms import Role
-from records import gazetteer
+from records.domain import gazetteer
 
 MONTHS = {
     Language.FINNISH: "Tammik. Helmik. Maalisk. Huhtik. Toukok. Kesäk. "

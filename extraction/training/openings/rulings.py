@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from extraction.formats.pagexml import read_page
+from extraction.pipeline.inputs.formats.pagexml import read_page
 from extraction.training.openings.forms import Ruling
-from records.cells import OpeningCells, Table, bounds
+from records.domain.cells import OpeningCells, Table, bounds
 
 LEAST_COLUMNS = 3
 NARROWEST = 0.012  # of the table's height; a thinner column is a slip of the annotator's mouse

@@ -17,8 +17,8 @@ from extraction.training.openings.forms import Form, Role, form_of
 from extraction.training.openings.habits import Habits
 from extraction.training.openings.moves import Move, moves
 from extraction.training.openings.truth import true_cells
-from records.cells import OpeningCells
-from records.directions import Direction
+from records.domain.cells import OpeningCells
+from records.domain.directions import Direction
 
 SIZE = 2300, 1500
 WEAR = 0.35

@@ -7,10 +7,10 @@ from random import Random
 import cv2
 import numpy as np
 
-from extraction.reading.plan import Rect
+from extraction.pipeline.layout.regions import Rect
 from extraction.training.handwriting import Writing
 from extraction.training.handwriting.writing import stamp
-from records.cells import Side
+from records.domain.cells import Side
 
 # For each of the marks, its lines or areas as arrays of x and y.
 Shapes = dict[str, list[np.ndarray]]

@@ -8,13 +8,13 @@ from itertools import takewhile
 from pathlib import Path
 from random import Random
 
-from extraction.formats.pagexml.writing import write_page
+from extraction.pipeline.inputs.formats.pagexml.writing import write_page
 from extraction.training.handwriting import Language
 from extraction.training.openings.forms import Role
 from extraction.training.openings.moves import MONTHS, Move, moves
-from records import gazetteer
-from records.cells import Cell, CellKind, Heading, Line, OpeningCells, Outline, Side, Table
-from records.directions import Direction
+from records.domain import gazetteer
+from records.domain.cells import Cell, CellKind, Heading, Line, OpeningCells, Outline, Side, Table
+from records.domain.directions import Direction
 
 # Nastola lacks two years, to show what a gap looks like.
 BOOKS = (("orimattila", 1880, 1894), ("iitti", 1880, 1894), ("nastola", 1880, 1885), ("nastola", 1888, 1894))

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from extraction.reading.plan import Rect
+from extraction.pipeline.layout.regions import Rect
 from extraction.training.openings.camera import Scan
 from extraction.training.openings.sheet import Sheet, WrittenCell, WrittenLine
-from records.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Outline, Side, Table
+from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Outline, Side, Table
 
 
 def true_cells(sheet: Sheet, scan: Scan, image: str) -> OpeningCells:

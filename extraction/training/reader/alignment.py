@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from extraction.reading.readers.builtin import FRAME_WIDTH, MARGIN
-from extraction.reading.readers.frames import BLANK
+from extraction.pipeline.recognition.ctc_decoding import BLANK
+from extraction.pipeline.recognition.readers.builtin import FRAME_WIDTH, MARGIN
 from extraction.training.reader.alphabet import labels_of
 
 

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 from torch.utils.data import IterableDataset, get_worker_info
 
-from extraction.reading.readers.builtin import FRAME_WIDTH, LINE_HEIGHT, MARGIN, padded_width
+from extraction.pipeline.recognition.readers.builtin import FRAME_WIDTH, LINE_HEIGHT, MARGIN, padded_width
 from extraction.training.reader.alphabet import frames_needed, labels_of
 from extraction.training.reader.framing import Framer
 from extraction.training.reader.lines import LabelledLine

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import torch
 
-from extraction.formats.errors import InputError
-from extraction.reading.readers import BUILTIN, ReaderError, load_reader
-from extraction.reading.readers.builtin import MODEL_FILE
-from extraction.reading.readers.choosing import model_folder
+from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.recognition.readers import BUILTIN, ReaderError, load_reader
+from extraction.pipeline.recognition.readers.builtin import MODEL_FILE
+from extraction.pipeline.recognition.readers.choosing import model_folder
 from extraction.training.handwriting import Penmanship
 from extraction.training.handwriting.name_list import NameList, name_list
 from extraction.training.reader.alphabet import in_alphabet

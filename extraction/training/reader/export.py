@@ -19,7 +19,7 @@ from onnxruntime import quantization
 from torch import Tensor
 from torch.nn.utils.fusion import fuse_conv_bn_weights
 
-from extraction.reading.readers.builtin import LINE_HEIGHT
+from extraction.pipeline.recognition.readers.builtin import LINE_HEIGHT
 from extraction.training.reader.alphabet import ALPHABET, CLASSES
 from extraction.training.reader.network import LSTM_LAYERS, STRIDES, Network
 

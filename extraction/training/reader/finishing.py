@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from extraction.reading.readers.builtin import MODEL_FILE
-from extraction.reading.readers.frames import decode
+from extraction.pipeline.recognition.ctc_decoding import decode
+from extraction.pipeline.recognition.readers.builtin import MODEL_FILE
 from extraction.training.reader import export
 from extraction.training.reader.alphabet import CLASSES
 from extraction.training.reader.batches import Batches

@@ -7,7 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from extraction.reading.readers.builtin import LINE_HEIGHT
+from extraction.pipeline.recognition.readers.builtin import LINE_HEIGHT
 from extraction.training.handwriting.writing import Writing, stamp
 
 MIDDLE = LINE_HEIGHT / 2

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from extraction.reading.readers.builtin import network_input, padded_width
+from extraction.pipeline.recognition.readers.builtin import network_input, padded_width
 from extraction.training.reader.lines import LabelledLine
 from extraction.training.reader.network import Network
 

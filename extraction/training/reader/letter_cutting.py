@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from extraction.reading.readers.builtin import LINE_HEIGHT
+from extraction.pipeline.recognition.readers.builtin import LINE_HEIGHT
 from extraction.training.reader.alignment import align
 from extraction.training.reader.lines import LabelledLine
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from extraction.reading.readers.builtin import LINE_HEIGHT, BuiltinReader
-from extraction.reading.readers.ctc import scale_to_height
+from extraction.pipeline.recognition.readers.builtin import LINE_HEIGHT, BuiltinReader
+from extraction.pipeline.recognition.readers.ctc import scale_to_height
 
 WIDER_THAN_A_STROKE = np.ones((13, 13), np.uint8)
 PAPER_AND_INK_QUANTILES = (0.45, 0.99)

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from extraction.training.reader.alphabet import in_alphabet
 from extraction.training.reader.lines import LabelledLine
-from records.cells import Line
+from records.domain.cells import Line
 
 ALL = "all"
 CONFIDENCE_BINS = 10

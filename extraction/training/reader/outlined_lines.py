@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from extraction.formats.errors import InputError
+from extraction.pipeline.inputs.errors import InputError
 from extraction.training.reader.page_lines import cut_level
-from records import scans
+from records.domain import scans
 
 COLUMNS = ("scan", "group", "outline", "text")
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from extraction.formats.errors import Refusal
-from extraction.formats.files import FileError
-from extraction.formats.gathering import gather
-from extraction.reading.ink import to_grey
-from records.cells import Line, OpeningCells, Outline
+from extraction.pipeline.inputs.discovery import gather
+from extraction.pipeline.inputs.errors import Refusal
+from extraction.pipeline.inputs.files import FileError
+from extraction.pipeline.layout.ink import to_grey
+from records.domain.cells import Line, OpeningCells, Outline
 
 UNREADABLE = "?"  # how transcribers mark what they could not read
 STEEPEST_SLOPE = 0.1

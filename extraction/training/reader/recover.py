@@ -9,7 +9,7 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor
 
-from extraction.formats.errors import InputError
+from extraction.pipeline.inputs.errors import InputError
 from extraction.training.norms import unfold_norms
 from extraction.training.reader.alphabet import ALPHABET
 from extraction.training.reader.export import DIRECTIONS, ONNX_GATES

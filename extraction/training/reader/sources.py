@@ -9,13 +9,13 @@ import cv2
 import numpy as np
 import pyarrow.parquet
 
-from extraction.formats.errors import InputError, Refusal
-from extraction.reading.readers.sessions import usable_cores
+from extraction.pipeline.inputs.errors import InputError, Refusal
+from extraction.pipeline.recognition.readers.sessions import usable_cores
 from extraction.training.reader.alphabet import in_alphabet
 from extraction.training.reader.lines import LabelledLine, line_ink
 from extraction.training.reader.outlined_lines import outlined_lines
 from extraction.training.reader.page_lines import page_lines
-from records import scans
+from records.domain import scans
 
 LABEL_SUFFIX = ".gt.txt"
 TABLE_SUFFIX = ".lines.tsv"

@@ -12,7 +12,7 @@ from extraction.training.reader.alphabet import in_alphabet
 from extraction.training.reader.figures import FigureHand
 from extraction.training.reader.material import Material
 from extraction.training.reader.stitching import StitchedHand
-from records.cells import DITTO
+from records.domain.cells import DITTO
 
 WRITTEN_KINDS = {
     TextKind.NAME: 40,

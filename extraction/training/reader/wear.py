@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from extraction.reading.readers.builtin import OUTSIDE
+from extraction.pipeline.recognition.readers.builtin import OUTSIDE
 
 DOWN, ACROSS = 2, 3
 

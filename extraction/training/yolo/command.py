@@ -11,11 +11,11 @@ from pathlib import Path
 import cv2
 
 from extraction.commands.console import progress, run, say
-from extraction.formats.errors import InputError
-from extraction.formats.files import FileError
-from extraction.reading.readers.sessions import usable_cores
-from extraction.reading.yolo.networks import STAGES
-from extraction.training.evaluation.pages import find_pages, is_held_out, synthetic_page
+from extraction.evaluation.pages import find_pages, is_held_out, synthetic_page
+from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.inputs.files import FileError
+from extraction.pipeline.layout.yolo.networks import STAGES
+from extraction.pipeline.recognition.readers.sessions import usable_cores
 from extraction.training.handwriting import Penmanship
 from extraction.training.openings.forms import Ruling
 from extraction.training.openings.rulings import rulings_in

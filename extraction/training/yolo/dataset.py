@@ -8,8 +8,8 @@ from random import Random
 import cv2
 import yaml
 
-from extraction.reading.yolo.networks import STAGES, Stage
-from extraction.training.evaluation.pages import AnnotatedPage
+from extraction.evaluation.pages import AnnotatedPage
+from extraction.pipeline.layout.yolo.networks import STAGES, Stage
 from extraction.training.yolo.examples import examples
 
 VALIDATION_PARTS = 25  # one page in so many only shows how training went

@@ -8,14 +8,14 @@ from random import Random
 import cv2
 import numpy as np
 
-from extraction.formats.pagexml.annotation import Annotation
-from extraction.reading.page import Page, deskew
-from extraction.reading.yolo.geometry import cell_picture, view, whole_scan
-from extraction.reading.yolo.key_points import Patch, with_rim
-from extraction.reading.yolo.networks import CELLS, OPENING, PATCHES, TABLES, Stage
-from extraction.training.evaluation.pages import AnnotatedPage
-from extraction.training.evaluation.structure import around, tables_by_page
-from records.cells import Cell, CellKind, Outline, Side, Table
+from extraction.evaluation.pages import AnnotatedPage
+from extraction.evaluation.structure import around, tables_by_page
+from extraction.pipeline.inputs.formats.pagexml.annotation import Annotation
+from extraction.pipeline.layout.dewarping import Page, deskew
+from extraction.pipeline.layout.yolo.analysis import cell_picture, view, whole_scan
+from extraction.pipeline.layout.yolo.key_points import Patch, with_rim
+from extraction.pipeline.layout.yolo.networks import CELLS, OPENING, PATCHES, TABLES, Stage
+from records.domain.cells import Cell, CellKind, Outline, Side, Table
 
 PAGE_HEIGHT = 600  # of the plan; the networks see twice that
 # Shares of the scan's size, by which the stage before may be off:

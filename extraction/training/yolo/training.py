@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from extraction.reading.yolo.networks import CELLS, OPENING, PATCHES, TABLES, Stage
+from extraction.pipeline.layout.yolo.networks import CELLS, OPENING, PATCHES, TABLES, Stage
 from extraction.training.yolo.dataset import describe
 
 SUFFIXES = {"pose": "-pose", "detect": "", "classify": "-cls"}

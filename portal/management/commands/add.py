@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from extraction.formats.listing import count
 from extraction.management.commands import add
+from extraction.pipeline.inputs.listing import count
 
 BOUNDARY_SUFFIXES = {".geojson", ".gpkg", ".shp"}
 SHAPEFILE_PARTS = {".dbf", ".shx", ".prj", ".cpg", ".qmd", ".sbn", ".sbx"}

@@ -5,8 +5,8 @@ from django.db import transaction
 from tqdm import tqdm
 
 from records.derived import DERIVED_FIELDS, complete
+from records.linking.links import relink
 from records.models import Book, Record
-from records.search.links import relink
 from records.signals import records_changed
 
 

@@ -6,9 +6,9 @@ from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile, TemporaryUploadedFile
 from django.urls import reverse
 
-from extraction.correcting import correct
 from extraction.jobs.waiting import work_here
 from extraction.models import Job
+from extraction.review.correcting import correct
 from records.models import Book, Correction, Document, Duplicate, Opening, Parish, Record, Run
 from tests.support.operating import BOOK, PLACE_COLUMN, add, rows, write_opening, write_scan
 

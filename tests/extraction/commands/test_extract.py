@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from extraction.commands import extract
-from extraction.formats.pagexml.writing import write_page
+from extraction.pipeline.inputs.formats.pagexml.writing import write_page
 from extraction.training.openings.samples import BOOKS, sample_openings
 from tests.support import inputs
 from tests.support.inputs import BOOK, ROWS

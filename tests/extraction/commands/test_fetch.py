@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from extraction.commands import fetch
-from extraction.formats.pagexml.writing import write_page
+from extraction.pipeline.inputs.formats.pagexml.writing import write_page
 from tests.support import inputs
 
 ARCHIVE = bytes(range(256)) * 40

@@ -6,12 +6,12 @@ from django.utils import timezone
 from django_q.tasks import async_task
 
 from extraction.jobs import states
-from extraction.jobs.orders import Orders
 from extraction.jobs.progress import in_words, progress_of
+from extraction.jobs.runs import ReaderChoice, RunError, refresh, reprocess, retry, start_run
 from extraction.jobs.turns import fair_turns
 from extraction.jobs.waiting import work_here
+from extraction.jobs.worker_options import Orders
 from extraction.models import Job, Worker
-from extraction.runs import ReaderChoice, RunError, refresh, reprocess, retry, start_run
 from records.models import Document, Run
 from tests.factories import make_book, make_opening
 

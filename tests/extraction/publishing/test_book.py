@@ -1,9 +1,9 @@
 import pytest
 
+from extraction.jobs.runs import facts_changed, go_back, refresh, reprocess
 from extraction.jobs.waiting import work_here
 from extraction.models import Job, UnlinkedSpelling
 from extraction.publishing.removing import remove_book
-from extraction.runs import facts_changed, go_back, refresh, reprocess
 from records.models import Book, Record, RetiredRecord, Run
 from records.signals import records_changed
 from records.visibility import last_public_year, visible_records

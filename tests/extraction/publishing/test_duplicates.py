@@ -1,9 +1,9 @@
 import pytest
 
+from extraction.jobs.runs import refresh
 from extraction.jobs.waiting import work_here
 from extraction.publishing.duplicates import overrule
 from extraction.publishing.removing import remove_book
-from extraction.runs import refresh
 from records.models import Book, Duplicate, Record
 from tests.support.operating import BOOK, NAME_COLUMN, add, rows, write_opening
 

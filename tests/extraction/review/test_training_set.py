@@ -7,7 +7,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 
-from extraction import correcting
+from extraction.review import correcting
 from tests.support.ledger import EDGES, NAME, PITCH, PLACE, TOP, ledger
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from extraction.review.wording import PlaceWording
-from records import gazetteer
+from records.domain import gazetteer
 
 
 @pytest.mark.parametrize(

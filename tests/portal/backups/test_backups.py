@@ -10,8 +10,8 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from extraction import correcting
 from extraction.jobs.waiting import work_here
+from extraction.review import correcting
 from portal.backups.drafts import draft_in
 from portal.backups.folder import Backup
 from portal.errors import SetupError

@@ -11,9 +11,9 @@ from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from records.domain.spreadsheet import escape_cell
 from records.exports import batches, formats
 from records.exports.columns import COLUMNS
-from records.spreadsheet import escape_cell
 from tests.factories import make_book, make_record, make_records
 
 AWKWARD = ["=1+1", 'Juho "Jussi", poika;\nWäisänen', " -x", "NULL", "\\.", "12/3", "\\N"]

@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 
 from records.api import limits
-from records.selection import Selection
+from records.filters.selection import Selection
 from tests.factories import make_record
 from tests.support.commands import wait_until
 

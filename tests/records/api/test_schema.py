@@ -11,7 +11,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 from records.exports.columns import COLUMNS
-from records.filters import RecordFilters
+from records.filters.records import RecordFilters
 from tests.factories import make_record
 
 DOCS = Path(__file__).parents[3] / "docs"

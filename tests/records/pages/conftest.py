@@ -8,7 +8,7 @@ from django.core.files.base import ContentFile
 from lxml import html
 from PIL import Image, ImageDraw
 
-from records.cells import Cell, CellKind, Line, OpeningCells, Side, Table
+from records.domain.cells import Cell, CellKind, Line, OpeningCells, Side, Table
 from records.models import Document, Run
 from tests.factories import make_book, make_opening, make_records
 

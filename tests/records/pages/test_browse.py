@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from records.cells import Cell, CellKind, OpeningCells, Table
+from records.domain.cells import Cell, CellKind, OpeningCells, Table
 from records.models import Correction
 from records.pages.grid import grids
 from tests.factories import make_book, make_opening

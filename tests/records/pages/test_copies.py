@@ -5,7 +5,8 @@ import pytest
 from PIL import Image
 
 from extraction.publishing.removing import remove_book
-from records import disk, scans
+from records import disk
+from records.domain import scans
 from records.pages import copies
 
 

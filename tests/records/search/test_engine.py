@@ -1,7 +1,7 @@
 import pytest
 
+from records.filters.selection import Selection
 from records.search import engine
-from records.selection import Selection
 from tests.factories import make_book, make_records
 
 pytestmark = pytest.mark.django_db

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from records.paging import Cursor, Position
+from records.filters.paging import Cursor, Position
 from records.search.spelling import fold, shape, shapes_near, written_words
 
 quick = settings(max_examples=100, derandomize=True, deadline=None)

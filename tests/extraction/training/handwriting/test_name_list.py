@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from extraction.formats.errors import InputError
+from extraction.pipeline.inputs.errors import InputError
 from extraction.training.handwriting import CellTexts
 from extraction.training.handwriting.name_list import name_list
 

@@ -5,14 +5,14 @@ from random import Random
 import numpy as np
 import pytest
 
-from extraction.reading.marks import NAMES
+from extraction.pipeline.layout.segmentation import NAMES
 from extraction.training.handwriting import Language, Penmanship
-from extraction.training.marks.targets import draw_marks
 from extraction.training.openings.assorted import random_sheet
 from extraction.training.openings.camera import photograph
 from extraction.training.openings.forms import Ruling
 from extraction.training.openings.moves import moves
 from extraction.training.openings.truth import true_cells
+from extraction.training.segmentation.targets import draw_marks
 
 ACROSS = Ruling(((0.05, 0.4, 0.1), (0.2, 0.04, 0.04, 0.3)), rows=22, across=True)
 

@@ -8,7 +8,7 @@ pytest.importorskip("torch")
 
 import torch
 
-from extraction.reading.readers.builtin import FRAME_WIDTH, OUTSIDE, network_input
+from extraction.pipeline.recognition.readers.builtin import FRAME_WIDTH, OUTSIDE, network_input
 from extraction.training.reader.alphabet import CLASSES, labels_of
 from extraction.training.reader.batches import ROW_WIDTH, Batches, pack
 from extraction.training.reader.feed import feed

@@ -3,7 +3,7 @@ import pytest
 pytest.importorskip("torch")
 pytest.importorskip("onnx")
 
-from extraction.reading.readers import load_reader
+from extraction.pipeline.recognition.readers import load_reader
 from extraction.training.reader.command import main
 from extraction.training.reader.session import split
 from extraction.training.reader.sources import collect

@@ -2,7 +2,7 @@ from random import Random
 
 import numpy as np
 
-from extraction.reading.readers import load_reader
+from extraction.pipeline.recognition.readers import load_reader
 from extraction.training.handwriting.pen import PenHand
 from extraction.training.handwriting.writing import stamp
 from extraction.training.reader.figures import FigureHand, real_digits

@@ -9,8 +9,14 @@ pytest.importorskip("onnx")
 
 import torch
 
-from extraction.reading.readers import load_reader
-from extraction.reading.readers.builtin import FRAME_WIDTH, MARGIN, MODEL_FILE, SHIPPED_FOLDER, network_input
+from extraction.pipeline.recognition.readers import load_reader
+from extraction.pipeline.recognition.readers.builtin import (
+    FRAME_WIDTH,
+    MARGIN,
+    MODEL_FILE,
+    SHIPPED_FOLDER,
+    network_input,
+)
 from extraction.training.reader.alignment import align
 from extraction.training.reader.alphabet import CLASSES, labels_of
 from extraction.training.reader.lines import LabelledLine, line_ink

@@ -7,16 +7,16 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from extraction.formats.pagexml.annotation import Annotation
-from extraction.reading.geometries import GeometryError, load_geometry
-from extraction.reading.opening import read_opening
-from extraction.reading.yolo import networks
-from extraction.reading.yolo.networks import CELLS, OPENING, PATCHES, STAGES, TABLES
-from extraction.training.evaluation import structure
-from extraction.training.evaluation.pages import AnnotatedPage
+from extraction.evaluation import structure
+from extraction.evaluation.pages import AnnotatedPage
+from extraction.pipeline.inputs.formats.pagexml.annotation import Annotation
+from extraction.pipeline.layout.methods import GeometryError, load_geometry
+from extraction.pipeline.layout.yolo import networks
+from extraction.pipeline.layout.yolo.networks import CELLS, OPENING, PATCHES, STAGES, TABLES
+from extraction.pipeline.opening import read_opening
 from extraction.training.openings.samples import BOOKS, sample_openings
 from extraction.training.yolo import command, dataset, examples
-from records.cells import Line
+from records.domain.cells import Line
 
 SILENT_READER = SimpleNamespace(name="none", read=lambda crops: [Line("x")] * len(crops))
 NO_NETWORK = """

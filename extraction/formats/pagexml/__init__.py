@@ -1,5 +1,0 @@
-"""PAGE XML, with tables in Transkribus's dialect or the standard one."""
-
-from extraction.formats.pagexml.reading import NotPageError, read_page, scan_name
-
-__all__ = ["NotPageError", "read_page", "scan_name"]

@@ -1,0 +1,1 @@
+"""From files to entries, with no Django. `book.py` lists the steps."""

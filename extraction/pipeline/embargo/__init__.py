@@ -1,0 +1,1 @@
+"""Works out how late each entry can be, which is what the embargo goes by."""

@@ -1,0 +1,5 @@
+"""PAGE XML, with tables in Transkribus's dialect or the standard one."""
+
+from extraction.pipeline.inputs.formats.pagexml.reading import NotPageError, read_page, scan_name
+
+__all__ = ["NotPageError", "read_page", "scan_name"]

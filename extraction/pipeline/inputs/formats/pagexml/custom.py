@@ -1,0 +1,54 @@
+"""PAGE's `custom` attribute: `structure {type:line;} muutto {side:left;}`.
+
+The `muutto` group holds what PAGE has no place for, so that a round trip gives the same records.
+"""
+
+import base64
+import re
+import zlib
+from collections.abc import Mapping
+
+import msgspec
+
+from records.domain.cells import CellKind, Frame, Line
+
+CELL_TYPES = {
+    CellKind.EMPTY: "empty",
+    CellKind.DITTO: "same-as",
+    CellKind.LINE: "line",
+    CellKind.LINES: "multi-line",
+}
+MAX_FRAMES_BYTES = 100_000  # of one line, unpacked
+
+
+def parse(custom: str | None, group: str) -> dict[str, str]:
+    match = re.search(rf"\b{group}\s*\{{([^{{}}]*)\}}", custom or "")
+    pairs = (item.partition(":") for item in match[1].split(";")) if match else ()
+    return {key.strip(): value.strip() for key, _, value in pairs if value}
+
+
+def write(**groups: Mapping[str, object]) -> str:
+    bodies = {
+        name: "".join(f"{k}:{v};" for k, v in group.items() if v != "") for name, group in groups.items()
+    }
+    return " ".join(f"{name} {{{body}}}" for name, body in bodies.items() if body)
+
+
+def pack_frames(line: Line) -> str:
+    packed = zlib.compress(msgspec.json.encode((line.text, line.frames)))
+    return base64.b64encode(packed).decode() if line.frames else ""
+
+
+def unpack_frames(packed: str, text: str) -> tuple[Frame, ...]:
+    """The reader's alternatives, unless somebody has since changed the text in an editor."""
+    try:
+        content = zlib.decompressobj().decompress(base64.b64decode(packed), MAX_FRAMES_BYTES)
+        read_text, frames = msgspec.json.decode(content, type=tuple[str, tuple[Frame, ...]])
+    except (ValueError, zlib.error, msgspec.DecodeError):
+        return ()
+    return frames if read_text.split() == text.split() else ()
+
+
+def text_mark(lines: tuple[Line, ...]) -> str:
+    """Written beside a cell's type, which holds for as long as nobody has edited the text."""
+    return f"{zlib.crc32(' '.join(line.text for line in lines).encode(errors='replace')):08x}"

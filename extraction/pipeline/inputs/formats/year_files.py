@@ -1,0 +1,101 @@
+"""The release's year files: a JSON object a line, for each page side."""
+
+import io
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import ftfy
+import msgspec
+
+from extraction.pipeline.inputs import file_names as names
+from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.inputs.file_names import BookName
+from records.domain.cells import Heading, Line, Side
+
+Reading = str | int | float | list[str | int] | None
+
+
+class _Row(msgspec.Struct):
+    book: str
+    page: int | float | str
+    side: str | None = None
+    year_range: Reading = None
+    original: Reading = None
+    corrected: Reading = None
+
+
+@dataclass(frozen=True, slots=True)
+class PageYear:
+    book: str  # as the file has it
+    year_range: str
+    number: int
+    heading: Heading
+
+
+def read_years(content: bytes) -> Iterator[PageYear]:
+    for line_number, line in enumerate(
+        io.StringIO(ftfy.guess_bytes(content)[0].lstrip("\ufeff"), newline=None), 1
+    ):
+        if not line.strip():
+            continue
+        try:
+            # pandas writes NaN for what is missing.
+            row = msgspec.convert(json.loads(line, parse_constant=lambda _: None), _Row)
+        except (ValueError, msgspec.ValidationError) as error:
+            raise InputError(f"line {line_number} is not a page's year ({error})") from error
+        page = re.sub(r"\.[a-z]+$|_(left|right)\b", "", _joined(row.page).lower())
+        named = names.parse_image_name(page.rpartition("/")[2])
+        number = named[1] if named else names.split_number(page)[1]
+        if number is None:
+            raise InputError(f"line {line_number}: the page {row.page!r} has no number")
+        corrected = _joined(row.corrected)
+        text = corrected if re.search(r"\d", corrected) else _joined(row.original)
+        stated = (row.side or "").strip().lower()
+        if stated not in ("", *Side):
+            raise InputError(f"line {line_number}: the side {row.side!r} is neither left nor right")
+        side = Side(stated) if stated else None
+        if text.strip("# "):
+            book = str(named[0]) if named else row.book
+            yield PageYear(book, _joined(row.year_range, "-"), number, Heading(side, Line(text)))
+
+
+class BookFinder:
+    """Finds the book that a year file means, whether it gives the whole name or a part."""
+
+    def __init__(self, books: Iterable[BookName]) -> None:
+        self._by_word: dict[str, set[BookName]] = defaultdict(set)
+        for book in books:
+            for word in _words(str(book)):
+                self._by_word[word].add(book)
+        self._found: dict[tuple[str, str, str], BookName | None] = {}
+
+    def find(self, year: PageYear, file_path: str) -> BookName | None:
+        key = year.book, year.year_range, file_path
+        if key not in self._found:
+            self._found[key] = self._search(*key)
+        return self._found[key]
+
+    def _search(self, book: str, year_range: str, file_path: str) -> BookName | None:
+        parts = book.replace("\\", "/").strip("/").split("/")
+        whole = names.parse_book_name(parts[-1]) or names.parse_book_name("_".join(parts[-2:]))
+        words = _words(str(whole)) if whole else _words(f"{parts[-1]} {year_range}")
+        fitting = set.intersection(*(self._by_word[word] for word in words)) if words else set()
+        if whole:
+            return whole if whole in fitting else None
+        if len(fitting) > 1:  # `muuttaneet_1880-1890_ap` is a book of many parishes
+            fitting = {name for name in fitting if _words(name.parish) <= words | _words(file_path)}
+        if len(fitting) > 1:  # `ap`, and not `ap_sis`
+            fitting = {name for name in fitting if _words(name.source) <= words}
+        return fitting.pop() if len(fitting) == 1 else None
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[a-z0-9]+", names.plain(text)))
+
+
+def _joined(reading: Reading, joint: str = "#") -> str:
+    parts = reading if isinstance(reading, list) else [reading]
+    return joint.join(str(part).strip().removesuffix(".0") for part in parts if part is not None)

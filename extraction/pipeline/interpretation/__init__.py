@@ -1,0 +1,1 @@
+"""Interprets tables of cells as entries. Start at `book.py`."""

@@ -1,0 +1,105 @@
+"""Parts two columns that share their cells, because the rule between them was missed or never drawn."""
+
+import itertools
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from extraction.pipeline.interpretation.columns.shapes import Shape, shape_of
+from extraction.pipeline.interpretation.decoding.confusion_network import cut_line
+from extraction.pipeline.interpretation.tables.sheets import Sheet, text_of
+from extraction.pipeline.interpretation.words.text import UNREAD
+from records.domain.cells import DITTO, Cell, CellKind
+
+LEAST_SHARE = 0.45  # of a column's cells; the later lines of long entries have no number
+LEAST_ONES = 0.15
+LEAST_CELLS = 3
+SAMPLE = 14
+_WORD = r"[^\W\d_]"
+_FIGURES = r"[0-9][0-9/.,:\- ]*"
+# Each ends where the second column begins.
+_NUMBER_AND_NAME = re.compile(rf'{_FIGURES}(?=["]? ?{_WORD}{{3}}|")')  # 21 Piika Anna
+_SEAMS = [
+    re.compile(r"[0-9]{1,4}[.,]? +(?=[0-9]{1,2} ?/ ?[0-9])(?!.* [0-9]{2}\.?$)"),  # 21 8/11, not 18 29/5 05
+    re.compile(rf"[0-9]{{1,2}}/[0-9]{{1,2}}[.,]? +(?=[0-9]{{1,4}}\.? +{_WORD}{{3}})"),  # 8/11 21 Piika
+    _NUMBER_AND_NAME,
+    re.compile(rf".*{_WORD}{{3}}[^0-9]*(?={_FIGURES}$)"),  # Kuopio 55
+]
+_MISREAD_NUMBER = re.compile(r"(?=\S{0,3}[0-9])\S{1,6}(?: [0-9]\.?)? +(?=\S*[^\W\d_]|\")")  # 13J0. Piika Anna
+_LAST_TALLY = re.compile(rf".*{_WORD}{{3}}[^0-9]*(?=[1-9]\.?$)")  # Renki Juho Aho 1
+_TWO_NUMBERS = re.compile(r"[0-9]{1,4}[.,]? +(?=[0-9]{1,4}\.?$)")
+
+Parts = tuple[Cell | None, Cell | None]
+
+
+def split_shared_columns(sheet: Sheet) -> None:
+    column = 0
+    for _ in range(sheet.width + 4):
+        if column >= sheet.width:
+            return
+        if seam := _seam(sheet, column):
+            parts = [_parts(row.texts[column], row.cells[column], seam) for row in sheet.rows]
+            insert_column(sheet, column, parts)
+            column += seam is not _SEAMS[-1]
+        else:
+            column += 1
+
+
+def _seam(sheet: Sheet, column: int) -> re.Pattern[str] | None:
+    texts = [text for row in sheet.rows[: 2 * SAMPLE] if len(text := row.texts[column]) > 2]
+    mixed = [text for text in texts if " " in text and (text[0].isdigit() or text.rstrip(".")[-1:].isdigit())]
+    least = max(LEAST_CELLS, LEAST_SHARE * len(texts))
+    if len(mixed) < least:
+        return _LAST_TALLY if sheet.scanned and _ends_in_tallies(texts) else None
+    mixed = [text for text in mixed if shape_of(text) != Shape.MONTH]
+    for seam in _SEAMS:
+        if sum(bool(seam.match(text)) for text in mixed) >= least:
+            return seam
+    # Two numbers are a stacked date, unless one of them counts up.
+    pairs = [[int(part.strip(".,")) for part in text.split()] for text in mixed if _TWO_NUMBERS.match(text)]
+    for numbers in zip(*pairs, strict=False):
+        if sum(b - a == 1 for a, b in itertools.pairwise(numbers)) >= max(least, 0.7 * len(pairs)):
+            return _TWO_NUMBERS
+    return None
+
+
+def _ends_in_tallies(texts: list[str]) -> bool:
+    """The column of males has run into the names: fewer than half end in a figure, and most in a one."""
+    figures = [text[match.end()] for text in texts if (match := _LAST_TALLY.match(text))]
+    return figures.count("1") >= max(LEAST_CELLS, LEAST_ONES * len(texts), len(figures) / 2)
+
+
+def insert_column(sheet: Sheet, column: int, parts: Sequence[Parts]) -> None:
+    """Puts each row's two parts in place of its cell."""
+    for row, own in zip(sheet.rows, parts, strict=True):
+        row.cells[column : column + 1] = own
+        row.texts[column : column + 1] = [text_of(part) if part else "" for part in own]
+    sheet.headings.insert(column, sheet.headings[column])
+    sheet.columns_read.insert(column, sheet.columns_read[column])
+    sheet.tables.insert(column, sheet.tables[column])
+
+
+def _parts(text: str, cell: Cell | None, seam: re.Pattern[str]) -> Parts:
+    figures_first = seam not in (_SEAMS[-1], _LAST_TALLY)
+    if cell is None or text in ("", UNREAD):
+        return cell, None
+    if text == DITTO:
+        return cell, cell
+    if cut := _cut(cell, seam, figures_first):
+        return cut
+    is_figures = shape_of(text) in (Shape.ONE, Shape.TALLY, Shape.DAY, Shape.NUMBER, Shape.DATE)
+    return (cell, None) if is_figures == figures_first else (None, cell)
+
+
+def _cut(cell: Cell, seam: re.Pattern[str], figures_first: bool) -> tuple[Cell, Cell] | None:
+    for index, line in enumerate(cell.lines):
+        if match := seam.match(line.text) or (seam is _NUMBER_AND_NAME and _MISREAD_NUMBER.match(line.text)):
+            head, tail = cut_line(line, match.end())
+            before, after = cell.lines[:index], cell.lines[index + 1 :]
+            first, second = (
+                ((head,), (*before, tail, *after)) if figures_first else ((*before, head, *after), (tail,))
+            )
+            return replace(cell, kind=CellKind.LINE, lines=first), replace(
+                cell, kind=CellKind.LINE, lines=second
+            )
+    return None

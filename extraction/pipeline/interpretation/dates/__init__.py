@@ -1,0 +1,1 @@
+"""Dates entries: year, month and day."""

@@ -1,0 +1,231 @@
+"""The month and day of each entry: what its cells may say, and what dittos and blanks carry down.
+
+Costs are minus the log of a probability.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from heapq import nlargest
+
+import numpy as np
+
+from extraction.pipeline.interpretation.dates.month_names import month_odds
+from extraction.pipeline.interpretation.dates.order import (
+    NEW_MONTH_DROP,
+    SEASON,
+    Choice,
+    Decoded,
+    decode_dates,
+)
+from extraction.pipeline.interpretation.dates.parsing import DAYS_IN_MONTH, Date, parse_date
+from extraction.pipeline.interpretation.decoding.confusion_network import cut_line, values
+from extraction.pipeline.interpretation.entries.drafts import Draft
+from extraction.pipeline.interpretation.entries.row_features import DATES, SILENT
+from extraction.pipeline.interpretation.tables.titles import month_titled, years_titled
+from extraction.pipeline.interpretation.words.dittos_and_numbers import integer, misread_integer
+from extraction.pipeline.interpretation.words.lexicon import month_named
+from extraction.pipeline.interpretation.words.text import UNREAD, fold, words
+from records.domain.cells import DITTO, Line
+from records.domain.reasons import Reason
+from records.domain.roles import Role
+
+CHOICES = 5
+ILLEGIBLE = 7.0
+WRONG_MONTH = 4.5  # the day is right and the month is not
+MISREAD_DITTO = 2.0  # two strokes read as 11 or 4
+FEW_BLANKS = 0.25  # where the clerk dates nearly every entry, a blank is a date that was not seen
+LEAST_CHANCE = 0.7  # under it, about half of the days and months are wrong
+SURE_MONTH = 0.9  # dittos repeat a month down the page, so a wrong one costs many entries
+NO_MONTH = 0.03  # the odds that a word among the dates is not a month
+YEAR_ROLES = (Role.YEAR, *DATES)
+_TWO_DIGITS = re.compile(r"\W?[0-9]{2}\W?")
+_MIXED = re.compile(r"[0-9/][a-zåäö]|[a-zåäö][0-9/]|^/")
+_ROMAN = {
+    numeral: month
+    for month, numeral in enumerate(
+        ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"], 1
+    )
+}
+
+
+def date_entries(run: Sequence[Draft]) -> None:
+    choices = [_choices(draft) for draft in run]
+    decoded = decode_dates(choices)
+    blanks = sum(not (draft.texts.get(Role.DATE) or draft.texts.get(Role.DAY)) for draft in run)
+    month = day = None
+    month_reason: Reason | None = None
+    for draft, (choice, *_), offered in zip(run, decoded, choices, strict=True):
+        for title in sorted(draft.titles, key=lambda title: title.typed):
+            if titled := month_titled(title.text) or _misread_month(title):
+                day = day if titled == month else None
+                month, month_reason = titled, Reason.HEADING
+        dated = any(role in draft.sheet.roles for role in DATES)
+        carried = Reason.DITTO if any(draft.texts.get(role) == DITTO for role in DATES) else Reason.ABOVE
+        if choice.month and _is_guess(draft, choice.month, month):
+            month = day = None
+            draft.doubtful["month"] = Reason.UNREADABLE
+        elif choice.month:
+            day = day if choice.month == month else None
+            month, month_reason = choice.month, None
+            if choice.month != offered[0].month:
+                draft.inferred["month"] = Reason.SEQUENCE
+        elif not dated and month_reason != Reason.HEADING:
+            month = None
+        elif month:
+            draft.inferred["month"] = month_reason or carried
+        if choice.day:
+            day = choice.day
+            if day != offered[0].day:
+                draft.inferred["day"] = Reason.SEQUENCE
+        elif not choice.legible or not dated:
+            day = None
+            if dated:
+                draft.doubtful["day"] = Reason.UNREADABLE
+        elif carried == Reason.ABOVE and draft.sheet.scanned and blanks < FEW_BLANKS * len(run):
+            day, draft.doubtful["day"] = None, Reason.UNREADABLE
+        elif day:
+            draft.inferred["day"] = carried
+        if day and day > DAYS_IN_MONTH[month or 0]:
+            day, draft.doubtful["day"] = None, Reason.IMPLAUSIBLE
+        draft.date = Date(day, month, _written_year(draft))
+    _drop_guesses(run, decoded)
+    _month_before_first(run)
+    for above, draft, below in zip(run, run[1:], run[2:], strict=False):
+        month = draft.date.month
+        if (
+            month
+            and above.date.month
+            and above.date.month == below.date.month
+            and 1 < (month - above.date.month) % 12 < 11
+        ):
+            draft.doubtful["month"] = Reason.OUT_OF_SEQUENCE
+
+
+def _drop_guesses(run: Sequence[Draft], decoded: Sequence[Decoded]) -> None:
+    for draft, found in zip(run, decoded, strict=True):
+        for field, chance in (("month", found.month_chance), ("day", found.day_chance)):
+            if chance < LEAST_CHANCE and draft.sheet.scanned and getattr(draft.date, field):
+                draft.date = draft.date._replace(**{field: None})
+                draft.inferred.pop(field, None)
+                draft.doubtful[field] = Reason.UNREADABLE
+
+
+def _is_guess(draft: Draft, month: int, before: int | None) -> bool:
+    """A word in the month column that may as well be another month, and does not follow the one above."""
+    if Role.MONTH not in draft.texts or Role.MONTH in draft.typed or (before and (month - before) % 12 <= 1):
+        return False
+    readings = _months(draft.texts[Role.MONTH], draft.frames.get(Role.MONTH, ()), own_column=True)
+    odds = {named: math.exp(-cost - SEASON.get(named or 0, 0)) for named, cost in readings}
+    return month in odds and odds[month] < SURE_MONTH * sum(odds.values())
+
+
+def _misread_month(title: Line) -> int | None:
+    """Of a title that is one word and a year."""
+    if len(words(title.text)) != 1 or not years_titled(title):
+        return None
+    word, _ = cut_line(title, next(index for index, char in enumerate(title.text) if char.isdigit()))
+    odds = month_odds(word.text, (word,) if word.frames else ())
+    return int(odds.argmax()) or None if odds.max() > 0.7 * odds.sum() else None
+
+
+def year_in(draft: Draft, role: Role) -> int | None:
+    text = draft.texts.get(role, "")
+    if role == Role.YEAR and role in draft.typed and _TWO_DIGITS.fullmatch(text):
+        return integer(text)
+    date = parse_date(text) if len(text) > 3 else None
+    return date.year if date else None
+
+
+def _written_year(draft: Draft) -> int | None:
+    roles = sorted(YEAR_ROLES, key=lambda role: role not in draft.typed)
+    return next((year for role in roles if (year := year_in(draft, role)) is not None), None)
+
+
+def _month_before_first(run: Sequence[Draft]) -> None:
+    """A page that opens with dittos is in the month before the first one that it names."""
+    first = next((index for index, draft in enumerate(run) if draft.date.month), 0)
+    days = [draft.date.day for draft in run[:first] if draft.date.day]
+    next_day = next((draft.date.day for draft in run[first:] if draft.date.day), None)
+    if days and next_day and days == sorted(days) and days[-1] - next_day >= NEW_MONTH_DROP:
+        month = ((run[first].date.month or 0) - 2) % 12 + 1
+        for draft in run[:first]:
+            if (draft.date.day or 0) <= DAYS_IN_MONTH[month]:
+                draft.date = draft.date._replace(month=month)
+                draft.inferred["month"] = Reason.SEQUENCE
+                draft.doubtful.pop("month", None)
+
+
+def _choices(draft: Draft) -> list[Choice]:
+    """What the entry's date may be, with the plain reading first."""
+    role = Role.DATE if Role.DATE in draft.texts else Role.DAY
+    text, lines = draft.texts.get(role, ""), draft.frames.get(role, ())
+    month_role = Role.MONTH if Role.MONTH in draft.texts else role
+    months = _months(
+        draft.texts.get(month_role, ""), draft.frames.get(month_role, ()), month_role == Role.MONTH
+    )
+    if text in ("", DITTO):
+        return [Choice(month, None, cost) for month, cost in months]
+    plain = _month_and_day(text)
+    dates = [(plain, 0.0)] if plain else []
+    if lines:
+        readings = nlargest(CHOICES, values(lines, _month_and_day).items(), key=lambda reading: reading[1])
+        dates = [(date, -math.log(probability)) for date, probability in readings if probability > 0]
+        if role == Role.DAY and month_role == Role.MONTH and not (plain and plain[0]):
+            dates = [(date, cost) for date, cost in dates if not date[0]]  # 11 is no 1/1 there
+        elif month_role != role and draft.texts[month_role] not in SILENT:
+            dates = [((None, day), cost) for (_, day), cost in dates]  # the month's own column outranks it
+        dates.sort(key=lambda reading: reading[0] != plain)
+    # Figures that give no day must not pass for a ditto, which would bring the day above.
+    dayless = UNREAD not in text and not (lines and plain and plain[1])
+    choices = [
+        Choice(
+            month or named,
+            day,
+            cost + (0 if month else named_cost),
+            legible=bool(day) or dayless or (not month and len(text) <= 2),
+        )
+        for (month, day), cost in dates
+        for named, named_cost in (months[:1] if month and month_role == role else months)
+    ]
+    # Letters among the figures show that a text without frames was misread too.
+    unsure = bool(lines) or (role not in draft.typed and bool(_MIXED.search(text)))
+    if unsure:
+        choices += [
+            Choice(None, choice.day, choice.cost + WRONG_MONTH)
+            for choice in choices[:2]
+            if choice.month and month_role not in draft.typed and not month_named(draft.texts[month_role])
+        ]
+        if len(text) <= 2 and (not plain or text == "11" or (text in ("4", "1") and not lines)):
+            choices.append(Choice(months[0][0], None, MISREAD_DITTO + months[0][1]))
+    if unsure or not choices:
+        choices.append(Choice(months[0][0], None, ILLEGIBLE, legible=False))
+    return choices
+
+
+@lru_cache(4096)
+def _month_and_day(text: str) -> tuple[int | None, int | None] | None:
+    date = parse_date(text)
+    if date and (date.month or date.day):
+        return date.month, date.day
+    if text == DITTO or (date and date.year):
+        return None, None
+    day = misread_integer(text)
+    return (None, day) if day and day <= 31 else None
+
+
+@lru_cache(4096)
+def _months(text: str, lines: tuple[Line, ...], own_column: bool) -> list[tuple[int | None, float]]:
+    if text in SILENT:
+        return [(None, 0.0)]
+    if month := month_named(text) or (
+        own_column and (_ROMAN.get(text.lower().strip(".")) or (not lines and integer(text)))
+    ):
+        return [(month if month <= 12 else None, 0.0)]
+    if len(fold(text)) < 3:
+        return [(None, 0.0)]
+    chances = month_odds(text, lines) * np.array([NO_MONTH if own_column else 5 * NO_MONTH] + [1] * 12)
+    chances /= chances.sum()
+    likeliest = np.argsort(-chances)[:3].tolist()
+    return [(month or None, -math.log(chances[month])) for month in likeliest if chances[month] > 0.005]

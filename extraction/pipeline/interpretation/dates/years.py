@@ -1,0 +1,363 @@
+"""The year of each entry, from a whole series at once.
+
+A series is cut into stretches at every point where a year could end. A hidden Markov model then
+weighs the signs of a new year at each cut against what each stretch says of its own year.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_high, median_low, mode
+
+import numpy as np
+
+from extraction.pipeline.facts import BookFacts
+from extraction.pipeline.interpretation.dates.months_and_days import YEAR_ROLES, year_in
+from extraction.pipeline.interpretation.dates.parsing import FIRST_YEAR, LAST_YEAR, parse_date
+from extraction.pipeline.interpretation.entries.drafts import Draft
+from extraction.pipeline.interpretation.tables.titles import years_read, years_titled, years_typed
+from extraction.pipeline.interpretation.words.text import fold
+from records.domain.cells import Line
+from records.domain.reasons import Reason
+from records.domain.roles import Role
+
+YEARS = np.arange(FIRST_YEAR, LAST_YEAR + 1)
+# Percent of the catalogue's images that are from the decade around each of these years.
+_DECADES = (1795, 1805, 1825, 1845, 1865, 1875, 1885, 1905, 1915, 1925, 1945)
+_IMAGES = (0.4, 1.7, 4.4, 6.9, 8.8, 9.3, 11.7, 14.0, 7.3, 1.5, 0.2)
+# Flattened, so that a clear title of a rare year still stands.
+USUAL = np.sqrt(np.interp(YEARS, _DECADES, _IMAGES) / max(_IMAGES))
+FINNISH_FROM, FINNISH_TOO_EARLY = 1850, 0.15
+_FINNISH = re.compile(r"piika|renki|poika|tytär|vaimo|itsell|loinen|talo[nl]|torppa|perhe", re.IGNORECASE)
+OUT_OF_RANGE = 1e-4  # a book's stated years are wrong now and then
+TITLED_OUT_OF_RANGE = 0.5  # a year that the book's own titles reach to
+CLEAR_TITLE = 0.9
+RANGE_SLIP = 35  # years: a lone title further than this past the range has a misread digit
+TITLE_RUN = 2  # years between two titles that bear each other out
+LEAST_PROBABILITY, SURE = 0.55, 0.9
+
+# Log odds of a new year between two entries: with no sign, and what each sign adds.
+NO_SIGN = -4.6
+LONG_DROP, SHORT_DROP, STRAY_MONTH, MONTHS_GO_ON = 10.0, 6.5, 1.0, -2.0
+NUMBERS_RESTART, NUMBERS_GO_ON, YEARLY_NUMBERS_GO_ON = 9.5, -2.5, -8.0
+YEAR_BETWEEN_ROWS, OTHER_YEAR_WRITTEN, NEW_PAGE, NOTHING_TO_GO_BY = 6.0, 3.0, 1.0, 2.5
+MISREAD_MONTHS, UNANNOUNCED = 3.0, 3.0
+TITLED_OPENING = -2.5  # at the least: a quiet year may pass between two openings
+BARE_YEAR_BETWEEN_ROWS = 9.0  # with a month's name it may only head that month
+LATE_SIGN = 2  # entries under a year's title: the first may be too badly read to show the new year
+LEAST_CUT = -4.0
+SKIPPED_YEAR, ANY_YEAR = 0.02, 1e-7
+
+# Likelihoods of what a stretch says.
+STRAY_TITLE, WRONG_YEAR = 5e-4, 0.01
+CERTIFICATE_AGE = np.array([0.75, 0.2, 0.03, 0.01])  # this year's, last year's, ...
+STRAY_CERTIFICATE = 0.004
+MOST_WITNESSES = 6  # one clerk's habit is not many independent witnesses
+FIRST_IMAGES = 3
+FACING_PAGE = (0.08, 0.8, 0.08)  # a year behind, level, a year ahead
+
+
+@dataclass(slots=True)
+class Stretch:
+    drafts: list[Draft]
+    new_year: float | None  # the probability of one at its start; None where pages are missing before it
+    says: np.ndarray  # the likelihood of each year
+    titled: np.ndarray | None
+    years: np.ndarray  # the probability of each year, once decoded
+
+
+def assign_years(series: Sequence[Sequence[Draft]], facts: BookFacts) -> None:
+    allowed = _allowed(facts, [title for drafts in series for draft in drafts for title in draft.titles])
+    chains = [_stretches(drafts, allowed, facts) for drafts in series if drafts]
+    for chain in chains:
+        _decode(chain)
+    # Arrivals and departures on one opening are nearly always of one year.
+    facing: dict[int, list[tuple[list[Stretch], np.ndarray]]] = {}
+    for chain in chains:
+        for stretch in _page_tops(chain):
+            facing.setdefault(stretch.drafts[0].sheet.opening, []).append((chain, stretch.years))
+    for chain in chains:
+        unsure = [stretch for stretch in _page_tops(chain) if stretch.years.max() < SURE]
+        for stretch in unsure:
+            sheet = stretch.drafts[0].sheet
+            others = [years for other, years in facing[sheet.opening] if other is not chain]
+            titled = _titled([title.line for title in sheet.other_titles])
+            if not others and titled is not None and len(facing[sheet.opening]) == 1:
+                others = [titled * allowed / (titled * allowed).sum()]
+            for years in others[:1]:
+                stretch.says = stretch.says * (np.convolve(years, FACING_PAGE, "same") + STRAY_TITLE)
+        if unsure:
+            _decode(chain)
+        _settle(chain, allowed, facts)
+
+
+def _page_tops(chain: list[Stretch]) -> list[Stretch]:
+    return [
+        stretch
+        for index, stretch in enumerate(chain)
+        if index == 0 or stretch.drafts[0].sheet is not chain[index - 1].drafts[0].sheet
+    ]
+
+
+def _allowed(facts: BookFacts, titles: Sequence[Line]) -> np.ndarray:
+    """The prior of each year. Typed and clearly written titles widen the stated range."""
+    if facts.first_year is None and facts.last_year is None:
+        return USUAL
+    first, last = facts.first_year or FIRST_YEAR, facts.last_year or LAST_YEAR
+    readings = ([year for year, odds in years_read(title).items() if odds >= CLEAR_TITLE] for title in titles)
+    clear = {min(years) for years in readings if years and not any(first <= year <= last for year in years)}
+    believed = [
+        year
+        for year in clear
+        if last < year <= last + RANGE_SLIP or any(0 < abs(year - other) <= TITLE_RUN for other in clear)
+    ]
+    typed = (years_typed([title]) for title in titles)
+    believed += [min(years) for years in typed if years and not any(first <= year <= last for year in years)]
+    inside = (first <= YEARS) & (last >= YEARS)
+    titled = (min([first, *believed]) <= YEARS) & (max([last, *believed]) >= YEARS)
+    return np.select([inside, titled], [1.0, TITLED_OUT_OF_RANGE], OUT_OF_RANGE)
+
+
+def _stretches(drafts: Sequence[Draft], allowed: np.ndarray, facts: BookFacts) -> list[Stretch]:
+    cuts = _cuts(drafts)
+    chain: list[Stretch] = []
+    for start, end in zip(cuts, [*list(cuts)[1:], len(drafts)], strict=True):
+        members = list(drafts[start:end])
+        titled = _titled(members[0].titles)
+        says = _dated(members) * (1 if titled is None else titled)
+        # An unusual year is unusual once, but a stated range holds on every page.
+        says *= allowed if facts.first_year or not chain else 1
+        chain.append(Stretch(members, cuts[start], says, titled, says))
+    opening = chain[0].drafts
+    if sum(bool(_FINNISH.search(draft.name_text)) for draft in opening) > max(2, len(opening) / 5):
+        chain[0].says *= np.where(YEARS < FINNISH_FROM, FINNISH_TOO_EARLY, 1)
+    first, last = drafts[0].sheet, drafts[-1].sheet
+    many_openings = last.opening - first.opening >= FIRST_IMAGES
+    if facts.first_year and facts.last_year:
+        span = facts.last_year - facts.first_year + 1
+        opens_book = (first.image_number or 0) <= FIRST_IMAGES and (
+            many_openings or first.image_number is not None
+        )
+        if opens_book and chain[0].titled is None:
+            chain[0].says[facts.first_year == YEARS] *= max(2 * span, 1)
+        if many_openings:
+            chain[-1].says[facts.last_year == YEARS] *= 2
+    return chain
+
+
+def _cuts(drafts: Sequence[Draft]) -> dict[int, float | None]:
+    """Where a new year could start, with the probability that one does."""
+    cuts: dict[int, float | None] = {0: None}
+    numbers: dict[object, int] = {}
+    written_year = None
+    announced = -math.inf  # the last entry under a year between the rows
+    page_titled = any(map(years_titled, drafts[0].titles))
+    numbered = [draft.number for draft in drafts if draft.number]
+    restarts = sum(_number_sign(*pair) > 0 for pair in pairwise(numbered))
+    for index, draft in enumerate(drafts):
+        last_number = numbers.get(draft.direction)
+        if draft.number:
+            numbers[draft.direction] = draft.number
+        last_year, written_year = (
+            written_year,
+            draft.date.year if draft.date.year is not None else written_year,
+        )
+        if index == 0:
+            continue
+        above = drafts[index - 1]
+        new_page = draft.sheet is not above.sheet
+        if new_page and not draft.sheet.follows(above.sheet):
+            cuts[index] = None
+            numbers = {draft.direction: draft.number} if draft.number else {}
+            continue
+        by_month, by_number = _month_sign(drafts, index), _number_sign(last_number, draft.number)
+        if by_number < 0 and restarts > 1:
+            by_number = YEARLY_NUMBERS_GO_ON
+        elif by_number > 0:
+            numbers = {
+                draft.direction: draft.number or 1
+            }  # the other direction's restart is the same new year
+        titled = bool(draft.titles) and any(map(years_titled, draft.titles))
+        if new_page:
+            page_titled = titled
+        elif titled:
+            announced = index
+        elif index - announced <= LATE_SIGN:
+            continue
+        elif draft.sheet.scanned and by_month > 0:
+            # Months are misread in runs, and a clerk who heads a page with its year heads a new year too.
+            by_month -= MISREAD_MONTHS + UNANNOUNCED * page_titled
+        odds = NO_SIGN + by_month + by_number
+        if titled and not new_page:
+            bare = any(years_titled(title) and len(fold(title.text)) < 3 for title in draft.titles)
+            odds += BARE_YEAR_BETWEEN_ROWS if bare else YEAR_BETWEEN_ROWS
+        odds += (
+            OTHER_YEAR_WRITTEN
+            if last_year is not None and last_year % 100 != (written_year or 0) % 100
+            else 0
+        )
+        odds += NEW_PAGE + (0 if by_month or by_number else NOTHING_TO_GO_BY) if new_page else 0
+        if titled and draft.sheet.opening != above.sheet.opening and by_number != YEARLY_NUMBERS_GO_ON:
+            odds = max(odds, TITLED_OPENING)
+        if new_page or titled or odds > LEAST_CUT:
+            cuts[index] = 1 / (1 + math.exp(-odds))
+    return cuts
+
+
+def _month_sign(drafts: Sequence[Draft], index: int) -> float:
+    before, month = drafts[index - 1].date.month, drafts[index].date.month
+    if not (before and month):
+        return 0.0
+    if month >= before - 1:
+        return MONTHS_GO_ON
+    # One misread or late entry is no new year: the months around must have dropped too.
+    earlier = _written_months(drafts[max(0, index - 24) : index])[-3:] or [before]
+    later = _written_months(drafts[index : index + 24])[:3] or [month]
+    if drafts[index].sheet.roles.count(Role.MONTH):
+        earlier, later = earlier[-1:], later[:2]  # a month's name is written once, and seldom misread
+    drop = min(median_high(earlier) - median_low(later), before - month)
+    return LONG_DROP if drop >= 7 else SHORT_DROP if drop >= 4 else STRAY_MONTH
+
+
+def _written_months(drafts: Sequence[Draft]) -> list[int]:
+    carried = (Reason.DITTO, Reason.ABOVE)
+    return [
+        draft.date.month
+        for draft in drafts
+        if draft.date.month and draft.inferred.get("month") not in carried
+    ]
+
+
+def _number_sign(last: int | None, number: int | None) -> float:
+    if not (last and number):
+        return 0.0
+    if number <= 2 and last > number + 1:
+        return NUMBERS_RESTART
+    return NUMBERS_GO_ON if 0 <= number - last <= 3 else 0.0
+
+
+def _titled(titles: list[Line]) -> np.ndarray | None:
+    """The likelihood of each year. A typed one leaves no other any."""
+    if typed := years_typed(titles):
+        return np.array([typed.get(year, 0.0) for year in YEARS.tolist()])
+    says = None
+    for years in filter(None, map(years_titled, titles)):
+        one = np.full(len(YEARS), STRAY_TITLE)
+        one[np.array(list(years)) - FIRST_YEAR] += list(years.values())
+        says = one if says is None else says * one / one.max()
+    return says
+
+
+def _dated(drafts: list[Draft]) -> np.ndarray:
+    """What the entries' own dates and their certificates say."""
+    written = Counter(draft.date.year for draft in drafts if draft.date.year is not None)
+    certificates: Counter[tuple[int, int | None]] = Counter()
+    for draft in drafts:
+        date = parse_date(draft.texts.get(Role.CERTIFICATE_DATE, ""))
+        if date and date.year is not None:
+            # A certificate of December, handed in in January, is last year's.
+            least_age = int(date.month > draft.date.month + 1) if date.month and draft.date.month else None
+            certificates[date.year, least_age] += 1
+    log = np.zeros(len(YEARS))
+    for year, count in written.items():
+        log += (
+            np.where(_age(year) == 0, 0, math.log(WRONG_YEAR))
+            * count
+            * min(1, MOST_WITNESSES / written.total())
+        )
+    for (year, least_age), count in certificates.items():
+        chances = (
+            CERTIFICATE_AGE
+            if least_age is None
+            else np.array([0.9, 0.06] if least_age == 0 else [0.05, 0.9, 0.04])
+        )
+        age = _age(year)
+        likelihood = np.where(
+            (age >= 0) & (age < len(chances)), chances.take(age, mode="clip"), STRAY_CERTIFICATE
+        )
+        log += np.log(likelihood) * count * min(1, MOST_WITNESSES / certificates.total())
+    return np.exp(log - log.max())
+
+
+def _age(year: int) -> np.ndarray:
+    return YEARS - year if year >= 100 else (YEARS - year) % 100
+
+
+def _decode(chain: list[Stretch]) -> None:
+    forward = []
+    belief = np.ones(len(YEARS))
+    for index, stretch in enumerate(chain):
+        belief = (_advance(belief, stretch.new_year) if index else belief) * stretch.says
+        belief /= belief.sum()
+        forward.append(belief)
+    later = np.ones(len(YEARS))
+    for stretch, belief in zip(reversed(chain), reversed(forward), strict=True):
+        stretch.years = belief * later / (belief @ later)
+        later = _advance((later * stretch.says)[::-1], stretch.new_year)[::-1]
+        later /= later.sum()
+
+
+def _advance(belief: np.ndarray, new_year: float | None) -> np.ndarray:
+    if new_year is None:
+        return np.cumsum(belief) + 1e-3 * belief.sum()
+    moved = belief * (1 - new_year) + ANY_YEAR * belief.sum()
+    moved[1:] += belief[:-1] * new_year
+    moved[2:] += belief[:-2] * new_year * SKIPPED_YEAR
+    return moved
+
+
+def _typed_year(draft: Draft, near: int) -> int | None:
+    """The year in the entry's own date, where a person typed it. Only its century is left to the rest."""
+    written = draft.date.year
+    if written is None or not any(
+        role in draft.typed and year_in(draft, role) == written for role in YEAR_ROLES
+    ):
+        return None
+    return min(YEARS[_age(written) == 0].tolist(), key=lambda year: abs(year - near))
+
+
+def _settle(chain: list[Stretch], allowed: np.ndarray, facts: BookFacts) -> None:
+    titled_years: dict[int, set[int]] = {}  # of each opening, so far
+    for stretch in chain:
+        best = int(stretch.years.argmax())
+        year, probability = int(YEARS[best]), stretch.years[best]
+        on_opening = titled_years.setdefault(stretch.drafts[0].sheet.opening, set())
+        overruled = False
+        if stretch.titled is not None:
+            on_opening.add(int(YEARS[(stretch.titled * allowed).argmax()]))
+            overruled = bool(stretch.titled.max() > 0.5 and stretch.titled.argmax() > best)
+        if year in on_opening:
+            reason = Reason.HEADING
+        elif facts.first_year == facts.last_year == year:
+            reason = Reason.BOOK_RANGE
+        else:
+            reason = (
+                Reason.CERTIFICATE
+                if len(chain) == 1 and stretch.drafts[0].text(Role.CERTIFICATE_DATE)
+                else Reason.SEQUENCE
+            )
+        headed = bool(years_typed(stretch.drafts[0].titles))
+        overruled &= not headed
+        typed = {draft: own for draft in stretch.drafts if (own := _typed_year(draft, year))}
+        if probability < LEAST_PROBABILITY and (typed or headed):
+            year, probability = year if headed else mode(typed.values()), LEAST_PROBABILITY
+        for draft in stretch.drafts:
+            if draft in typed:
+                draft.year = typed[draft]
+                if draft.year != year:
+                    draft.doubtful["year"] = Reason.OUT_OF_SEQUENCE
+                continue
+            if probability < LEAST_PROBABILITY:
+                draft.doubtful["year"] = Reason.AMBIGUOUS if probability > 0.2 else Reason.WEAK_EVIDENCE
+                continue
+            draft.year = year
+            written = draft.date.year
+            if written not in (year, year % 100):
+                draft.inferred["year"] = reason
+            if overruled or written not in (None, year, year % 100) or allowed[best] == OUT_OF_RANGE:
+                draft.doubtful["year"] = Reason.OUT_OF_SEQUENCE
+            elif probability < SURE:
+                draft.doubtful["year"] = Reason.WEAK_EVIDENCE

@@ -1,0 +1,1 @@
+"""Groups rows into entries, and gives them numbers, dittos and a direction."""

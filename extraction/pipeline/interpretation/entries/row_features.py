@@ -1,0 +1,208 @@
+"""What each row of a sheet has in it, and whether it belongs to an entry at all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from extraction.pipeline.interpretation.columns.headings import HEADING_ROWS, SURE, is_heading
+from extraction.pipeline.interpretation.decoding.confusion_network import one_line
+from extraction.pipeline.interpretation.people.names import Name, parse_name
+from extraction.pipeline.interpretation.places.phrases import parse_phrase
+from extraction.pipeline.interpretation.tables.sheets import Row, Sheet
+from extraction.pipeline.interpretation.tables.titles import direction_named, month_titled, years_titled
+from extraction.pipeline.interpretation.tables.totals import names_total
+from extraction.pipeline.interpretation.words.dittos_and_numbers import integer, misread_integer
+from extraction.pipeline.interpretation.words.lexicon import month_named
+from extraction.pipeline.interpretation.words.text import HYPHENS, UNREAD, fold, join_lines
+from records.domain.cells import DITTO, Line
+from records.domain.roles import Role
+
+NUMBERS = (Role.NUMBER, Role.NUMBER_IN, Role.NUMBER_OUT)
+COUNTS = (
+    Role.MALES,
+    Role.FEMALES,
+    Role.PERSONS,
+    Role.MALES_IN,
+    Role.FEMALES_IN,
+    Role.MALES_OUT,
+    Role.FEMALES_OUT,
+)
+PLACES = (Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT)
+DATES = (Role.DATE, Role.DAY, Role.MONTH)
+# A year in one of these is a page or a birth, not a new year's heading.
+NO_TITLES = (Role.COMMUNION_PAGE, Role.BIRTH_DATE, Role.CERTIFICATE_DATE, Role.NOTES, Role.OTHER)
+SILENT = ("", DITTO, UNREAD)
+ABSENT, REPEATED, WRITTEN = 0, 1, 2
+LARGE_COUNT = 13
+LEAST_TITLE = 0.02  # likelihood of the year that a row alone would give
+
+
+class Aside(Enum):
+    NOTHING = auto()  # blank, a speck, repeated headings, or a note across the columns
+    GAP = auto()  # has writing that nobody transcribed
+    TITLE = auto()
+    TOTAL = auto()
+
+
+@dataclass(slots=True, eq=False)
+class Signs:
+    """Of a row, or of an entry so far."""
+
+    row: Row
+    text: str  # of the name column
+    name: Name
+    count: int  # 0 for none
+    date: int  # ABSENT, REPEATED or WRITTEN
+    place: int
+    birth: bool
+    figure: bool  # something in the number column
+    fresh_place: bool  # it begins like a name, and not like the end of the one above
+    typed_count: bool = False
+    number: int | None = None
+    aside: Aside | None = None
+
+    @property
+    def named(self) -> bool:
+        return len(fold(self.text)) > 2
+
+    @property
+    def is_person(self) -> bool:
+        name = self.name
+        whole = name.given and (name.surname or name.patronymic or name.title) and name.sex
+        return bool(whole and (self.count or self.figure or self.birth or self.place))
+
+    @property
+    def like_total(self) -> bool:
+        """Its count is too large for a household, unless a person typed it on a row that is an entry's."""
+        vouched = self.typed_count and self.named and (self.figure or self.date or self.place)
+        return self.count >= LARGE_COUNT and not vouched
+
+    @property
+    def runs_on(self) -> bool:
+        return self.text[:1].islower() and not self.name.title
+
+    @property
+    def breaks_off(self) -> bool:
+        return self.text[-2:-1].isalpha() and self.text[-1] in HYPHENS
+
+    def absorb(self, other: "Signs") -> None:
+        if other.text not in SILENT:
+            self.text = join_lines([self.text, other.text])
+            self.name = parse_name(self.text)
+        self.number = self.number or other.number
+        self.count = self.count or other.count
+        self.birth |= other.birth
+        self.date, self.place = max(self.date, other.date), max(self.place, other.place)
+
+
+def signs_of(sheet: Sheet) -> list[Signs]:
+    counts, dates, places, numbers = map(sheet.columns, (COUNTS, DATES, PLACES, NUMBERS))
+    name, birth = sheet.roles.index(Role.NAME), sheet.column(Role.BIRTH_DATE)
+    found = []
+    for row in sheet.rows:
+        texts, count = row.texts, 0
+        for column in counts:
+            if texts[column] not in SILENT:
+                read = misread_integer(texts[column])
+                count += (
+                    1
+                    if read == 11 and sheet.scanned and not row.typed(column) and len(texts[name]) > 12
+                    else read or len(texts[column]) <= 2
+                )
+        signs = Signs(
+            row=row,
+            text=texts[name],
+            name=parse_name(texts[name]),
+            count=count,
+            date=_presence(texts, dates),
+            place=_presence(texts, places),
+            birth=birth is not None and len(texts[birth]) > 2,
+            figure=_presence(texts, numbers) == WRITTEN,
+            fresh_place=any(_begins_place(texts[column]) for column in places),
+            typed_count=any(texts[column] and row.typed(column) for column in counts),
+        )
+        if not signs.is_person:
+            signs.aside = _aside(sheet, signs)
+        found.append(signs)
+    if sheet.scanned:
+        _mark_misread_headings(sheet, found)
+    return found
+
+
+def _begins_place(text: str) -> bool:
+    return len(text) > 3 and text[0].isupper() and bool(parse_phrase(text).names)
+
+
+def _presence(texts: list[str], columns: list[int]) -> int:
+    present = ABSENT
+    for column in columns:
+        if texts[column] not in SILENT:
+            return WRITTEN
+        if texts[column] == DITTO:
+            present = REPEATED
+    return present
+
+
+def _aside(sheet: Sheet, signs: Signs) -> Aside | None:
+    row = signs.row
+    written = [(text, role) for text, role in zip(row.texts, sheet.roles, strict=True) if text not in SILENT]
+    if all(role == Role.OTHER and len(text) <= 3 for text, role in written) and signs.text != DITTO:
+        return Aside.GAP if any(row.texts) and not written and not sheet.scanned else Aside.NOTHING
+    if signs.text == UNREAD and not (signs.figure or signs.count or signs.place == WRITTEN):
+        return Aside.GAP
+    if names_total(row):
+        return Aside.TOTAL
+    # A note across the page leaves bits of its words where figures belong.
+    spilled = sum(
+        role in COUNTS + NUMBERS and len(fold(text)) > 1 and text.isalpha() for text, role in written
+    )
+    if (spilled > 1 and not signs.name.sex) or (len(written) > 3 and not signs.count and is_heading(row)):
+        return Aside.NOTHING
+    told = [(text, role) for text, role in written if role not in NO_TITLES]
+    if len(told) > 3 or signs.birth or (signs.named and (signs.count or (signs.figure and len(told) > 2))):
+        return None
+    return Aside.TITLE if _is_title(told, signs) else None
+
+
+def _is_title(told: list[tuple[str, Role]], signs: Signs) -> bool:
+    text = " ".join(text for text, _ in told)
+    if direction_named([text]):
+        return True
+    if len(fold(text)) <= 8 and max(years_titled(Line(text)).values(), default=0) > LEAST_TITLE:
+        return True
+    in_name_column = [role for _, role in told] == [Role.NAME]
+    return in_name_column and bool(month_titled(text)) and (not signs.name.sex or "manad" in fold(text))
+
+
+def _mark_misread_headings(sheet: Sheet, rows: list[Signs]) -> None:
+    """Above the first entry, a row with nobody's name and with letters for figures is the column headings."""
+    columns = sheet.columns((*COUNTS, *NUMBERS, Role.DAY, Role.DATE, Role.BIRTH_DATE, Role.COMMUNION_PAGE))
+    for signs in rows[:HEADING_ROWS]:
+        if signs.aside:
+            continue
+        figures = [signs.row.texts[column] for column in columns]
+        lettered = sum(len(fold(text)) > 2 and not month_named(text) for text in figures)
+        plain = sum(integer(text) is not None for text in figures)
+        headed = is_heading(signs.row, least=SURE) or direction_named(signs.row.texts)
+        if signs.name.sex and plain:
+            return
+        if not (headed or lettered > plain or (lettered and signs.row.index == 0 and not signs.name.sex)):
+            return
+        signs.aside = Aside.TITLE
+
+
+def titles_of(lines: Sequence[Line]) -> list[Line]:
+    """The pieces of a title as one line, and then any that a person typed, since those outrank the rest."""
+    whole = one_line(lines)
+    return [whole] if whole.typed else [whole, *(line for line in lines if line.typed)]
+
+
+def as_titles(sheet: Sheet, row: Row) -> list[Line]:
+    """Beside other writing, the figures of a count column are a total and no year."""
+    cells = [(cell, role) for cell, role in zip(row.cells, sheet.roles, strict=True) if cell and cell.lines]
+    own = (
+        [cell for cell, role in cells if role not in COUNTS]
+        if len(cells) > 2
+        else [cell for cell, _ in cells]
+    )
+    return titles_of(list(dict.fromkeys(line for cell in own for line in cell.lines)))

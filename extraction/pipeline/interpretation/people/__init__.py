@@ -1,0 +1,1 @@
+"""Finds who moved: the parts of a name, and how many persons an entry counts."""

@@ -1,0 +1,213 @@
+"""How many males and females each entry is for."""
+
+import re
+from functools import lru_cache
+from itertools import product
+
+from extraction.pipeline.interpretation.decoding.confusion_network import values
+from extraction.pipeline.interpretation.entries.drafts import Draft, Page
+from extraction.pipeline.interpretation.people.names import Name
+from extraction.pipeline.interpretation.words.dittos_and_numbers import integer, is_ditto, misread_integer
+from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE
+from extraction.pipeline.interpretation.words.text import is_blank
+from records.domain.cells import DITTO
+from records.domain.directions import Direction
+from records.domain.reasons import Reason
+from records.domain.roles import Role
+
+LARGEST = 14  # of one sex in one household
+LARGEST_TYPED = 999  # more is a slip of the keyboard
+# How often a written count is 0, 1, 2, ...
+USUAL = (0.03, 0.76, 0.11, 0.05, 0.025, 0.012, 0.006, 0.003, *[0.001] * (LARGEST - 7))
+# The shares of a lone man, a lone woman and a family, by what the name says; and of each count in a family.
+ALONE = {MALE: (0.7, 0.02, 0.28), FEMALE: (0.02, 0.86, 0.12), "": (0.38, 0.42, 0.2)}
+WITH_COMPANY, NOBODY = (0.05, 0.05, 0.9), 0.003
+IN_FAMILY = (0.08, 0.44, 0.25, 0.12, 0.06, 0.03, 0.012, 0.004, *[0.001] * (LARGEST - 7))
+NAME_WEIGHT = 0.6  # a power, since names are misread too
+MISSED_STROKE, ANY_MARK, RULE_AS_ONE, LEAST_LEGIBLE = 0.04, 0.002, 0.4, 0.02
+_A_DITTO = -1
+PLACEHOLDERS = 0.25  # where more of a page's entries have a ditto beside a count, dittos mean none
+SEXES = {
+    None: (Role.MALES, Role.FEMALES),
+    Direction.IN: (Role.MALES_IN, Role.FEMALES_IN),
+    Direction.OUT: (Role.MALES_OUT, Role.FEMALES_OUT),
+}
+FIELDS = ("males", "females")
+_BOTH = re.compile(r"([1-9l/])[. ]*([1-9l/])\.?")  # the rule between males and females was missed
+_TWICE = re.compile(r"(\S+) \1")
+
+
+def count_persons(page: Page) -> None:
+    drafts = page.drafts
+    beside = sum(
+        DITTO in texts and any(text not in ("", DITTO) for text in texts)
+        for draft in drafts
+        for texts in [[draft.texts.get(role, "") for role in count_roles(draft)]]
+    )
+    placeholders = beside > PLACEHOLDERS * len(drafts) or not page.sheet.scanned
+    for draft in drafts:
+        _count(draft, placeholders)
+
+
+def count_roles(draft: Draft) -> tuple[Role, Role]:
+    own = SEXES[draft.direction]
+    return own if own[0] in draft.sheet.roles or own[1] in draft.sheet.roles else SEXES[None]
+
+
+@lru_cache(4096)
+def _tally(text: str) -> int | None:
+    if is_blank(text):
+        return 0
+    twice = _TWICE.fullmatch(text)
+    return misread_integer(twice[1] if twice else text)
+
+
+def readings_of(draft: Draft, role: Role) -> dict[int, float]:
+    """The likelihood of each plausible count, for a cell with frames."""
+    read = values(draft.frames.get(role, ()), lambda text: 1 if text == DITTO else _tally(text))
+    if 11 in read:  # the rule beside it
+        read[1] = read.get(1, 0) + read[11] / 2
+    return {
+        count: chance * USUAL[count] ** 0.5
+        for count, chance in read.items()
+        if count <= LARGEST and chance > 0
+    }
+
+
+def _read(draft: Draft, role: Role, field: str) -> int | None:
+    """0 for a blank, and None for a ditto or what cannot be used."""
+    text = draft.texts.get(role, "")
+    if text == DITTO:
+        return None
+    count = _tally(text)
+    if text and draft.frames.get(role):
+        readings = readings_of(draft, role)
+        # Any short mark in a column of ones is most likely a one.
+        best = max(readings, key=readings.__getitem__) if readings else 1 if len(text) <= 2 else count
+        if best != count:
+            draft.inferred[field] = Reason.DECODED
+        count = best
+    if count is None or count > (LARGEST_TYPED if role in draft.typed else LARGEST):
+        draft.doubtful[field] = Reason.UNREADABLE if count is None else Reason.IMPLAUSIBLE
+        return None
+    return count
+
+
+def _written(draft: Draft, roles: tuple[Role, Role], placeholders: bool) -> list[int | None]:
+    name, sexes = draft.name, (MALE, FEMALE)
+    counts = [_read(draft, role, field) for role, field in zip(roles, FIELDS, strict=True)]
+    for own, role in enumerate(roles):
+        if draft.texts.get(role) == DITTO:
+            alone = not counts[1 - own] and name.sex != sexes[1 - own]
+            wanted = name.sex == sexes[own] or name.company
+            counts[own] = int(
+                bool(alone and (name.sex or draft.texts.get(roles[1 - own]) != DITTO))
+                or (wanted and not placeholders)
+            )
+            if counts[own]:
+                draft.inferred[FIELDS[own]] = Reason.DITTO
+    return counts
+
+
+def _decoded(draft: Draft, roles: tuple[Role, Role], placeholders: bool) -> list[int | None]:
+    """Both counts together with the name, where a reader gave frames for all that is written."""
+    texts = [draft.texts.get(role, "") for role in roles]
+    written = [role for text, role in zip(texts, roles, strict=True) if text]
+    if not (written and draft.sheet.scanned) or not all(
+        draft.frames.get(role) or role in draft.typed for role in written
+    ):
+        return []
+    if (
+        len(draft.sheet.columns(roles)) == 1
+        and texts[0] + texts[1] != "11"
+        and (both := _both(draft, written[0]))
+    ):
+        return list(both)
+    males, females = (_likelihoods(draft, role, placeholders) for role in roles)
+    if not (males and females):
+        return []
+    best = max(
+        product(males, females),
+        key=lambda pair: males[pair[0]] * females[pair[1]] * _usual(draft.name, *pair),
+    )
+    for count, text, field in zip(best, texts, FIELDS, strict=True):
+        if count != (0 if text == DITTO else _tally(text)):
+            draft.inferred[field] = Reason.DECODED
+    return list(best)
+
+
+def _both(draft: Draft, role: Role) -> tuple[int | None, ...]:
+    """Males and females in one cell. A typed 16 is sixteen."""
+    text = draft.texts.get(role, "")
+    both = None if role in draft.typed and integer(text) else _BOTH.fullmatch(text)
+    return tuple(map(misread_integer, both.groups())) if both else ()
+
+
+def _likelihoods(draft: Draft, role: Role, placeholders: bool) -> dict[int, float]:
+    """Empty where what is written can be no count."""
+    text = draft.texts.get(role, "")
+    ditto = {0: 1.0, 1: 0.1} if placeholders else {0: 0.3, 1: 1.0}
+    if role in draft.typed:
+        typed = _tally(text)
+        return ditto if text == DITTO else {} if typed is None or typed > LARGEST_TYPED else {typed: 1.0}
+    if not text:
+        return {0: 1.0, 1: MISSED_STROKE}
+    likelihoods = dict.fromkeys((0, 1), ANY_MARK)
+    read = values(draft.frames[role], lambda reading: _A_DITTO if is_ditto(reading) else _tally(reading))
+    for count, chance in read.items():
+        if count == _A_DITTO:
+            meant = ditto
+        else:
+            meant = {count: 1.0} if count <= LARGEST else {}
+            if 10 < count < 100 and "1" in str(count):  # the rule beside the figure
+                meant[int(str(count).replace("1", "", 1))] = RULE_AS_ONE
+        for number, share in meant.items():
+            likelihoods[number] = likelihoods.get(number, 0) + chance * share
+    if len(text) <= 2 and not text.isdigit():
+        unread = max(1 - sum(read.values()), 0)
+        likelihoods |= {0: likelihoods[0] + 0.2 * unread, 1: likelihoods[1] + 0.5 * unread}
+    return likelihoods if sum(likelihoods.values()) > LEAST_LEGIBLE else {}
+
+
+def _usual(name: Name, males: int, females: int) -> float:
+    man, woman, family = WITH_COMPANY if name.company else ALONE[name.sex]
+    if males + females > 1:
+        return (family * IN_FAMILY[min(males, LARGEST)] * IN_FAMILY[min(females, LARGEST)]) ** NAME_WEIGHT
+    return (man if males else woman if females else NOBODY) ** NAME_WEIGHT
+
+
+def _count(draft: Draft, placeholders: bool) -> None:
+    name, roles = draft.name, count_roles(draft)
+    sexes = (MALE, FEMALE)
+    if Role.PERSONS in draft.sheet.roles:
+        persons = _read(draft, Role.PERSONS, "persons")
+        if draft.sheet.scanned and (both := _both(draft, Role.PERSONS)):
+            draft.males, draft.females = both
+            persons = (draft.males or 0) + (draft.females or 0)
+            draft.doubtful.pop("persons", None)
+        elif persons == 1 and name.sex:
+            draft.males, draft.females = (int(name.sex == sex) for sex in sexes)
+            draft.inferred |= dict.fromkeys(FIELDS, Reason.NAME)
+    else:
+        counts = _decoded(draft, roles, placeholders) or _written(draft, roles, placeholders)
+        persons = sum(filter(None, counts))
+        if persons:
+            draft.males, draft.females = (
+                count if count or role in draft.sheet.roles or (persons == 1 and not name.company) else None
+                for role, count in zip(roles, counts, strict=True)
+            )
+        elif (
+            draft.sheet.scanned
+            and name.sex
+            and draft.sheet.columns(roles)
+            and not name.company
+            and roles[sexes.index(name.sex)] not in draft.typed
+        ):
+            # A lone thin stroke is easily missed.
+            draft.males, draft.females = (int(name.sex == sex) for sex in sexes)
+            draft.inferred |= dict.fromkeys(FIELDS, Reason.NAME)
+        if persons == 1 and name.sex and counts[sexes.index(name.sex)] == 0:
+            draft.doubtful["sex"] = Reason.SEX_DISAGREES
+    draft.persons = persons or 1
+    if not persons:
+        draft.inferred["persons"] = Reason.NO_COUNT

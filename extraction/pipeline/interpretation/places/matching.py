@@ -1,0 +1,152 @@
+"""Scores place cells against every spelling in the gazetteer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from extraction.pipeline.interpretation.decoding.confusion_matrix import USUAL, Slips
+from extraction.pipeline.interpretation.decoding.confusion_network import slots_of
+from extraction.pipeline.interpretation.decoding.speller import LONGEST, STOPS, Writing
+from extraction.pipeline.interpretation.places.phrases import parse_phrase
+from extraction.pipeline.interpretation.places.spellings import CONTRACTED, spellings_of
+from records.domain.cells import Line
+from records.domain.gazetteer import Gazetteer
+
+TEXT_MARGIN = 14  # points of likeness, out of 100, below the best spelling
+FRAMES_SHORTLIST = 200  # spellings: frames can favour one that the plain reading is far from
+PRIOR_POINTS, MOST_POINTS = 4.0, 30  # points of likeness for each unit of log prior
+LEAST_MERIT = 68
+SURELY_ITSELF = 5  # letters: an exact spelling this long is no misreading of another
+FAR_FETCHED = 7.0  # unless its log prior is this far below the likeliest place's
+LEAST_ERROR_RATE = 0.04
+TYPED_ERROR_RATE = 0.04  # nothing is misread, but clerks spelled as they liked
+TYPED_EXACTLY = 15.0  # log odds
+TYPED_LIKENESS = 80  # out of 100, at the least
+_SAME_SOUND = str.maketrans("bdgfjy", "ptkvii")
+ERRORS_UNSEEN = 1.6  # the nearest spelling is nearer than the true one
+OTHER_PROVINCE = 4.0
+UNMARKED = 2.0  # the cost of a contraction without its colon
+_BATCH = 512
+
+Written = tuple[str, tuple[Line, ...]]  # a cell's text, with its lines where they have frames or were typed
+
+
+def has_frames(cell: Written) -> bool:
+    return any(line.frames for line in cell[1])
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    """Parallel arrays, with a row for each spelling that a cell may be."""
+
+    cell: np.ndarray
+    spelling: np.ndarray
+    place: np.ndarray
+    odds: np.ndarray  # against a word that is in no gazetteer
+
+
+def _may_spell(typed: Writing, word: str, likeness: int) -> bool:
+    """Whether a clerk could have written this for the word. Laukola is a village, and no Kaukola."""
+    same_start = typed.plain[:1].translate(_SAME_SOUND) == word[:1].translate(_SAME_SOUND)
+    return same_start and (likeness >= TYPED_LIKENESS or word.startswith(typed.plain))
+
+
+class Matcher:
+    def __init__(self, gazetteer: Gazetteer, cells: Sequence[Written], slips: Slips = USUAL) -> None:
+        self.slips = slips
+        self.gazetteer, self.spellings = gazetteer, spellings_of(gazetteer)
+        self.phrases = [parse_phrase(text) for text, _ in cells]
+        # Each way of taking a name out of each cell.
+        self.writings: list[Writing] = []
+        owners, costs = [], []
+        # A confirmed reading that is no known spelling is linked as it was before, by its frames.
+        typed = [
+            bool(cell[1])
+            and all(line.typed for line in cell[1])
+            and (
+                not has_frames(cell)
+                or any(name in self.spellings.rows for name, cost in phrase.names if not cost)
+            )
+            for cell, phrase in zip(cells, self.phrases, strict=True)
+        ]
+        for index, ((text, lines), phrase) in enumerate(zip(cells, self.phrases, strict=True)):
+            for position, (name, cost) in enumerate(phrase.names):
+                framed = position == 0 and has_frames((text, lines)) and not typed[index]
+                self.writings.append(
+                    Writing.of_slots(slots_of(lines))
+                    if framed
+                    else Writing(name[:LONGEST], None, text.endswith(STOPS))
+                )
+                owners.append(index)
+                costs.append(cost)
+        self.owner, self.cost = np.array(owners, int), np.array(costs, np.float32)
+        self.typed = np.array(typed, bool)[self.owner]  # of each writing
+
+    def match(self, prior: np.ndarray, error_rate: float, estimate: bool = False) -> Matches:
+        """`prior`, of each place, only chooses which are worth aligning.
+
+        With `estimate` the error rate is judged from the cells, and the one given is the most that it can be.
+        """
+        spellings = self.spellings
+        name, spelling, likeness = self._shortlist(prior)
+        cell, place = self.owner[name], spellings.place[spelling]
+        if estimate:
+            best = np.zeros(len(self.phrases))
+            np.maximum.at(best, cell, likeness)
+            errors = np.append(1 - best[best > 0] / 100, 0.1).mean()
+            error_rate = min(max(ERRORS_UNSEEN * errors, LEAST_ERROR_RATE), error_rate)
+        odds = spellings.speller.odds(self.writings, name, spelling, error_rate, self.slips)
+        if (typed := self.typed[name]).any():
+            odds[typed] = spellings.speller.odds(
+                self.writings, name[typed], spelling[typed], TYPED_ERROR_RATE, USUAL
+            )
+            # A typed name that the gazetteer has is that place, however short, far or unusual in this book.
+            exact = (
+                typed & (likeness == 100) & (self.cost[name] == 0) & (spellings.cost[spelling] < CONTRACTED)
+            )
+            odds[exact] += TYPED_EXACTLY
+            for row in np.flatnonzero(typed):
+                if not _may_spell(
+                    self.writings[name[row]], spellings.speller.words[spelling[row]], likeness[row]
+                ):
+                    odds[row] = -np.inf
+        odds -= spellings.cost[spelling] + self.cost[name] + np.log(2) * spellings.bare[spelling]
+        shortened = np.array([phrase.shortened for phrase in self.phrases], bool)
+        odds -= UNMARKED * ((spellings.cost[spelling] == CONTRACTED) & ~shortened[cell])
+        for index, phrase in enumerate(self.phrases):
+            for row in np.flatnonzero(cell == index) if phrase.province else ():
+                if not self.gazetteer[spellings.ids[place[row]]].region.startswith(phrase.province):
+                    odds[row] -= OTHER_PROVINCE
+        return Matches(cell, spelling, place, np.exp(np.minimum(odds, 60), dtype=np.float64))
+
+    def _shortlist(self, prior: np.ndarray) -> np.ndarray:
+        """Three rows: names, spellings, and their plain likeness."""
+        spellings = self.spellings
+        handicap = np.log(prior.max() / prior[spellings.place]) + spellings.cost
+        points = MOST_POINTS - np.minimum(PRIOR_POINTS * handicap, MOST_POINTS).astype(np.uint8)
+        exact, unsure = [], []
+        for index, writing in enumerate(self.writings):
+            if (self.typed[index] and writing.plain in spellings.rows) or (
+                writing.chances is None
+                and len(writing.plain) >= SURELY_ITSELF
+                and any(handicap[row] < FAR_FETCHED for row in spellings.rows.get(writing.plain, ()))
+            ):
+                exact += [(index, row, 100) for row in spellings.rows[writing.plain]]
+            else:
+                unsure.append(index)
+        found = [np.array(exact, int).reshape(-1, 3)]
+        for start in range(0, len(unsure), _BATCH):
+            batch = np.array(unsure[start : start + _BATCH])
+            writings = [self.writings[index] for index in batch]
+            plain = [writing.plain for writing in writings]
+            likeness = process.cdist(plain, spellings.speller.words, scorer=fuzz.ratio, dtype=np.uint8)
+            merit = likeness + points
+            least = np.maximum(merit.max(axis=1) - TEXT_MARGIN, LEAST_MERIT).astype(np.uint8)
+            if framed := [row for row, writing in enumerate(writings) if writing.chances is not None]:
+                last = -min(FRAMES_SHORTLIST, merit.shape[1])
+                least[framed] = np.maximum(np.partition(merit[framed], last, axis=1)[:, last], 1)
+            rows, columns = np.divmod(np.flatnonzero(merit >= least[:, None]), merit.shape[1])
+            found.append(np.stack([batch[rows], columns, likeness[rows, columns]], axis=1))
+        return np.concatenate(found).T

@@ -1,0 +1,69 @@
+"""Takes a place cell apart: the name itself, and the words around it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from extraction.pipeline.interpretation.places.spellings import FROM, TO
+from extraction.pipeline.interpretation.words.lexicon import wording
+from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, fold, words
+
+QUALIFIERS = wording("town", "rural", "congregation", "here")
+MOST_WORDS = 6
+UNEXPLAINED_WORD = 2.5  # the cost of leaving a word of the cell out
+_PREPOSITIONS = {"fran": FROM, "ifran": FROM, "fr": FROM, "till": TO}
+_PROVINCES = {
+    "o": "Oulun",
+    "t": "Turun",
+    "u": "Uudenmaan",
+    "h": "Hämeen",
+    "v": "Viipurin",
+    "vp": "Viipurin",
+    "vib": "Viipurin",
+}
+_SHORTENED = re.compile(r"\W*\w{1,2}\W")
+_PROVINCE = re.compile(r"[ ,(]+(o|t|u|h|[vw]|[vw]p|[vw]ib)[.: ]*l(?:ään\w*|än)?[.)]*$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    whole: str  # folded
+    names: tuple[
+        tuple[str, float], ...
+    ]  # folded readings of the name, each with its cost; the whole cell first
+    qualifier: str = ""  # town, rural or here
+    province: str = ""  # how its region's name begins
+    motion: int = 0
+    shortened: bool = False  # it has the colon or the full stop of H:fors or J.kylä
+
+
+@lru_cache(CACHED_TEXTS)
+def parse_phrase(text: str) -> Phrase:
+    province = _PROVINCE.search(text)
+    core: list[str] = []
+    qualifier, motion = "", 0
+    for index, word in enumerate(
+        map(fold, words(text[: province.start()] if province else text)[:MOST_WORDS])
+    ):
+        kind = QUALIFIERS.near(word) if index else QUALIFIERS.exact.get(word)
+        if index and word in ("k", "m"):
+            kind = "town" if word == "k" else "rural"
+        if kind is None:
+            core.append(word)
+        elif kind != "congregation":
+            qualifier = kind
+        motion = _PREPOSITIONS.get(word, motion)
+    names = {fold(text): 0.0, "".join(core): 0.0} if core else {}
+    if len(core) > 1:
+        for word in core:
+            if len(word) > 3:
+                others = sum(min(1.0, len(other) / 4) for other in set(core) - {word})
+                names.setdefault(word, UNEXPLAINED_WORD * others)
+    return Phrase(
+        fold(text),
+        tuple((name, cost) for name, cost in names.items() if name),
+        qualifier,
+        _PROVINCES[fold(province[1])] if province else "",
+        motion,
+        bool(_SHORTENED.match(text)),
+    )

@@ -1,0 +1,1 @@
+"""Assembles a book's tables into sheets, and reads their titles and totals."""

@@ -1,0 +1,157 @@
+"""What the writing above and between the rows says: a year, a month, a direction, the parish."""
+
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from extraction.pipeline.interpretation.dates.parsing import FIRST_YEAR, LAST_YEAR
+from extraction.pipeline.interpretation.decoding.confusion_network import cut_line, values
+from extraction.pipeline.interpretation.places.spellings import spellings_of
+from extraction.pipeline.interpretation.words.lexicon import WORDS, month_of
+from extraction.pipeline.interpretation.words.phrases import Phrases
+from extraction.pipeline.interpretation.words.text import fold, words
+from records.domain.cells import Line
+from records.domain.directions import Direction
+from records.domain.gazetteer import Gazetteer
+
+DIRECTIONS = Phrases({Direction(way): listed for way, listed in WORDS["directions"].items()})
+LEAST_STRENGTH, LEAST_ON_SCAN, LEAST_LEAD = 4.5, 8.0, 1.9
+ONE_DIGIT_OFF = 0.008  # how likely a year is, beside the one that was read
+# Nearly all books were kept in Swedish until the first of these years, and Finnish was usual by the second.
+FINNISH_RARE, FINNISH_USUAL, EARLY_FINNISH_TITLE = 1840, 1880, 0.02
+NO_YEAR = 0.05  # how likely any year is, beside a reading that has none
+LEAST_TYPED = 0.2  # typed figures that are less like a year are something else, such as a page's number
+OVERWRITTEN_UNTIL = 35  # old forms were still in use in the 1930s
+_FIGURES = re.compile(r"[0-9](?:[ .,_/]{0,3}[0-9])*")
+_YEAR_WORD = re.compile(r"(?:\b[åa]r|[vw]uon+a|\b[vw]\.|anno)\W*$", re.IGNORECASE)
+_FINNISH_YEAR = re.compile(r"[vw]uon+a", re.IGNORECASE)
+_LIKE_DIGITS = re.compile(r"(?<=[0-9])[oOlIgqb](?=[0-9]|\W*$)|(?<![^\W\d])[lI/](?=[789][0-9]{2})")
+_AS_DIGITS = str.maketrans("oOlI/gqb", "00111996")
+_SPAN = re.compile(r"1[789][0-9]{2} ?[-–] ?1[789][0-9]{2}")
+
+
+def direction_named(texts: Iterable[str], scanned: bool = False) -> Direction | None:
+    """Inflyttade and utflyttade differ by two letters, so the better match must lead clearly.
+
+    In a scan's plain reading, a loose match goes the wrong way too often.
+    """
+    strength = {Direction.IN: 0.0, Direction.OUT: 0.0}
+    for text in texts:
+        found = DIRECTIONS.find(text)
+        least = LEAST_ON_SCAN if scanned and not DIRECTIONS.is_in(text) else LEAST_STRENGTH
+        if found and found[best := max(found, key=found.__getitem__)] >= least:
+            strength[best] += 2 * found[best] - sum(found.values())
+    lead = strength[Direction.IN] - strength[Direction.OUT]
+    if abs(lead) < max(LEAST_LEAD, min(strength.values())):
+        return None
+    return Direction.IN if lead > 0 else Direction.OUT
+
+
+def month_titled(text: str) -> int | None:
+    found = [fold(word) for word in words(text)]
+    months = set(map(month_of, found)) - {None}
+    return months.pop() if len(months) == 1 and len(found) <= 3 else None
+
+
+def years_titled(line: Line) -> dict[int, float]:
+    """The years that a title may give, each with a likelihood: 1 for one that is clearly written."""
+    years = years_read(line)
+    return _in_finnish(years) if years and _FINNISH_YEAR.search(line.text) else years
+
+
+def years_typed(titles: Sequence[Line]) -> dict[int, float]:
+    """The only years that these titles can head, where a person typed one. The last such title holds."""
+    for title in reversed(titles):
+        read = years_read(title) if title.typed else {}
+        if (best := max(read.values(), default=0)) >= LEAST_TYPED:
+            return {year: odds for year, odds in years_titled(title).items() if read[year] > best / 2}
+    return {}
+
+
+def span_end(text: str) -> int | None:
+    """The last year of a title such as `1925-1927`."""
+    return max((int(span[-4:]) for span in _SPAN.findall(text)), default=None)
+
+
+def years_read(line: Line) -> dict[int, float]:
+    """As `years_titled`, but by the figures alone."""
+    first_digit = next((index for index, char in enumerate(line.text) if char.isdigit()), None)
+    if first_digit is None:
+        return {}
+    years: dict[int, float] = {}
+    readings = {line.text: 1.0}
+    if line.frames:
+        start, tail = cut_line(line, max(first_digit - 1, 0))
+        readings = values([tail], lambda text: f"{start.text} {text}")
+    total = sum(readings.values()) or 1.0
+    for text, probability in readings.items():
+        for year, likelihood in _years_in(text).items():
+            years[year] = years.get(year, 0.0) + likelihood * probability / total
+    # A printed `18` is often left unfilled, and then its unlikely readings say nothing.
+    silent = sum(probability for text, probability in readings.items() if not _years_in(text)) / total
+    return {year: likelihood for year, likelihood in years.items() if likelihood > NO_YEAR * silent}
+
+
+@lru_cache(4096)
+def _years_in(text: str) -> dict[int, float]:
+    years: dict[int, float] = {}
+    text = _LIKE_DIGITS.sub(lambda match: match[0].translate(_AS_DIGITS), _SPAN.sub(" ", text))
+    for match in _FIGURES.finditer(text):
+        word = _YEAR_WORD.search(text, 0, match.start())
+        announced, finnish = bool(word), bool(word and _FINNISH_YEAR.match(word[0]))
+        groups = re.findall(r"[0-9]+", match[0])
+        whole = [group for group in groups if len(group) == 4]
+        for digits in whole or ["".join(groups)]:
+            for year, likelihood in _readings(digits, announced, finnish):
+                if FIRST_YEAR <= year <= LAST_YEAR:
+                    years[year] = max(years.get(year, 0.0), likelihood)
+    return years
+
+
+def _in_finnish(years: dict[int, float]) -> dict[int, float]:
+    """The language favours the later years, but makes what is plainly written no less believable."""
+    best = max(years.values())
+    plain = min(year for year, likelihood in years.items() if likelihood >= best / 2)
+    return {
+        year: likelihood * _finnish_share(year) / _finnish_share(plain) for year, likelihood in years.items()
+    }
+
+
+def _finnish_share(year: int) -> float:
+    earliness = min(max((FINNISH_USUAL - year) / (FINNISH_USUAL - FINNISH_RARE), 0), 1)
+    return float(EARLY_FINNISH_TITLE**earliness)
+
+
+def _readings(digits: str, announced: bool, finnish: bool) -> list[tuple[int, float]]:
+    """Forms of the 1890s have 18 printed on them, and clerks wrote 19 over it or after it."""
+    last = int(digits[-2:])
+    if len(digits) == 4:
+        valid = FIRST_YEAR <= int(digits) <= LAST_YEAR
+        off = [int(f"{digits[:at]}{digit}{digits[at + 1 :]}") for at in range(4) for digit in range(10)]
+        readings = [(year, ONE_DIGIT_OFF if valid else 0.05) for year in off]
+        if digits[:2] != "18" or last >= OVERWRITTEN_UNTIL:
+            return [*readings, (int(digits), 1.0)]
+        return [*readings, (1900 + last, 1.0 if finnish else 0.1 if announced else 0.03), (int(digits), 1.0)]
+    if len(digits) in (5, 6) and digits[0] == "1":
+        # Any one digit may be a stray stroke, or the printed 8 under a 9.
+        shorter = [(int(digits[:at] + digits[at + 1 :]), 0.02) for at in range(len(digits))]
+        later = 0.5 if "9" in digits[1:-2] or finnish else 0.05
+        return [*shorter, (1900 + last, later), (1800 + last, 0.1), (int(digits[:4]), 0.1)]
+    if len(digits) == 3 and digits[0] in "89":
+        return [(1000 + int(digits), 0.4 if announced else 0.02)]
+    if announced and len(digits) in (2, 3) and digits not in ("18", "19"):
+        return [(1800 + last, 0.2), (1900 + last, 0.2)]
+    return []
+
+
+def parish_titled(text: str, gazetteer: Gazetteer) -> str | None:
+    """`Pielaveden seurakuntaan muuttaneet`, or `inflyttade i Kimito församling`."""
+    spellings = spellings_of(gazetteer)
+    found = [fold(word) for word in words(text)]
+    for name, following in itertools.pairwise(found):
+        if following.startswith(("seurak", "forsaml")) and len(name) > 3:
+            places = {int(spellings.place[row]) for row in spellings.rows.get(name, ())}
+            if len(places) == 1:
+                return spellings.ids[places.pop()]
+    return None

@@ -1,0 +1,1 @@
+"""The clerks' vocabulary, and plain tests on a cell's text."""

@@ -1,0 +1,107 @@
+"""The edges of a table's columns, from its marks."""
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from scipy.signal import find_peaks
+
+from extraction.pipeline.layout.regions import Strip
+from extraction.pipeline.layout.segmentation import PRESENT, Marks
+
+NARROWEST = 0.014  # of the page's width
+LEAST_EDGE = 0.3  # mean belief down the written part of a table
+FAINT, FAINTEST = 0.8, 0.5  # of the belief in the table's plainer edges
+LEAST_LINES = 2  # on either side of a faint edge
+FEWEST_RULES = 2
+CROSSING, LANE_DEPTH = 0.3, 0.15  # of a table's lines: the most across a lane, and the least more beside it
+AGREEING = 0.6  # of the edges seen, that a template must have
+# In line pitches:
+DOUBLE_RULE = 0.8
+LEAST_WRITING = 0.6  # in a margin that is a column; less is specks
+
+
+def column_edges(
+    marks: Marks, header_top: int, top: int, bottom: int, strips: list[Strip], pitch: float
+) -> list[float]:
+    """For a table whose body is between `top` and `bottom`, and holds `strips`."""
+    used = (marks.writing[header_top:bottom] + marks.turned[header_top:bottom]) > PRESENT
+    line_starts = (used[1:] > used[:-1]).sum(axis=0)
+
+    def writing(left: float, right: float) -> float:
+        inset = min(pitch / 2, (right - left) / 3)  # the neighbours' lines run over a little
+        return float(line_starts[round(left + inset) : round(right - inset) + 1].sum()) / pitch
+
+    # Hand-drawn rules often stop where the writing does.
+    written = max((round(strip.y) for strip in strips), default=bottom)
+    bottom = min(bottom, max(written, top + (bottom - top) // 4))
+    covered = np.flatnonzero(marks.body[top:bottom].mean(axis=0) > PRESENT)
+    if not covered.size:
+        return []
+    narrowest = NARROWEST * marks.body.shape[1]
+    left, right = float(covered[0]), float(covered[-1])
+    beliefs: dict[float, float] = {}
+    rules = _rules(marks.column_edge[top:bottom], narrowest)
+    if len(rules) < FEWEST_RULES and len(lanes := _lanes(strips, marks.body.shape[1], pitch)) >= FEWEST_RULES:
+        rules = [(x, 1.0) for x in lanes]
+    for x, belief in rules:
+        if left - 2 * narrowest < x < right + 2 * narrowest:
+            before = max(beliefs, default=-np.inf)
+            if x - before < DOUBLE_RULE * pitch and not writing(before, x):
+                x, belief = (before + x) / 2, max(beliefs.pop(before), belief)
+            beliefs[x] = belief
+    if not (edges := list(beliefs)):
+        return []
+    # The outermost columns may be bounded by nothing but the page.
+    if edges[0] - left > 1.5 * narrowest and writing(left, edges[0]) > LEAST_WRITING:
+        edges.insert(0, left)
+    if right - edges[-1] > 1.5 * narrowest and writing(edges[-1], right) > LEAST_WRITING:
+        edges.append(right)
+    return _heeded(edges, beliefs, strips, pitch)
+
+
+def _heeded(
+    edges: list[float], beliefs: dict[float, float], strips: list[Strip], pitch: float
+) -> list[float]:
+    """Without the rules that show through from the leaf's other side, to which the writing pays no heed."""
+    kept, usual = list(edges), float(np.quantile(list(beliefs.values()), 0.75))
+    for x in sorted(edges[1:-1], key=beliefs.__getitem__):
+        at = kept.index(x)
+        sides = pairwise(kept[at - 1 : at + 2])
+        unused = min(sum(start < strip.x < end for strip in strips) for start, end in sides) < LEAST_LINES
+        if beliefs[x] < usual * (FAINT if unused else FAINTEST * _is_overwritten(x, strips, pitch)):
+            kept.remove(x)
+    return kept
+
+
+def _is_overwritten(x: float, strips: list[Strip], pitch: float) -> bool:
+    reach = [min(x - strip.left, strip.right - x) / pitch for strip in strips]
+    return sum(past > 0.3 for past in reach) > 0.6 * max(sum(past > -1 for past in reach), 3)
+
+
+def _rules(belief: np.ndarray, apart: float) -> list[tuple[float, float]]:
+    """Where each is, and the belief in it."""
+    # A rule drawn by hand leans a little, so it is believed a pixel to either side too.
+    profile = (cv2.dilate(belief, np.ones((1, 3), np.uint8)).mean(axis=0) * 3 + belief.mean(axis=0)) / 4
+    peaks, _ = find_peaks(np.pad(profile, 1), height=LEAST_EDGE, distance=max(apart, 1), prominence=0.15)
+    return [(float(x), float(profile[x])) for x in peaks - 1]
+
+
+def _lanes(strips: list[Strip], width: int, pitch: float) -> list[float]:
+    """The gaps that nearly all lines leave, which in an unruled table are its only edges."""
+    lines = np.zeros(width)
+    for strip in strips:
+        lines[max(round(strip.left), 0) : max(round(strip.right) + 1, 0)] += 1
+    most = float(lines.max())
+    depth = max(LANE_DEPTH * most, 2 * LEAST_LINES)
+    lanes, _ = find_peaks(-lines, height=-CROSSING * most, prominence=depth, distance=max(pitch / 2, 1))
+    return [float(x) for x in lanes]
+
+
+def snapped(known: list[float], seen: list[float], page_width: int) -> list[float]:
+    """A template says which edges there are; the page itself says best where."""
+    reach = NARROWEST * page_width
+    if sum(min(abs(x - other) for other in known) < reach for x in seen) < AGREEING * len(seen):
+        return seen  # the print matched, but the rules are another form's
+    nearest = [min(seen, key=lambda other: abs(other - x), default=x) for x in known]
+    return sorted({other if abs(other - x) < reach else x for x, other in zip(known, nearest, strict=True)})

@@ -1,0 +1,148 @@
+"""Which lines of a table's columns belong to one row."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from extraction.pipeline.layout.regions import Strip
+
+# In line pitches:
+REACH = 0.62  # from where a line was expected to where it may be
+OFFSETS = np.linspace(-0.7, 0.7, 29)  # at which a column may sit
+ASTRAY = 0.45
+LEVEL = 1.0  # so many lines' worth of belief that a column sits level
+SQUEEZED = 0.7  # a line this close to a row's own is written into the same cell
+NARROW = 2.2  # a column for a number or a count, which one entry fills once
+BLANK = 1.6  # a wider gap between two rows is nobody's
+# Belief in an edge:
+RULED, PLAINLY_RULED = 0.5, 0.8
+UNPARTED = 0.12  # below it two lines are one row's
+UNPARTED_AMONG_RULES = 0.3
+
+
+@dataclass
+class Row:
+    cells: dict[int, list[Strip]] = field(default_factory=dict)  # by column
+
+    @property
+    def strips(self) -> list[Strip]:
+        return [strip for strips in self.cells.values() for strip in strips]
+
+    @property
+    def y(self) -> float:
+        strips = self.strips
+        return float(np.average([s.y for s in strips], weights=[s.length**0.5 for s in strips]))
+
+    def y_at(self, x: float) -> float:
+        """Nearby cells say the most, since an unruled line drifts across the page."""
+        strips = [strips[0] for strips in self.cells.values()]
+        weights = [strip.length**0.5 / (20 + max(strip.left - x, x - strip.right, 0)) for strip in strips]
+        return sum(strip.y_at(x) * weight for strip, weight in zip(strips, weights, strict=True)) / sum(
+            weights
+        )
+
+
+def line_up(columns: list[list[Strip]], row_edge: np.ndarray, pitch: float) -> list[Row]:
+    """One row for each line of writing, followed outwards from the fullest column."""
+    fullest = max(range(len(columns)), key=lambda column: sum(strip.length for strip in columns[column]))
+    rows: list[Row] = []
+    for column in sorted(range(len(columns)), key=lambda column: abs(column - fullest)):
+        if columns[column]:
+            rows += _place(columns[column], column, rows, row_edge, pitch)
+    return sorted(rows, key=lambda row: row.y)
+
+
+def _place(
+    strips: list[Strip], column: int, rows: list[Row], row_edge: np.ndarray, pitch: float
+) -> list[Row]:
+    """Add a column's lines to the rows, and return new rows for those that fit none."""
+    if not rows:
+        return [Row({column: [strip]}) for strip in strips]
+    x = float(np.median([strip.x for strip in strips]))
+    expected = np.array([row.y_at(x) for row in rows])
+    found = np.array([strip.y for strip in strips])
+    off = (found[:, None] - expected) / pitch
+    off -= _column_offset(off)
+    cost = np.abs(off)
+    for i, j in np.argwhere(cost < SQUEEZED).tolist():
+        cost[i, j] *= 1 + 0.5 * _edge_between(row_edge, strips[i].x, found[i], expected[j])
+    matched = dict(zip(*linear_sum_assignment(np.minimum(cost, REACH) ** 2), strict=True))
+    new = []
+    for i in sorted(range(len(strips)), key=lambda i: cost[i].min()):
+        if i in matched and cost[i, matched[i]] < REACH:
+            rows[matched[i]].cells.setdefault(column, []).insert(0, strips[i])
+        elif cost[i].min() < SQUEEZED:
+            rows[cost[i].argmin()].cells.setdefault(column, []).append(strips[i])
+        else:
+            new.append(Row({column: [strips[i]]}))
+    return new
+
+
+def _column_offset(off: np.ndarray) -> float:
+    """How far a whole column sits below the others, given each of its lines' distance from each row.
+
+    Halfway between two rows, the nearest is a toss-up: the table's ends and its uneven steps decide.
+    """
+    misfits = np.minimum(np.abs(off[None] - OFFSETS[:, None, None]).min(axis=2), ASTRAY) ** 2
+    return float(OFFSETS[(misfits.sum(axis=1) + LEVEL * OFFSETS**2).argmin()])
+
+
+def _edge_between(row_edge: np.ndarray, x: float, y1: float, y2: float) -> float:
+    top, bottom = sorted((round(y1), round(y2)))
+    return float(
+        row_edge[max(top + 1, 0) : bottom, min(max(round(x), 0), row_edge.shape[1] - 1)].max(initial=0)
+    )
+
+
+def join_lines(rows: list[Row], edges: list[float], row_edge: np.ndarray, pitch: float) -> list[Row]:
+    """Make one row of the lines that plainly lie between the same two row edges.
+
+    In doubt they stay apart: interpreting can join two rows, but cannot part two entries.
+    """
+    parted = [_parting(above.y, below.y, edges, row_edge)[1] for above, below in pairwise(rows)]
+    if sum(belief > RULED for belief in parted) < 2:
+        return rows
+    narrow = {column for column, (left, right) in enumerate(pairwise(edges)) if right - left < NARROW * pitch}
+    unparted = UNPARTED_AMONG_RULES if sum(belief > PLAINLY_RULED for belief in parted) > 2 else UNPARTED
+    joined = rows[:1]
+    for row, belief in zip(rows[1:], parted, strict=True):
+        if belief < unparted and not narrow & row.cells.keys() & joined[-1].cells.keys():
+            for column, strips in row.cells.items():
+                joined[-1].cells.setdefault(column, []).extend(strips)
+        else:
+            joined.append(row)
+    return joined
+
+
+def _parting(top: float, bottom: float, edges: list[float], row_edge: np.ndarray) -> tuple[float, float]:
+    """The likeliest height of an edge between two heights, and the belief in it."""
+    first = max(round(top), 0)
+    between = row_edge[first : max(round(bottom), 0) + 1, max(round(edges[0]), 0) : round(edges[-1])]
+    if not between.size:
+        return (top + bottom) / 2, 0.0
+    return first + float(between.mean(axis=1).argmax()), float(between.max(axis=0).mean())
+
+
+def row_limits(
+    rows: list[Row], edges: list[float], row_edge: np.ndarray, pitch: float, top: float, bottom: float
+) -> list[tuple[float, float]]:
+    """The top and bottom of each row: at its edges where they show, or else close round its writing."""
+    spans = [(min(strip.y for strip in row.strips), max(strip.y for strip in row.strips)) for row in rows]
+    gaps = zip(
+        [top - pitch / 2, *(last for _, last in spans)], [*(first for first, _ in spans), bottom], strict=True
+    )
+    limits = []
+    for above, below in gaps:
+        if below - above <= BLANK * pitch:
+            y, belief = _parting(above, below, edges, row_edge)
+            limits.append((y if belief > RULED else (above + below) / 2,) * 2)
+        else:
+            end, ends = _parting(above, below, edges, row_edge)
+            start, starts = _parting(below - BLANK * pitch, below, edges, row_edge)
+            near, nears = _parting(above, above + BLANK * pitch, edges, row_edge)
+            start = start if starts > RULED else below - 0.6 * pitch
+            end = near if nears > RULED else end if ends > RULED else above + 0.6 * pitch
+            limits.append((min(end, start), start))
+    return [(upper[1], max(lower[0], upper[1] + 1)) for upper, lower in pairwise(limits)]

@@ -1,0 +1,1 @@
+"""Cuts text lines out of a page, at the size that the reader reads best."""

@@ -1,0 +1,132 @@
+"""Cuts a column's short lines, some of which may be dates with the day over the month.
+
+Such a date is taller than a line, and is often found as only its upper or lower half, or as both apart.
+The reader is shown it unstacked and in a few taller views, and the surest reading as a date is kept.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from extraction.pipeline.layout.regions import Strip
+from extraction.pipeline.layout.segmentation import runs
+from extraction.pipeline.recognition.crops.cutting import DARK, Crop, cut
+from extraction.pipeline.recognition.crops.stacked_dates import unstacked
+from extraction.pipeline.recognition.readers import Reader
+
+DATE = re.compile(r"([1-9]|[12][0-9]|3[01])/([1-9]|1[012])\.?")
+HALVES = 0.72  # line pitches: two lines nearer than this are no two entries
+# In the heights of a line's crop:
+TALLEST = 1.9
+GAP = 0.16  # between a figure and the bar
+LOWEST_INK = 0.52  # of a stack; one figure is lower
+BESIDE = 0.16
+CLEARANCE = 0.15  # from the middle of the next entry's line
+VIEWS = ((-0.2, 1.15), (0.2, 1.15))  # how far down, and how tall
+TRIAL, LEAST_DATES = 5, 2  # a few of a column's marks show whether it has such dates
+AS_STACKED = 0.4  # of its confidence: a reader is less often right than it thinks of a stack
+LEAST_CONFIDENCE, SURE = 0.2, 0.5
+LEAST_SHARE = 0.2  # of a column's marks must surely be dates: now and then one figure parts into two
+
+
+class _View(NamedTuple):
+    trust: float
+    crop: Crop
+
+
+class _Date(NamedTuple):
+    trust: float
+    confidence: float
+    crop: Crop
+
+
+@dataclass(frozen=True, slots=True)
+class Stacks:
+    ink: np.ndarray
+    zoom: float
+    height: float  # of a line's crop
+    pitch: float
+    words: list[Strip]  # the table's longer lines
+    reader: Reader
+
+    def cut(self, short: list[Strip], column: list[Strip]) -> dict[Strip, Crop]:
+        """Where two lines prove to be one date, the one further from a line of words is left blank."""
+        crops = {strip: cut(self.ink, self.zoom, strip, self.height) for strip in short}
+        suspects: list[tuple[list[Strip], list[_View]]] = []
+        for strip in sorted(short, key=self._from_words):
+            if any(strip in halves for halves, _ in suspects):
+                continue
+            halves = [other for other in short if abs(other.y - strip.y) < HALVES * self.pitch]
+            halves = [strip, *(other for other in halves if other is not strip)][:2]
+            if views := self._views(halves, [other.y for other in column if other not in halves]):
+                suspects.append((halves, views))
+        suspects.sort(key=lambda suspect: (-len(suspect[0]), -suspect[0][0].length))
+        dates = self._dates([views for _, views in suspects[:TRIAL]])
+        if _count_sure(dates) < LEAST_DATES:
+            return crops
+        dates += self._dates([views for _, views in suspects[TRIAL:]])
+        if _count_sure(dates) < LEAST_SHARE * len(short):
+            return crops
+        for ((strip, *other), _), date in zip(suspects, dates, strict=True):
+            if date:
+                crops[strip] = date.crop
+                crops |= {half: replace(date.crop, image=np.full((4, 4), 255, np.uint8)) for half in other}
+        return crops
+
+    def _from_words(self, strip: Strip) -> float:
+        return min((abs(word.y_at(strip.x) - strip.y) for word in self.words), default=0)
+
+    def _views(self, halves: list[Strip], others: list[float]) -> list[_View]:
+        """None where the ink is no taller than a figure."""
+        y = sum(half.y for half in halves) / len(halves)
+        whole = Strip(min(half.left for half in halves), max(half.right for half in halves), y)
+        # A day above a rule and the next entry's day below it would pass for a date.
+        reach = TALLEST * self.height / 2
+        highest = max([y - reach, *(other + CLEARANCE * self.height for other in others if other < y)])
+        lowest = min([y + reach, *(other - CLEARANCE * self.height for other in others if other > y)])
+        top, bottom = self._inked(whole, highest, lowest)
+        if bottom - top < LOWEST_INK * self.height:
+            return []
+        spans = [((top + bottom) / 2, max(1.1 * (bottom - top), self.height))]
+        spans += [(y + down * self.height, tall * self.height) for down, tall in VIEWS]
+        crops = [
+            cut(self.ink, self.zoom, replace(whole, y=middle), tall, above=0.5) for middle, tall in spans
+        ]
+        views = [
+            _View(AS_STACKED, crop)
+            for crop, (middle, tall) in zip(crops, spans, strict=True)
+            if highest <= middle - 0.4 * tall and middle + 0.4 * tall <= lowest
+        ]
+        margin = BESIDE * self.height / (lowest - highest)
+        window = cut(self.ink, self.zoom, replace(whole, y=highest), lowest - highest, margin, above=0).image
+        lines = unstacked(window, (y - highest) * self.zoom, self.height * self.zoom)
+        return [*views, *(_View(1.0, replace(crops[0], image=line)) for line in lines)]
+
+    def _inked(self, strip: Strip, highest: float, lowest: float) -> tuple[float, float]:
+        """The top and bottom of the ink that the strip lies in."""
+        window = cut(self.ink, self.zoom, replace(strip, y=highest), lowest - highest, margin=0, above=0)
+        dark = window.image < (DARK + 255) // 2
+        inked = dark[:, dark.mean(axis=0) < 0.8].sum(axis=1) > 0  # without upright rules
+        for start, end in runs(inked, GAP * self.height * self.zoom):
+            top, bottom = highest + start / self.zoom, highest + end / self.zoom
+            if top < strip.y < bottom:
+                return top, bottom
+        return strip.y, strip.y
+
+    def _dates(self, suspects: list[list[_View]]) -> list[_Date | None]:
+        lines = iter(self.reader.read([view.crop.image for views in suspects for view in views]))
+        best = []
+        for views in suspects:
+            dates = [
+                _Date(view.trust, line.confidence, view.crop)
+                for view, line in zip(views, lines, strict=False)
+                if DATE.fullmatch(line.text) and line.confidence and line.confidence >= LEAST_CONFIDENCE
+            ]
+            best.append(max(dates, key=lambda date: date.trust * date.confidence, default=None))
+        return best
+
+
+def _count_sure(dates: list[_Date | None]) -> int:
+    return sum(date.confidence >= SURE for date in dates if date)

@@ -1,0 +1,76 @@
+"""What the CTC readers share: batches of one width, run side by side."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from extraction.pipeline.recognition.ctc_decoding import decode
+from extraction.pipeline.recognition.readers.protocol import hash_files
+from extraction.pipeline.recognition.readers.sessions import open_session, usable_cores
+from records.domain.cells import Line
+
+# A CPU is fastest while a batch stays in its cache; a GPU wants all it can get.
+CPU_BATCH_PIXELS = 48 * 2048
+CUDA_BATCH_PIXELS = 48 * 32768
+
+
+def scale_to_height(crop: np.ndarray, height: int, widest: int) -> np.ndarray:
+    """Keeps the aspect, but squeezes a line that would be wider than `widest`."""
+    if not crop.size:
+        return np.full((height, 1), 255, np.uint8)
+    width = min(max(round(crop.shape[1] * height / crop.shape[0]), 1), widest)
+    method = cv2.INTER_AREA if crop.shape[0] > height else cv2.INTER_CUBIC
+    return cv2.resize(crop, (width, height), interpolation=method)
+
+
+class CtcReader(ABC):
+    height: int
+    widest: int
+    classes: Sequence[str]
+
+    def __init__(self, name: str, model: Path, device: str, threads: int | None) -> None:
+        self.name = name
+        self.version = hash_files([model])
+        self.session = open_session(model, device)
+        self.threads = threads or usable_cores()
+        self.batch_pixels = CPU_BATCH_PIXELS if device == "cpu" else CUDA_BATCH_PIXELS
+
+    @abstractmethod
+    def padded_width(self, width: int) -> int:
+        """It depends on the line alone, so a line reads the same in any company."""
+
+    @abstractmethod
+    def probabilities(self, lines: Sequence[np.ndarray], width: int) -> np.ndarray:
+        """Lines x frames x classes, for scaled lines padded to `width`."""
+
+    def line(self, probabilities: np.ndarray) -> Line:
+        return decode(probabilities, self.classes)
+
+    def read(self, crops: Sequence[np.ndarray]) -> list[Line]:
+        scaled = [scale_to_height(crop, self.height, self.widest) for crop in crops]
+
+        def read_batch(batch: tuple[int, list[int]]) -> dict[int, Line]:
+            width, indexes = batch
+            outputs = self.probabilities([scaled[index] for index in indexes], width)
+            return {index: self.line(output) for index, output in zip(indexes, outputs, strict=True)}
+
+        lines: dict[int, Line] = {}
+        with ThreadPoolExecutor(self.threads) as pool:
+            for read in pool.map(read_batch, self._batches(scaled)):
+                lines |= read
+        return [lines.get(index, Line("", 1.0)) for index in range(len(crops))]
+
+    def _batches(self, scaled: Sequence[np.ndarray]) -> Iterator[tuple[int, list[int]]]:
+        by_width = defaultdict(list)
+        for index, line in enumerate(scaled):
+            if np.ptp(line):  # a net may see a figure in a sliver of bare paper
+                by_width[self.padded_width(line.shape[1])].append(index)
+        for width, indexes in sorted(by_width.items(), reverse=True):
+            size = max(1, self.batch_pixels // (width * self.height))
+            for start in range(0, len(indexes), size):
+                yield width, indexes[start : start + size]

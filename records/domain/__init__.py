@@ -1,0 +1,1 @@
+"""The archive's things as plain values, shared by the pipeline and the portal. No Django."""

@@ -1,0 +1,1 @@
+"""Links a departure to its arrival in the other parish's book."""

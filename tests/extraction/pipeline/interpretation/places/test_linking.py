@@ -1,0 +1,91 @@
+import pytest
+
+from extraction.pipeline.interpretation.places.linking import Linker
+from records.domain import gazetteer
+from records.domain.gazetteer import PlaceName
+from tests.support.tables import framed
+
+
+def link(text, home="pielavesi", year=1900, others=(), places=None):
+    cell = (text, ()) if isinstance(text, str) else (text.text, (text,))
+    return Linker(places or gazetteer.load(), home, year).link([cell, *((other, ()) for other in others)])[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "place_id"),
+    [
+        ("Wiitasaari", "viitasaari"),
+        ("Uleåborg", "oulu"),
+        ("Lapinlax", "lapinlahti"),
+        ("Pidisjärvi", "nivala"),
+        ("H:fors", "helsinki"),
+        ("Rlampi", "rautalampi"),
+        ("Suonenj.", "suonenjoki"),
+        ("Kiuruvedeltä", "kiuruvesi"),
+        ("Lapinlahteen", "lapinlahti"),
+        ("Turusta", "turku"),
+        ("Huittisiin", "huittinen"),
+        ("Uudestakaupungista", "uusikaupunki"),
+        ("Kartlula", "karttula"),
+        ("från Jorois församling", "joroinen"),
+        ("Kuopion maaseurak.", "kuopion-msrk"),
+        ("Ameriikkaan", "amerikka"),
+        ("Pietariin", "pietari"),
+        ("Pyhäjärvi W.l.", "pyhajarvi-vpl"),
+        ("täällä", "pielavesi"),
+    ],
+)
+def test_spellings(text, place_id):
+    assert link(text).place_id == place_id
+
+
+@pytest.mark.parametrize("text", ["Kirkonkylä", "Tuovilanlahti", "Naimaton", "?", "123"])
+def test_what_is_no_parish_stays_unlinked(text):
+    found = link(text)
+    assert found.place_id is None and found.doubt
+
+
+def test_distance_settles_a_homonym_and_without_it_the_runners_up_are_given():
+    assert [link("Pyhäjärvi", home).place_id for home in ("pielavesi", "vihti")] == [
+        "pyhajarvi-ol",
+        "pyhajarvi-ul",
+    ]
+    unknown = link("Pyhäjärvi", home=None)
+    assert (unknown.place_id, unknown.doubt, len(unknown.candidates)) == (None, "ambiguous", 3)
+
+
+def test_the_other_places_of_a_page_say_where_its_book_is_from():
+    assert (
+        link("Pyhäjärvi", None, others=["Kiuruvesi", "Iisalmi", "Kärsämäki", "Pihtipudas"]).place_id
+        == "pyhajarvi-ol"
+    )
+
+
+def test_a_bare_name_is_undecided_between_town_and_rural_parish():
+    bare, town = link("Kuopio"), link("Kuopion kaup.")
+    assert (bare.place_id, bare.undecided, bare.candidates[0][0]) == ("kuopio", True, "kuopion-msrk")
+    assert (town.place_id, town.undecided) == ("kuopio", False)
+    assert link("Kuopio", home="kuopio").place_id == "kuopion-msrk"
+    assert [link("Iisalmi", year=year).place_id for year in (1880, 1910)] == ["iisalmen-msrk", "iisalmi"]
+
+
+def test_the_town_is_the_near_one_where_there_is_only_one():
+    assert link("kaupunkiin", home="maaria").place_id == "turku"
+    assert link("Staden", home="porvoon-msrk").place_id == "porvoo"
+    assert link("kaupunkiin", home="viitasaari").place_id is None
+
+
+def test_the_books_habits_settle_a_bad_reading():
+    assert link("Kaski", "hollola").place_id != "kaavi"
+    assert link("Kaari", "hollola", others=["Kaavi", "Kaavilta", "Kaaviin", "Kaavi."]).place_id == "kaavi"
+
+
+def test_frames_choose_between_two_near_names():
+    assert [link(framed("Kxrkku", {1: ("a", 0.4)}), "tyrvaa").place_id] == ["karkku"]
+    found = [link(framed("Kiixx", {3: ("k", 0.45), 4: (last, 0.45)}), "kokemaki") for last in "az"]
+    assert found[0].place_id == "kiikka" and found[0].confidence > (found[1].confidence or 0)
+
+
+def test_an_operators_name_links_for_sure():
+    found = link("Enontaipale", places=gazetteer.load().extended(names=[PlaceName("eno", "Enontaipale")]))
+    assert (found.place_id, found.confidence) == ("eno", 1.0)
