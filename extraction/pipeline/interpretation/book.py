@@ -7,8 +7,8 @@ from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.interpretation.columns.roles import assign_roles
 from extraction.pipeline.interpretation.dates.months_and_days import date_entries
 from extraction.pipeline.interpretation.dates.years import assign_years
-from extraction.pipeline.interpretation.decoding.confusion_matrix import Slips
-from extraction.pipeline.interpretation.decoding.digits import digit_slips, with_slips
+from extraction.pipeline.interpretation.decoding.confusion_matrix import ConfusionMatrix
+from extraction.pipeline.interpretation.decoding.digits import digit_confusions, with_confusions
 from extraction.pipeline.interpretation.decoding.name_cells import decode_names
 from extraction.pipeline.interpretation.entries.certificates import is_unused
 from extraction.pipeline.interpretation.entries.direction import MOTIONS, direct_entries, direct_pages
@@ -44,7 +44,7 @@ def interpret(
     refitted = assign_roles(sheets, facts, linker)
     pages = group_book(sheets)
     drafts = [draft for page in pages for draft in page.drafts]
-    linker.slips = _read_names(drafts)
+    linker.confusions = _read_names(drafts)
     if not any(sheet.scanned for sheet in sheets):
         linker.note_names(draft.name_text for draft in drafts[:NAME_SAMPLE])
 
@@ -79,30 +79,30 @@ def _parish_titled(sheets: Sequence[Sheet], gazetteer: Gazetteer) -> str | None:
     return next((parish for parish, count in named.items() if count > named.total() / 2), None)
 
 
-def _read_names(drafts: Sequence[Draft]) -> Slips:
+def _read_names(drafts: Sequence[Draft]) -> ConfusionMatrix:
     for draft in drafts:
         text = draft.texts.get(Role.NAME, "")
         draft.name_text = "" if text == UNREAD else text
         if not any(map(str.isalpha, text)):
             draft.doubtful["name_text"] = Reason.UNREADABLE
     framed = [draft for draft in drafts if draft.frames.get(Role.NAME) and "name_text" not in draft.doubtful]
-    texts, slips = decode_names([draft.frames[Role.NAME] for draft in framed])
+    texts, confusions = decode_names([draft.frames[Role.NAME] for draft in framed])
     for draft, text in zip(framed, texts, strict=True):
         if text and text != draft.name_text:
             draft.name_text, draft.inferred["name_text"] = text, Reason.DECODED
-    return slips
+    return confusions
 
 
 def _doubt_digits(drafts: Sequence[Draft]) -> None:
-    slips = digit_slips(
+    confusions = digit_confusions(
         (draft.number, draft.texts[Role.NUMBER])
         for draft in drafts
         if draft.number and draft.frames.get(Role.NUMBER)
     )
-    for draft in drafts if slips.any() else ():
-        draft.titles = [with_slips(title, slips) for title in draft.titles]
+    for draft in drafts if confusions.any() else ():
+        draft.titles = [with_confusions(title, confusions) for title in draft.titles]
         for role in draft.frames.keys() & {*DATES, *COUNTS}:
-            draft.frames[role] = tuple(with_slips(line, slips) for line in draft.frames[role])
+            draft.frames[role] = tuple(with_confusions(line, confusions) for line in draft.frames[role])
 
 
 def _link_places(drafts: Sequence[Draft], linker: Linker) -> None:

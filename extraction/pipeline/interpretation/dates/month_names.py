@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from extraction.pipeline.interpretation.decoding.confusion_network import slots_of
+from extraction.pipeline.interpretation.decoding.confusion_network import confusion_network
 from extraction.pipeline.interpretation.decoding.speller import Speller, Writing
 from extraction.pipeline.interpretation.words.lexicon import MONTHS
 from extraction.pipeline.interpretation.words.text import fold
@@ -30,7 +30,7 @@ def month_odds(text: str, lines: tuple[Line, ...] = ()) -> np.ndarray:
     odds, every = np.zeros(13), np.arange(len(_MONTH_OF_WORD))
     if lines and len(fold(text)) >= 3:
         log_odds = _speller().odds(
-            [Writing.of_slots(slots_of(lines))], np.zeros_like(every), every, ERROR_RATE
+            [Writing.of_network(confusion_network(lines))], np.zeros_like(every), every, ERROR_RATE
         )
         odds += np.bincount(_MONTH_OF_WORD, np.exp(np.minimum(log_odds, 30)) / len(every))
     elif len(folded := fold(text)) >= 3:

@@ -1,4 +1,4 @@
-"""A beam search through a name cell's slots, which weighs each doubtful letter against the letter model."""
+"""A beam search through a name cell's confusion network, weighed against the letter model."""
 
 import math
 from heapq import nsmallest

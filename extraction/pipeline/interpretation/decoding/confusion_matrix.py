@@ -14,12 +14,12 @@ SMALL_ALIKES = (
 )
 CAPITAL_ALIKES = "kh kr km hm hv ha mn mv ma nv nu uv ij it jt is tf ts tp sl sp pb pr pf br ek eg oa od yj"
 ALIKE_SHARE = 0.5  # of all wrong letters
-USUAL_SLIPS = 4.0  # how many of a hand's own slips in a letter weigh as much as those lists
+USUAL_ERRORS = 4.0  # how many of a hand's own errors in a letter weigh as much as those lists
 USUAL_LETTERS = 12.0  # and how many readings of a letter as much as the rate over all letters
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Slips:
+class ConfusionMatrix:
     """Arrays over the small letters and then the capitals."""
 
     taken_for: np.ndarray  # written x read, among the wrong readings
@@ -45,10 +45,12 @@ def _code(letter: str) -> int:
     return ord(letter) - ord("a")
 
 
-USUAL = Slips(np.vstack([_alike(SMALL_ALIKES), _alike(CAPITAL_ALIKES)]), np.repeat([1.0, 1.5], LETTERS))
+USUAL = ConfusionMatrix(
+    np.vstack([_alike(SMALL_ALIKES), _alike(CAPITAL_ALIKES)]), np.repeat([1.0, 1.5], LETTERS)
+)
 
 
-def slips_in(words: Iterable[tuple[str, str, float]]) -> Slips:
+def fit_confusions(words: Iterable[tuple[str, str, float]]) -> ConfusionMatrix:
     """From folded words, each as it was probably written, as it was read, and with that probability."""
     seen, wrong = np.zeros(2 * LETTERS), np.zeros((2 * LETTERS, LETTERS))
     for written, read, weight in words:
@@ -57,9 +59,9 @@ def slips_in(words: Iterable[tuple[str, str, float]]) -> Slips:
         for change in Levenshtein.editops(written, read):
             if change.tag == "replace":
                 wrong[codes[change.src_pos], _code(read[change.dest_pos])] += weight
-    slips = wrong.sum(axis=1)
-    rate = (slips.sum() + 1) / (seen.sum() + 10)
-    return Slips(
-        taken_for=(USUAL_SLIPS * USUAL.taken_for + wrong) / (USUAL_SLIPS + slips)[:, None],
-        often=(USUAL_LETTERS * USUAL.often + slips / rate) / (USUAL_LETTERS + seen),
+    errors = wrong.sum(axis=1)
+    rate = (errors.sum() + 1) / (seen.sum() + 10)
+    return ConfusionMatrix(
+        taken_for=(USUAL_ERRORS * USUAL.taken_for + wrong) / (USUAL_ERRORS + errors)[:, None],
+        often=(USUAL_LETTERS * USUAL.often + errors / rate) / (USUAL_LETTERS + seen),
     )

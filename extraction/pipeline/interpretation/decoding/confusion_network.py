@@ -1,4 +1,4 @@
-"""A line's CTC frames as slots: one for each character that may be there."""
+"""Turns a line's CTC frames into a confusion network: a slot for each character that may be there."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
@@ -20,16 +20,16 @@ _TWO_I: Frame = (("i", 0.9), ("", 0.06), ("u", 0.04))
 _SPACE: Slot = ((" ", 1.0),)
 
 
-def slots_of(lines: Iterable[Line]) -> list[Slot]:
+def confusion_network(lines: Iterable[Line]) -> list[Slot]:
     slots: list[Slot] = []
     for line in lines:
         if slots:
             slots.append(_SPACE)
-        slots += _line_slots(line.frames) if line.frames else [((char, 1.0),) for char in line.text]
+        slots += _line_network(line.frames) if line.frames else [((char, 1.0),) for char in line.text]
     return slots
 
 
-def _line_slots(frames: Sequence[Frame]) -> list[Slot]:
+def _line_network(frames: Sequence[Frame]) -> list[Slot]:
     peaks: list[Frame] = []
     before = ""
     for index, frame in enumerate(frames):
@@ -60,7 +60,7 @@ def _softened(frame: Frame) -> Slot:
 def values(lines: Iterable[Line], parse: Callable[[str], T | None]) -> dict[T, float]:
     """What the likeliest readings of a short cell mean, each meaning with its probability."""
     readings = {"": 1.0}
-    for slot in slots_of(lines):
+    for slot in confusion_network(lines):
         longer: dict[str, float] = {}
         for start, probability in readings.items():
             for char, chance in slot:

@@ -12,7 +12,7 @@ USUAL_READINGS = 8.0  # so many right readings of each digit are taken for grant
 WEIGHT = 0.5  # the frames already hold some of the same doubt
 
 
-def digit_slips(numbers: Iterable[tuple[int, str]]) -> np.ndarray:
+def digit_confusions(numbers: Iterable[tuple[int, str]]) -> np.ndarray:
     """Written x read: how often each digit was taken for each other, in numbers and their readings."""
     seen = USUAL_READINGS * np.eye(len(DIGITS))
     for number, text in numbers:
@@ -23,18 +23,18 @@ def digit_slips(numbers: Iterable[tuple[int, str]]) -> np.ndarray:
     return seen / seen.sum(axis=1, keepdims=True) * (1 - np.eye(len(DIGITS)))
 
 
-def with_slips(line: Line, slips: np.ndarray) -> Line:
+def with_confusions(line: Line, confusions: np.ndarray) -> Line:
     """The line, with each digit's chance shared by those that this hand's reader takes for it."""
-    return replace(line, frames=tuple(_widened(frame, slips) for frame in line.frames))
+    return replace(line, frames=tuple(_widened(frame, confusions) for frame in line.frames))
 
 
-def _widened(frame: Frame, slips: np.ndarray) -> Frame:
+def _widened(frame: Frame, confusions: np.ndarray) -> Frame:
     best, sureness = frame[0]
     if len(best) != 1 or best not in DIGITS:
         return frame
     others = dict(frame[1:])
-    for digit in np.flatnonzero(slips[:, int(best)]):
+    for digit in np.flatnonzero(confusions[:, int(best)]):
         others[DIGITS[digit]] = min(
-            others.get(DIGITS[digit], 0) + WEIGHT * sureness * float(slips[digit, int(best)]), sureness
+            others.get(DIGITS[digit], 0) + WEIGHT * sureness * float(confusions[digit, int(best)]), sureness
         )
     return (frame[0], *sorted(others.items(), key=lambda choice: -choice[1]))

@@ -19,8 +19,12 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from extraction.pipeline.interpretation.decoding.beam_search import likeliest_letters
-from extraction.pipeline.interpretation.decoding.confusion_matrix import USUAL, Slips, slips_in
-from extraction.pipeline.interpretation.decoding.confusion_network import Slot, slots_of
+from extraction.pipeline.interpretation.decoding.confusion_matrix import (
+    USUAL,
+    ConfusionMatrix,
+    fit_confusions,
+)
+from extraction.pipeline.interpretation.decoding.confusion_network import Slot, confusion_network
 from extraction.pipeline.interpretation.decoding.known_words import known_words
 from extraction.pipeline.interpretation.decoding.speller import Writing
 from extraction.pipeline.interpretation.decoding.word_order import Part, by_part, parts_around
@@ -56,13 +60,13 @@ class _Span:
     spelling: str = ""
 
 
-def decode_names(cells: Sequence[Sequence[Line]]) -> tuple[list[str], Slips]:
+def decode_names(cells: Sequence[Sequence[Line]]) -> tuple[list[str], ConfusionMatrix]:
     """The likeliest text of each name cell, lines joined; and how their hand is misread."""
-    joined = list(map(_joined_slots, cells))
+    joined = list(map(_joined_network, cells))
     searched = [(slots, *likeliest_letters(slots)) for slots, _ in joined]
     spans = [span for index, found in enumerate(searched) for span in _spans(index, *found)]
     texts = [text for _, text, _ in searched]
-    slips = _look_up(spans, texts) if spans else USUAL
+    confusions = _look_up(spans, texts) if spans else USUAL
     taken: list[list[_Span]] = [[] for _ in cells]
     for span in sorted((span for span in spans if span.spelling), key=lambda span: -span.gain):
         _, text, places = searched[span.cell]
@@ -75,7 +79,7 @@ def decode_names(cells: Sequence[Sequence[Line]]) -> tuple[list[str], Slips]:
         for span in sorted(own, key=lambda span: -span.start):
             gap = " " * texts[index][span.end : span.end + 1].isalpha()
             texts[index] = texts[index][: span.start] + span.spelling + gap + texts[index][span.end :]
-    return [" ".join(text.split()) for text in texts], slips
+    return [" ".join(text.split()) for text in texts], confusions
 
 
 def _keeps(spelling: str, read: str, typed: Sequence[bool]) -> bool:
@@ -87,7 +91,7 @@ def _keeps(spelling: str, read: str, typed: Sequence[bool]) -> bool:
     return bool(re.fullmatch(pattern, spelling))
 
 
-def _joined_slots(lines: Sequence[Line]) -> tuple[list[Slot], set[int]]:
+def _joined_network(lines: Sequence[Line]) -> tuple[list[Slot], set[int]]:
     """With the positions of those that were typed."""
     slots: list[Slot] = []
     typed: set[int] = set()
@@ -100,7 +104,7 @@ def _joined_slots(lines: Sequence[Line]) -> tuple[list[Slot], set[int]]:
         elif slots:
             slots.append(((" ", 1.0),))
         start = len(slots)
-        slots += slots_of([line])
+        slots += confusion_network([line])
         typed.update(range(start, len(slots)) if line.typed else ())
         before = line.text
     return slots, typed
@@ -118,20 +122,22 @@ def _spans(cell: int, slots: list[Slot], text: str, places: tuple[int, ...]) -> 
             own = slots[
                 places[start - 1] + 1 if start else 0 : places[end] if end < len(text) else len(slots)
             ]
-            spans.append(_Span(cell, first, last, start, end, Writing.of_slots(own)))
+            spans.append(_Span(cell, first, last, start, end, Writing.of_network(own)))
     return spans
 
 
-def _look_up(spans: list[_Span], texts: list[str]) -> Slips:
+def _look_up(spans: list[_Span], texts: list[str]) -> ConfusionMatrix:
     known, writings = known_words(), [span.writing for span in spans]
     words = _shortlist(writings)
     which, part = np.repeat(np.arange(len(spans)), SHORTLIST), known.part[words]
     single = np.array([span.first == span.last for span in spans])
     leads = np.array([span.first == 0 and texts[span.cell].startswith(",", span.end) for span in spans])
     listed = (1 - UNLISTED[part]) * np.where(leads[:, None] & (part < Part.PATRONYMIC), BEFORE_COMMA, 1)
-    slips, share = USUAL, known.share[words]
+    confusions, share = USUAL, known.share[words]
     for _ in range(ROUNDS):
-        log_odds = known.speller.odds(writings, which, words.ravel(), ERROR_RATE, slips).reshape(words.shape)
+        log_odds = known.speller.odds(writings, which, words.ravel(), ERROR_RATE, confusions).reshape(
+            words.shape
+        )
         weights = np.exp(np.minimum(log_odds, 60), dtype=np.float64) * share * listed
         weights *= _fit_of_sex(spans, single, weights, known.sex[words])
         parts = _likely_parts(spans, single, weights, part)
@@ -139,7 +145,7 @@ def _look_up(spans: list[_Span], texts: list[str]) -> Slips:
         unlisted = parts @ UNLISTED
         chances = weights / (weights.sum(axis=1) + unlisted)[:, None]
         best = chances.argmax(axis=1)
-        slips = slips_in(
+        confusions = fit_confusions(
             (known.speller.words[words[at, best[at]]], writings[at].plain, chances[at, best[at]])
             for at in np.flatnonzero(single & (chances.max(axis=1) > LEAST_PROBABILITY))
         )
@@ -158,7 +164,7 @@ def _look_up(spans: list[_Span], texts: list[str]) -> Slips:
         if span.end - span.start > 2 and probability >= _least_probability(span, word):
             span.gain = math.log(odds * GAP_IN_WORD ** (span.last - span.first))
             span.spelling = _spelled(texts[span.cell][span.start : span.end], known.spellings[word])
-    return slips
+    return confusions
 
 
 def _least_probability(span: _Span, word: int) -> float:

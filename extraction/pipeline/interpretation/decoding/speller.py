@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from extraction.pipeline.interpretation.decoding.confusion_matrix import LETTERS, USUAL, Slips
+from extraction.pipeline.interpretation.decoding.confusion_matrix import LETTERS, USUAL, ConfusionMatrix
 from extraction.pipeline.interpretation.decoding.confusion_network import Slot
 from extraction.pipeline.interpretation.words.text import fold
 
@@ -60,7 +60,7 @@ class Writing:
         return len(word) in reached
 
     @classmethod
-    def of_slots(cls, slots: Sequence[Slot]) -> "Writing":
+    def of_network(cls, slots: Sequence[Slot]) -> "Writing":
         chances = np.zeros((len(slots), LETTERS + 1), np.float32)
         for row, slot in zip(chances, slots, strict=True):
             for char, chance in slot:
@@ -104,7 +104,7 @@ class Speller:
         which: np.ndarray,
         word: np.ndarray,
         rate: float,
-        slips: Slips = USUAL,
+        confusions: ConfusionMatrix = USUAL,
     ) -> np.ndarray:
         """For each pair of a writing and a word, the log odds of the word against an unlisted one.
 
@@ -115,11 +115,18 @@ class Speller:
         for start in range(0, len(order), _BATCH):
             batch = order[start : start + _BATCH]
             used, local = np.unique(which[batch], return_inverse=True)
-            odds[batch] = self._align([writings[index] for index in used], local, word[batch], rate, slips)
+            odds[batch] = self._align(
+                [writings[index] for index in used], local, word[batch], rate, confusions
+            )
         return odds
 
     def _align(
-        self, writings: list[Writing], which: np.ndarray, word: np.ndarray, rate: float, slips: Slips
+        self,
+        writings: list[Writing],
+        which: np.ndarray,
+        word: np.ndarray,
+        rate: float,
+        confusions: ConfusionMatrix,
     ) -> np.ndarray:
         chances = _stacked(writings)
         letters, nothing = chances[..., :LETTERS], chances[..., NOTHING]
@@ -133,7 +140,7 @@ class Speller:
         kept = scale[..., None] * (1 - rate * (LOST + EXTRA))
         small, capital = (
             np.pad(kept * (letters @ misread.T), ((0, 0), (0, 0), (0, 1)))
-            for misread in slips.misread(rate * WRONG)
+            for misread in confusions.misread(rate * WRONG)
         )
         optional = (best == before) | (best == _H)
         extra = (scale * (nothing + (1 - nothing) * (rate * EXTRA / 12 + DOUBLING / 3 * optional))).astype(

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz import fuzz
 
-from extraction.pipeline.interpretation.decoding.confusion_network import slots_of
+from extraction.pipeline.interpretation.decoding.confusion_network import confusion_network
 from extraction.pipeline.interpretation.decoding.speller import Speller, Writing
 from extraction.pipeline.interpretation.words.lexicon import WORDS
 from extraction.pipeline.interpretation.words.text import fold
@@ -52,7 +52,7 @@ def direction_spotted(lines: Iterable[Line]) -> Direction | None:
 
 def _odds(line: Line) -> dict[str, float]:
     """The log odds of each word where it fits the line best."""
-    slots = slots_of([line])
+    slots = confusion_network([line])
     lettered = [index for index, slot in enumerate(slots) if len(fold(slot[0][0])) == 1]
     plain = "".join(fold(slots[index][0][0]) for index in lettered)
     windows = []
@@ -70,7 +70,9 @@ def _odds(line: Line) -> dict[str, float]:
     position = {stretch: index for index, stretch in enumerate(stretches)}
     if not windows:
         return {}
-    writings = [Writing.of_slots(slots[lettered[start] : lettered[end - 1] + 1]) for start, end in stretches]
+    writings = [
+        Writing.of_network(slots[lettered[start] : lettered[end - 1] + 1]) for start, end in stretches
+    ]
     which, words = np.array([(position[window[1:]], window[0]) for window in windows]).T
     odds = _speller().odds(writings, which, words, ERROR_RATE)
     return {_WORDS[word]: float(odds[words == word].max()) for word in set(words.tolist())}

@@ -41,7 +41,7 @@ class Linker:
         self.geography = geography_of(gazetteer)
         self.home = self.spellings.ids.index(home) if home and home in gazetteer else None
         self.year = year
-        self.slips, self.most_errors = USUAL, MOST_ERROR_RATE
+        self.confusions, self.most_errors = USUAL, MOST_ERROR_RATE
 
     def note_names(self, texts: Iterable[str]) -> None:
         """Where the names are spelled right, a word that is nearly a parish is a village, not a slip."""
@@ -55,7 +55,10 @@ class Linker:
         counts = Counter(cells)
         if not counts:
             return []
-        matcher, times = Matcher(self.gazetteer, list(counts), self.slips), np.array(list(counts.values()))
+        matcher, times = (
+            Matcher(self.gazetteer, list(counts), self.confusions),
+            np.array(list(counts.values())),
+        )
         weights = 1 + np.log(times)  # a ditto is no fresh evidence of what the clerk wrote
         prior = self._prior(None, births)
         matches = matcher.match(prior, self.most_errors, estimate=True)
@@ -164,7 +167,7 @@ class Linker:
 
 
 def _cautious(choices: list[Choice]) -> list[Choice]:
-    """The slips within a word are not independent, as the scores assume, so these are too sure."""
+    """The errors within a word are not independent, as the scores assume, so these are too sure."""
     unlisted = max(1 - sum(choice.probability for choice in choices), 0)
     total = sum(choice.probability**CAUTION for choice in choices) + unlisted**CAUTION
     return [Choice(choice.probability**CAUTION / total, choice.spelling) for choice in choices]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from extraction.pipeline.interpretation.decoding.confusion_matrix import USUAL, Slips
-from extraction.pipeline.interpretation.decoding.confusion_network import slots_of
+from extraction.pipeline.interpretation.decoding.confusion_matrix import USUAL, ConfusionMatrix
+from extraction.pipeline.interpretation.decoding.confusion_network import confusion_network
 from extraction.pipeline.interpretation.decoding.speller import LONGEST, STOPS, Writing
 from extraction.pipeline.interpretation.places.phrases import parse_phrase
 from extraction.pipeline.interpretation.places.spellings import CONTRACTED, spellings_of
@@ -54,8 +54,10 @@ def _may_spell(typed: Writing, word: str, likeness: int) -> bool:
 
 
 class Matcher:
-    def __init__(self, gazetteer: Gazetteer, cells: Sequence[Written], slips: Slips = USUAL) -> None:
-        self.slips = slips
+    def __init__(
+        self, gazetteer: Gazetteer, cells: Sequence[Written], confusions: ConfusionMatrix = USUAL
+    ) -> None:
+        self.confusions = confusions
         self.gazetteer, self.spellings = gazetteer, spellings_of(gazetteer)
         self.phrases = [parse_phrase(text) for text, _ in cells]
         # Each way of taking a name out of each cell.
@@ -75,7 +77,7 @@ class Matcher:
             for position, (name, cost) in enumerate(phrase.names):
                 framed = position == 0 and has_frames((text, lines)) and not typed[index]
                 self.writings.append(
-                    Writing.of_slots(slots_of(lines))
+                    Writing.of_network(confusion_network(lines))
                     if framed
                     else Writing(name[:LONGEST], None, text.endswith(STOPS))
                 )
@@ -97,7 +99,7 @@ class Matcher:
             np.maximum.at(best, cell, likeness)
             errors = np.append(1 - best[best > 0] / 100, 0.1).mean()
             error_rate = min(max(ERRORS_UNSEEN * errors, LEAST_ERROR_RATE), error_rate)
-        odds = spellings.speller.odds(self.writings, name, spelling, error_rate, self.slips)
+        odds = spellings.speller.odds(self.writings, name, spelling, error_rate, self.confusions)
         if (typed := self.typed[name]).any():
             odds[typed] = spellings.speller.odds(
                 self.writings, name[typed], spelling[typed], TYPED_ERROR_RATE, USUAL

@@ -1,5 +1,5 @@
-from extraction.pipeline.interpretation.decoding.confusion_network import cut_line, slots_of, values
-from extraction.pipeline.interpretation.decoding.digits import digit_slips, with_slips
+from extraction.pipeline.interpretation.decoding.confusion_network import confusion_network, cut_line, values
+from extraction.pipeline.interpretation.decoding.digits import digit_confusions, with_confusions
 from extraction.pipeline.interpretation.decoding.name_cells import decode_names
 from extraction.pipeline.interpretation.words.dittos_and_numbers import integer
 from records.domain.cells import Line
@@ -30,14 +30,17 @@ def test_a_word_cut_between_lines_is_one_word():
 def test_a_character_over_several_frames_is_one_slot_and_a_faint_one_is_optional():
     frames = ((("1", 0.6), ("", 0.4)), (("1", 0.9), ("7", 0.1)), (("", 0.7), ("2", 0.3)))
     line = Line("1", frames=frames)
-    assert [slot[0][0] for slot in slots_of([line])] == ["1", ""]
+    assert [slot[0][0] for slot in confusion_network([line])] == ["1", ""]
     read = values([line], integer)
     assert sorted(read, key=read.get, reverse=True) == [1, 12, 7, 72]
 
 
 def test_a_cut_line_keeps_each_parts_frames():
     parts = cut_line(framed("11 Anna"), 3)
-    assert ["".join(slot[0][0] for slot in slots_of([part])).strip() for part in parts] == ["11", "Anna"]
+    assert ["".join(slot[0][0] for slot in confusion_network([part])).strip() for part in parts] == [
+        "11",
+        "Anna",
+    ]
 
 
 def test_its_place_in_the_cell_says_whether_a_word_is_a_given_name():
@@ -68,6 +71,6 @@ def test_the_names_show_how_a_hand_is_misread():
 
 
 def test_running_numbers_show_how_a_hand_writes_its_digits():
-    slips = digit_slips([(12, "17"), (20, "70."), (21, "21"), (22, "77"), (23, "x")])
-    read = values([with_slips(framed("7"), slips)], integer)
+    slips = digit_confusions([(12, "17"), (20, "70."), (21, "21"), (22, "77"), (23, "x")])
+    read = values([with_confusions(framed("7"), slips)], integer)
     assert max(read, key=read.get) == 7 and read[2] > 0.15
