@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import pyarrow as pa
 
+from records.domain.folding import fold_spelling
 from records.search import tokens
 from records.search.forms import listed_names
-from records.search.spelling import LOOK_ALIKES, fold
+from records.search.spelling import LOOK_ALIKES
 
 MISREAD_SHARE = 0.3  # of words, which at 1.3 slips each makes about 6% of characters
 # A word used n times is misread in about n ** this many different ways.
@@ -61,7 +62,7 @@ class Pool:
             *(misread(w, rng) for w, ways in zip(words, self.ways, strict=True) for _ in range(ways)),
         ]
         vectors = {word: tokens.vector(tokenise(word)) for word in set(written)}
-        self.vocabulary = set(map(fold, vectors))
+        self.vocabulary = set(map(fold_spelling, vectors))
         self.text = pa.array([word.capitalize() for word in written] + [""])
         self.tokens = pa.array([vectors[word] for word in written] + [""])
         self.nothing = len(written)

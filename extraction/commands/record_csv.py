@@ -4,27 +4,31 @@ import csv
 import io
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from extraction.pipeline.interpretation.entry import Interpretation
+from records.domain.columns import EntryColumns
 from records.domain.spreadsheet import escape_cell
+from records.domain.tables import columns_of
 
 # With a byte order mark, or Excel shows ä as Ã¤.
 ENCODING = "utf-8-sig"
+# The order that users' programs know. Any other column of an entry comes after these.
 # fmt: off
-ENTRY_COLUMNS = (
+FIRST_COLUMNS = (
+    "record", "book", "parish", "opening",
     "image", "side", "number", "year", "month", "day", "direction", "name_text", "males", "females",
     "place_text", "place_id", "place_confidence", "place_undecided", "place_candidates", "persons",
     "title", "given_names", "patronymic", "surname", "name_plain", "sex",
     "birth_year", "birth_month", "birth_day", "birth_place_text", "birth_place_id",
     "village", "marital_status", "communion_page", "notes",
-    "unused_certificate", "inferred", "doubtful",
+    "unused_certificate", "inferred", "doubtful", "household", "duplicate",
 )
 # fmt: on
-COLUMNS = ("record", "book", "parish", "opening", *ENTRY_COLUMNS, "household")
+COLUMNS = tuple(dict.fromkeys([*FIRST_COLUMNS, *(column.name for column in columns_of(EntryColumns))]))
 
 
 class RecordWriter:
@@ -33,14 +37,21 @@ class RecordWriter:
         self._rows = csv.writer(file)
         self._rows.writerow(COLUMNS)
 
-    def write(self, title: str, opening_numbers: Sequence[int], book: Interpretation) -> None:
+    def write(
+        self, title: str, opening_numbers: Sequence[int], book: Interpretation, copies: Container[int] = ()
+    ) -> None:
+        """`copies` are the positions of the openings that repeat another."""
         first = self.count + 1
         for record, entry in enumerate(book.entries, first):
-            household = None if entry.household is None else first + entry.household
-            own = (getattr(entry, column) for column in ENTRY_COLUMNS)
-            self._rows.writerow(
-                map(_cell, (record, title, book.parish, opening_numbers[entry.opening], *own, household))
-            )
+            own = {
+                "record": record,
+                "book": title,
+                "parish": book.parish,
+                "duplicate": entry.opening in copies,
+            }
+            own["opening"] = opening_numbers[entry.opening]
+            own["household"] = None if entry.household is None else first + entry.household
+            self._rows.writerow(_cell(own[name] if name in own else getattr(entry, name)) for name in COLUMNS)
         self.count += len(book.entries)
 
 

@@ -21,6 +21,7 @@ from rest_framework.request import Request
 from records.api.base import PublicView
 from records.api.limits import download_slot, limit_statements
 from records.api.schema import PROBLEMS, parameters_of
+from records.domain.columns import RECORD_COLUMNS
 from records.exports.batches import batches
 from records.exports.formats import FORMATS, Format
 from records.filters.parameters import BadParameters
@@ -87,7 +88,7 @@ def _pieces(selection: Selection, kind: Format) -> Generator[bytes]:
     order = [YEAR_ORDER, by_id] if selection.values.get("order") == "year" else [by_id]
     limit_statements(60 * settings.MUUTTO_DOWNLOAD_MINUTES)
     try:
-        with closing(batches(selection.records().order_by(*order))) as tables:
-            yield from kind.write(tables)
+        with closing(batches(selection.records().order_by(*order), RECORD_COLUMNS)) as tables:
+            yield from kind.write(tables, RECORD_COLUMNS)
     finally:
         limit_statements(None)

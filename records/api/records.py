@@ -10,26 +10,31 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from records.api.base import DEFAULT_LIMIT, Paging, PublicView, at_cursor
-from records.api.schema import PROBLEMS, page_of, parameters_of, record_serializer
-from records.exports.columns import as_dicts
+from records.api.schema import PROBLEMS, page_of, parameters_of, serializer_of
+from records.domain.columns import RECORD_COLUMNS
 from records.filters.parameters import StrictForm
 from records.filters.records import RecordFilters
 from records.filters.selection import Selection
 from records.linking.links import counterpart
 from records.models import RetiredRecord
+from records.models.columns import as_dicts
 from records.search.terms import Match
 from records.visibility import visible_records
 
-LISTED = record_serializer(
+LISTED = serializer_of(
     "Record",
+    RECORD_COLUMNS,
+    url=serializers.URLField(help_text="The record's page."),
     match=serializers.ChoiceField(
         list(dict.fromkeys(match.label for match in Match)),
         required=False,
         help_text="How the name matches `q`.",
     ),
 )
-IN_FULL = record_serializer(
+IN_FULL = serializer_of(
     "RecordInFull",
+    RECORD_COLUMNS,
+    url=serializers.URLField(help_text="The record's page."),
     written=serializers.DictField(help_text="The text of each column, as read."),
     boxes=serializers.ListField(help_text="Where the entry is on the scan: left, top, right, bottom."),
     place_candidates=serializers.ListField(help_text="Other places that it may be, with probabilities."),
@@ -50,10 +55,9 @@ class RecordList(PublicView):
         selection = Selection(request.GET, request.user, also=Paging.base_fields)
         paging = Paging(request.GET, also=RecordFilters.base_fields).given()
         page = selection.page(paging.get("cursor", ""), paging.get("limit", DEFAULT_LIMIT))
-        by_id = {row["id"]: row for row in as_dicts(page.visible.filter(id__in=page.ids))}
-        head, _, tail = _page_of_record(request, 0).rpartition(
-            "0"
-        )  # reversing each takes longer than the query
+        by_id = {row["id"]: row for row in as_dicts(page.visible.filter(id__in=page.ids), RECORD_COLUMNS)}
+        # Reversing each address would take longer than the query.
+        head, _, tail = _page_of_record(request, 0).rpartition("0")
         for pk, row in by_id.items():
             row["url"] = f"{head}{pk}{tail}"
             if pk in page.matches:
@@ -72,7 +76,7 @@ class RecordDetail(PublicView):
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         StrictForm(request.GET).given()
         visible = visible_records(request.user, duplicates=True)
-        record, rows = visible.filter(pk=pk).first(), as_dicts(visible.filter(pk=pk))
+        record, rows = visible.filter(pk=pk).first(), as_dicts(visible.filter(pk=pk), RECORD_COLUMNS)
         if not (record and rows):
             successor = visible.filter(pk__in=RetiredRecord.objects.filter(pk=pk).values("successor")).first()
             if successor is None:

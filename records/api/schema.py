@@ -6,7 +6,7 @@ from django import forms
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, inline_serializer
 from rest_framework import serializers
 
-from records.exports.columns import COLUMNS
+from records.domain.tables import Columns
 from records.filters.fields import MOST_VALUES, ListField
 
 _FIELDS: dict[str, type[serializers.Field]] = {
@@ -46,11 +46,9 @@ def parameters_of(*form_classes: type[forms.Form]) -> list[OpenApiParameter]:
     ]
 
 
-def record_serializer(name: str, **more: serializers.Field) -> serializers.Serializer:
-    columns = {c.name: _FIELDS[c.kind](help_text=c.description, allow_null=c.name != "id") for c in COLUMNS}
-    return inline_serializer(
-        name, columns | {"url": serializers.URLField(help_text="The record's page.")} | more
-    )
+def serializer_of(name: str, columns: Columns, **more: serializers.Field) -> serializers.Serializer:
+    own = {c.name: _FIELDS[c.kind](help_text=c.description, allow_null=c.name != "id") for c in columns}
+    return inline_serializer(name, own | more)
 
 
 def page_of(name: str, result: serializers.Serializer, *links: str) -> serializers.Serializer:

@@ -4,13 +4,14 @@ The facts are in `records/data`, whose README gives their sources. This module n
 """
 
 import csv
-import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
-EARTH_RADIUS_KM = 6371.0
+from records.domain.distances import EARTH_RADIUS_KM as EARTH_RADIUS_KM
+from records.domain.distances import great_circle_km
+
 OPERATOR = "operator"  # the source of a name that links for sure
 
 
@@ -95,14 +96,7 @@ class Gazetteer:
     def distance_km(self, one: str, other: str) -> float | None:
         """Along the great circle; None where either point is symbolic."""
         a, b = self[one], self[other]
-        if a.symbolic or b.symbolic:
-            return None
-        lat_a, lat_b = math.radians(a.lat), math.radians(b.lat)
-        haversine = (
-            math.sin((lat_b - lat_a) / 2) ** 2
-            + math.cos(lat_a) * math.cos(lat_b) * math.sin(math.radians(b.lon - a.lon) / 2) ** 2
-        )
-        return 2 * EARTH_RADIUS_KM * math.asin(math.sqrt(haversine))
+        return None if a.symbolic or b.symbolic else float(great_circle_km(a.lat, a.lon, b.lat, b.lon))
 
 
 def _rows(file_name: str) -> list[dict[str, str]]:

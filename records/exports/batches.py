@@ -1,4 +1,4 @@
-"""Streams records out of the database as Arrow tables: one statement, so one snapshot, in flat memory."""
+"""Streams rows out of the database as Arrow tables: one statement, so one snapshot, in flat memory."""
 
 from collections.abc import Generator
 
@@ -8,8 +8,8 @@ from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import QuerySet
 
-from records.exports.columns import COLUMNS, column_values
-from records.models import Record
+from records.domain.tables import Columns
+from records.models.columns import column_values
 
 BATCH_BYTES = 2 * 2**20
 ARROW_TYPES = {
@@ -19,13 +19,16 @@ ARROW_TYPES = {
     "boolean": pa.bool_(),
     "object": pa.string(),  # as JSON
 }
-SCHEMA = pa.schema([(column.name, ARROW_TYPES[column.kind]) for column in COLUMNS])
 
 
-def batches(records: QuerySet[Record]) -> Generator[pa.Table]:
+def schema_of(columns: Columns) -> pa.Schema:
+    return pa.schema([(column.name, ARROW_TYPES[column.kind]) for column in columns])
+
+
+def batches(selected: QuerySet, columns: Columns) -> Generator[pa.Table]:
     """Empty text becomes null. COPY is several times quicker than making a Python object of each value."""
     try:
-        sql, parameters = column_values(records).query.sql_with_params()
+        sql, parameters = column_values(selected, columns).query.sql_with_params()
     except EmptyResultSet:
         return
     with (
@@ -37,19 +40,19 @@ def batches(records: QuerySet[Record]) -> Generator[pa.Table]:
         for row in copy:
             rows += row
             if len(rows) >= BATCH_BYTES:
-                yield _parse(rows)
+                yield _parse(rows, schema_of(columns))
                 rows = bytearray()
         if rows:
-            yield _parse(rows)
+            yield _parse(rows, schema_of(columns))
 
 
-def _parse(rows: bytearray) -> pa.Table:
+def _parse(rows: bytearray, schema: pa.Schema) -> pa.Table:
     return pyarrow.csv.read_csv(
         pa.py_buffer(rows),
-        pyarrow.csv.ReadOptions(column_names=SCHEMA.names, use_threads=False, block_size=len(rows) + 1),
+        pyarrow.csv.ReadOptions(column_names=schema.names, use_threads=False, block_size=len(rows) + 1),
         pyarrow.csv.ParseOptions(newlines_in_values=True),
         pyarrow.csv.ConvertOptions(
-            column_types=SCHEMA,
+            column_types=schema,
             null_values=[""],
             strings_can_be_null=True,
             true_values=["t"],

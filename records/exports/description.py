@@ -7,18 +7,19 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from records.domain.columns import RECORD_COLUMNS
 from records.domain.reasons import SENTENCES
-from records.exports.columns import COLUMNS, Column
+from records.domain.tables import Column
 from records.models import Release
 
 TITLE = "Moves in Finnish church migration books"
 TABLES = {
-    "records": COLUMNS,
+    "records": RECORD_COLUMNS,
     "books": (
         Column("id", "integer", "The book's id."),
         Column("slug", "string", "Its name in the portal's addresses."),
         Column("title", "string", "Its title."),
-        Column("parish", "string", "Gazetteer id of the parish that kept it."),
+        Column("parish", "string", "Gazetteer id of the parish that kept it.", refers="places"),
         Column("first_year", "integer", "The first year that it covers."),
         Column("last_year", "integer", "The last year that it covers."),
         Column("image_count", "integer", "Images in the whole book, where the catalogue says."),
@@ -37,19 +38,15 @@ TABLES = {
         Column("rural_parish_of", "string", "The town of the same name."),
     ),
     "links": (
-        Column("departure", "integer", "A departure's record id."),
+        Column("departure", "integer", "A departure's record id.", refers="records"),
         Column(
             "arrival",
             "integer",
             "The arrival that is probably the same move. Drop these to count moves once.",
+            refers="records",
         ),
         Column("score", "number", "How well the two agree, up to 1. Not a probability."),
     ),
-}
-REFERENCES = {
-    "records": {"book": "books", "parish": "places", "place_id": "places", "birth_place_id": "places"},
-    "books": {"parish": "places"},
-    "links": {"departure": "records", "arrival": "records"},
 }
 SOURCES = (
     "The migration books of Finland's parishes",
@@ -105,10 +102,9 @@ def _resource(file_name: str) -> dict[str, Any]:
         "fields": [{"name": c.name, "type": c.kind, "description": c.description} for c in TABLES[table]],
         "primaryKey": [TABLES[table][0].name],
     }
-    if table in REFERENCES:
+    if keys := [column for column in TABLES[table] if column.refers]:
         schema["foreignKeys"] = [
-            {"fields": [field], "reference": {"resource": other, "fields": ["id"]}}
-            for field, other in REFERENCES[table].items()
+            {"fields": [key.name], "reference": {"resource": key.refers, "fields": ["id"]}} for key in keys
         ]
     packed = {"compression": "gz"} if kind.endswith("gz") else {}
     return {

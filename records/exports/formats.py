@@ -1,4 +1,4 @@
-"""The download formats. Each turns batches of records into the pieces of a file."""
+"""The download formats. Each turns batches of a table's rows into the pieces of a file."""
 
 import codecs
 import io
@@ -12,45 +12,43 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from records.domain.spreadsheet import FORMULA_START, NUMBER_LOOK_ALIKE, TEXT_MARK
-from records.exports.batches import SCHEMA
-from records.exports.columns import COLUMNS
-from records.models import Record
+from records.domain.tables import Columns, Kind
+from records.exports.batches import schema_of
 
 EXCEL_ROWS = 1_048_575  # under the heading; Excel drops the rest
 PARQUET_GROUP_ROWS = 50_000
-TEXT_COLUMNS = [column.name for column in COLUMNS if column.kind == "string"]
 
 
 @dataclass(frozen=True)
 class Format:
     content_type: str
-    write: Callable[[Iterable[pa.Table]], Iterator[bytes]]
+    write: Callable[[Iterable[pa.Table], Columns], Iterator[bytes]]
     most_rows: int | None = None
 
 
-def csv(tables: Iterable[pa.Table]) -> Iterator[bytes]:
-    yield ",".join(SCHEMA.names).encode() + b"\n"
+def csv(tables: Iterable[pa.Table], columns: Columns) -> Iterator[bytes]:
+    yield ",".join(schema_of(columns).names).encode() + b"\n"
     for table in tables:
-        yield _csv_rows(_marked_as_text(table, FORMULA_START), ",")
+        yield _csv_rows(_marked_as_text(table, columns, FORMULA_START), ",")
 
 
-def excel_csv(tables: Iterable[pa.Table]) -> Iterator[bytes]:
+def excel_csv(tables: Iterable[pa.Table], columns: Columns) -> Iterator[bytes]:
     """Finnish Excel expects semicolons and decimal commas, and reads UTF-8 only after a byte order mark."""
-    yield codecs.BOM_UTF8 + ";".join(SCHEMA.names).encode() + b"\n"
+    yield codecs.BOM_UTF8 + ";".join(schema_of(columns).names).encode() + b"\n"
     for table in tables:
-        table = _marked_as_text(table, f"{FORMULA_START}|{NUMBER_LOOK_ALIKE}")
-        for name in (column.name for column in COLUMNS if column.kind == "number"):
+        table = _marked_as_text(table, columns, f"{FORMULA_START}|{NUMBER_LOOK_ALIKE}")
+        for name in _names(columns, "number"):
             table = _replaced(table, name, pc.replace_substring(table[name].cast(pa.string()), ".", ","))
         yield _csv_rows(table, ";")
 
 
-def json_lines(tables: Iterable[pa.Table]) -> Iterator[bytes]:
+def json_lines(tables: Iterable[pa.Table], columns: Columns) -> Iterator[bytes]:
     """Each line is what the API gives: unknown text is empty, an unknown number or id is null."""
-    ids = {name for field in Record._meta.fields if field.is_relation for name in (field.name, field.attname)}
-    objects = [column.name for column in COLUMNS if column.kind == "object"]
+    texts = [column.name for column in columns if column.kind == "string" and not column.refers]
+    objects = _names(columns, "object")
     encoder = msgspec.json.Encoder()
     for table in tables:
-        for name in set(TEXT_COLUMNS) - ids:
+        for name in texts:
             table = _replaced(table, name, table[name].fill_null(""))
         rows = table.to_pylist()
         for row in rows:
@@ -58,9 +56,9 @@ def json_lines(tables: Iterable[pa.Table]) -> Iterator[bytes]:
         yield encoder.encode_lines(rows)
 
 
-def parquet(tables: Iterable[pa.Table]) -> Iterator[bytes]:
+def parquet(tables: Iterable[pa.Table], columns: Columns) -> Iterator[bytes]:
     sink, group = _Drain(), []
-    with pyarrow.parquet.ParquetWriter(sink, SCHEMA, compression="snappy") as writer:
+    with pyarrow.parquet.ParquetWriter(sink, schema_of(columns), compression="snappy") as writer:
         for table in tables:
             group.append(table)
             if sum(map(len, group)) >= PARQUET_GROUP_ROWS:
@@ -82,9 +80,13 @@ class _Drain(io.BytesIO):
         return written
 
 
-def _marked_as_text(table: pa.Table, pattern: str) -> pa.Table:
+def _names(columns: Columns, kind: Kind) -> list[str]:
+    return [column.name for column in columns if column.kind == kind]
+
+
+def _marked_as_text(table: pa.Table, columns: Columns, pattern: str) -> pa.Table:
     """records.domain.spreadsheet.escape_cell, a column at a time."""
-    for name in TEXT_COLUMNS:
+    for name in _names(columns, "string"):
         at_risk = pc.match_substring_regex(table[name], pattern)
         if pc.any(at_risk).as_py():
             marked = pc.binary_join_element_wise(TEXT_MARK, table[name], "")
@@ -93,7 +95,7 @@ def _marked_as_text(table: pa.Table, pattern: str) -> pa.Table:
 
 
 def _replaced(table: pa.Table, name: str, values: pa.ChunkedArray) -> pa.Table:
-    return table.set_column(SCHEMA.get_field_index(name), name, values)
+    return table.set_column(table.schema.get_field_index(name), name, values)
 
 
 def _csv_rows(table: pa.Table, delimiter: str) -> bytes:

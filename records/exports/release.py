@@ -18,9 +18,10 @@ from django.db import connection, transaction
 from django.db.models import Count
 from django.utils import timezone
 
+from records.domain.columns import RECORD_COLUMNS
 from records.domain.spreadsheet import escape_cell
 from records.exports import description, formats
-from records.exports.batches import SCHEMA, batches
+from records.exports.batches import batches
 from records.exports.withdrawing import count_held, withdraw
 from records.models import Book, Link, Parish, Record, Release
 from records.visibility import last_public_year, past_embargo, visible_records
@@ -72,7 +73,7 @@ def _write_data(folder: Path, release: Release) -> None:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         records = visible_records()
         with (folder / "records.parquet").open("wb") as file:
-            file.writelines(formats.parquet(batches(records.order_by("id"))))
+            file.writelines(formats.parquet(batches(records.order_by("id"), RECORD_COLUMNS), RECORD_COLUMNS))
         ids = records.values("id")
         links = Link.objects.filter(departure__in=ids, arrival__in=ids).order_by("departure_id")
         _write_table(folder, "links", links.values_list(*_names("links")).iterator())
@@ -82,9 +83,9 @@ def _write_data(folder: Path, release: Release) -> None:
         made_up = Book.objects.filter(made_up=True).count()
     with pyarrow.parquet.ParquetFile(folder / "records.parquet") as parquet:
         release.record_count = parquet.metadata.num_rows
-        groups = (pa.Table.from_batches([batch], SCHEMA) for batch in parquet.iter_batches())
+        groups = (pa.Table.from_batches([batch]) for batch in parquet.iter_batches())
         with gzip.open(folder / "records.csv.gz", "wb", compresslevel=4) as packed:
-            packed.writelines(formats.csv(groups))
+            packed.writelines(formats.csv(groups, RECORD_COLUMNS))
     (folder / "README.md").write_text(description.readme(release, made_up), "utf-8")
 
 

@@ -11,8 +11,9 @@ from functools import cached_property
 
 from rapidfuzz.distance import OSA
 
+from records.domain.folding import fold_spelling
 from records.search.forms import TITLE, groups_near, groups_of, surname_forms
-from records.search.spelling import fold, slips_allowed
+from records.search.spelling import slips_allowed
 from records.search.tokens import name_words
 
 YEARS_LATE = 1  # a certificate is often handed in the next year
@@ -60,7 +61,7 @@ class Move:
     @cached_property
     def words(self) -> list[_Word]:
         words = []
-        for folded in dict.fromkeys(map(fold, name_words(f"{self.name_text} {self.surname}"))):
+        for folded in dict.fromkeys(map(fold_spelling, name_words(f"{self.name_text} {self.surname}"))):
             listed = groups_of(folded)
             if len(folded) < 3 or any(group.startswith(TITLE) for group in listed):
                 continue

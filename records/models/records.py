@@ -1,13 +1,22 @@
 """The moves of every book's published run."""
 
+from typing import TYPE_CHECKING
+
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 from django.db.models.functions import Coalesce
 
+from records.domain.columns import EntryColumns
 from records.models.books import DIRECTIONS, Book, Opening
+from records.models.columns import storing
 from records.models.places import Parish
+
+if TYPE_CHECKING:  # mypy learns the attributes that `storing` adds
+    Typed = EntryColumns
+else:
+    Typed = object
 
 # Sorts records of unknown year last, without nulls in a cursor.
 YEAR_ORDER = Coalesce("year", 9999, output_field=models.IntegerField())
@@ -21,7 +30,12 @@ STRETCH = models.Func(
 )
 
 
-class Record(models.Model):
+@storing(
+    EntryColumns,
+    number=models.PositiveIntegerField(null=True),
+    sex=models.CharField(max_length=6, blank=True),
+)
+class Record(models.Model, Typed):
     """One entry of a book. Its id is public, and stays with its position on the scan."""
 
     book = models.ForeignKey(Book, on_delete=models.CASCADE, related_name="records")
@@ -35,53 +49,22 @@ class Record(models.Model):
     row = models.PositiveSmallIntegerField()
     boxes = models.JSONField(default=list)
 
-    number = models.PositiveIntegerField(null=True)
-    year = models.PositiveSmallIntegerField(null=True)
-    month = models.PositiveSmallIntegerField(null=True)
-    day = models.PositiveSmallIntegerField(null=True)
     # For the embargo: the year, or else the last one that it can be; null where nothing bounds it.
     latest_year = models.PositiveSmallIntegerField(null=True)
     direction = models.CharField(max_length=3, blank=True, choices=DIRECTIONS)
-
-    name_text = models.TextField(blank=True)
-    name_plain = models.TextField(blank=True)
-    title = models.TextField(blank=True)
-    given_names = models.TextField(blank=True)
-    patronymic = models.TextField(blank=True)
-    surname = models.TextField(blank=True)
-    sex = models.CharField(max_length=6, blank=True)
-    males = models.PositiveSmallIntegerField(null=True)
-    females = models.PositiveSmallIntegerField(null=True)
-    persons = models.PositiveSmallIntegerField(default=1)
-
-    place_text = models.TextField(blank=True)
     place = models.ForeignKey(
         Parish, null=True, on_delete=models.PROTECT, related_name="mentions", db_index=False
     )
-    place_confidence = models.FloatField(null=True)
-    place_undecided = models.BooleanField(default=False)
     place_candidates = models.JSONField(default=list)
-
-    birth_year = models.PositiveSmallIntegerField(null=True)
-    birth_month = models.PositiveSmallIntegerField(null=True)
-    birth_day = models.PositiveSmallIntegerField(null=True)
-    birth_place_text = models.TextField(blank=True)
     birth_place = models.ForeignKey(
         Parish, null=True, on_delete=models.PROTECT, related_name="+", db_index=False
     )
-    village = models.TextField(blank=True)
-    marital_status = models.TextField(blank=True)
-    communion_page = models.TextField(blank=True)
-    notes = models.TextField(blank=True)
 
     household = models.BigIntegerField(null=True)  # the id of the household's first record
-    unused_certificate = models.BooleanField(default=False)
     duplicate = models.BooleanField(default=False)  # its opening was filmed twice, and the other is counted
 
     written = models.JSONField(default=dict)
     cells = models.JSONField(default=dict)
-    inferred = models.JSONField(default=dict)
-    doubtful = models.JSONField(default=dict)
 
     # Filled by records.derived.
     words = SearchVectorField(default="", editable=False)

@@ -10,7 +10,8 @@ from importlib import resources
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from records.search.spelling import fold, slips_allowed
+from records.domain.folding import fold_spelling
+from records.search.spelling import slips_allowed
 
 # What follows the father's name in the genitive: (Finnish, Swedish), written out and then shortened.
 ENDINGS = {
@@ -54,17 +55,22 @@ def surname_forms(folded: str) -> set[str]:
         stem = folded.removesuffix(ending)
         if stem != folded and len(stem) >= 4:
             stems = {stem, stem + "i"} if ending == "in" else {stem}
-            return {fold(stem + other) for stem in stems for other in ("nen", "tar", "in")}
+            return {fold_spelling(stem + other) for stem in stems for other in ("nen", "tar", "in")}
     return {folded}
 
 
 def joined_patronymic(father: str, ending: str) -> str | None:
     """Antinpoika for the two written words "Antin poika"; None if they are not a patronymic."""
     # "Johan son" may as well be a son called Johan, so only a genitive is joined.
-    if fold(ending) not in ("poika", "tytar", "p", "t", "son", "doter", "dr") or father[-1] not in "ns":
+    if (
+        fold_spelling(ending) not in ("poika", "tytar", "p", "t", "son", "doter", "dr")
+        or father[-1] not in "ns"
+    ):
         return None
     return (
-        father + ending if any(g.endswith(tuple(ENDINGS)) for g in groups_of(fold(father + ending))) else None
+        father + ending
+        if any(g.endswith(tuple(ENDINGS)) for g in groups_of(fold_spelling(father + ending)))
+        else None
     )
 
 
@@ -81,7 +87,7 @@ def _table() -> _Table:
     for kind, names in lists.items():
         for forms in names:
             for form in forms:
-                groups[fold(form)].add((TITLE if kind == "titles" else "") + forms[0])
+                groups[fold_spelling(form)].add((TITLE if kind == "titles" else "") + forms[0])
     written_out = set(groups)
     plain_names = frozenset(groups)
     for forms in lists["men"]:
@@ -108,9 +114,9 @@ def _patronymics(forms: list[str]) -> Iterator[tuple[str, str, bool]]:
         for child, (finnish, swedish) in ENDINGS.items():
             for genitive in genitives:
                 for ending in finnish:
-                    yield fold(genitive + ending), child, ending == finnish[0]
+                    yield fold_spelling(genitive + ending), child, ending == finnish[0]
             if not ends_in_vowel or form == "otto":
                 for ending in swedish:
-                    yield fold(f"{form}s{ending}"), child, ending == swedish[0]
+                    yield fold_spelling(f"{form}s{ending}"), child, ending == swedish[0]
                     if ending != "s":
-                        yield fold(form + ending), child, False
+                        yield fold_spelling(form + ending), child, False

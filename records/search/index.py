@@ -6,9 +6,10 @@ from django.db import connection
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from records.domain.folding import fold_spelling
 from records.models import Record
 from records.search import tokens
-from records.search.spelling import fold, shape, shapes_near, slips_allowed, written_words
+from records.search.spelling import shape, shapes_near, slips_allowed, written_words
 
 # Each one slows the index scan. Those left out are the furthest from the word.
 MOST_MISREADINGS = 120
@@ -26,7 +27,7 @@ def index_records(records: Sequence[Record]) -> set[str]:
         found.update(*map(tokens.occupation_tokens, written_words(record.title)[: tokens.MOST_WORDS]))
         found.update(*map(tokens.village_tokens, villages))
         record.words = tokens.vector(found)
-        vocabulary.update(map(fold, [*names, *villages]))
+        vocabulary.update(map(fold_spelling, [*names, *villages]))
     return vocabulary
 
 

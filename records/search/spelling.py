@@ -1,21 +1,15 @@
-"""Words as written, with their spelling evened out, and by their shape on the page."""
+"""Splits text into words, and finds the words that look alike on the page."""
 
 import re
 import unicodedata
-from functools import lru_cache
+
+from records.domain.folding import fold_spelling
 
 LONGEST_WORD = 40
 
 # A colon or an apostrophe shortens a word (Joh:son), and a question mark is an unread letter.
 _INSIDE_WORD = re.compile(r"(?<=[^\W\d_])[:'’´`?]+(?=[^\W\d_])")
 _WORD = re.compile(r"[^\W\d_]+")
-_OLD_SPELLING = {
-    "ck": "k", "ch": "k", "ph": "f", "th": "t", "dh": "d", "gh": "g", "dt": "t", "fv": "v", "fw": "v",
-    "hv": "v", "hw": "v", "qu": "kv", "tz": "ts", "w": "v", "c": "k", "q": "k", "x": "ks", "z": "s",
-    "æ": "a", "ø": "o",
-}  # fmt: skip
-_OLD_LETTERS = re.compile("|".join(_OLD_SPELLING))
-_DOUBLED = re.compile(r"(.)\1+")
 
 # Letters that a reader mistakes for one another in these hands.
 LOOK_ALIKES = ("ao", "ei", "numv", "rs", "ltf", "hkb", "gjy", "d", "p")
@@ -28,15 +22,8 @@ def written_words(text: str) -> list[str]:
     return [word[:LONGEST_WORD] for word in _WORD.findall(text)]
 
 
-@lru_cache(maxsize=100_000)
-def fold(word: str) -> str:
-    """One spelling for Wäisänen, Väisänen and Vaisanen, or for Eric, Erick and Eerik."""
-    bare = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
-    return _DOUBLED.sub(r"\1", _OLD_LETTERS.sub(lambda old: _OLD_SPELLING[old[0]], bare))
-
-
 def folded_text(text: str) -> str:
-    return " ".join(fold(word) for word in written_words(text))
+    return " ".join(fold_spelling(word) for word in written_words(text))
 
 
 def shape(folded: str) -> str:

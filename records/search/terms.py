@@ -7,11 +7,12 @@ from functools import cached_property
 
 from rapidfuzz.distance import OSA
 
+from records.domain.folding import fold_spelling
 from records.search import tokens
 from records.search.forms import TITLE, groups_near, groups_of, joined_patronymic, surname_forms
 from records.search.index import misreadings
 from records.search.lookups import any_of
-from records.search.spelling import fold, written_words
+from records.search.spelling import written_words
 from records.search.tokens import quote
 
 SHORTEST_PREFIX = 3  # a shorter one begins too many words to be looked up on its own
@@ -39,7 +40,7 @@ class Term:
 
     @cached_property
     def folded(self) -> str:
-        return fold(self.written)
+        return fold_spelling(self.written)
 
     @cached_property
     def groups(self) -> frozenset[str]:
@@ -82,13 +83,15 @@ class Term:
         return any_of([*map(quote, self.tokens_at(match)), *prefix])
 
     def matches(self, word: str, match: Match) -> bool:
-        if self.is_prefix and match >= Match.PREFIX and fold(word).startswith(self.folded):
+        if self.is_prefix and match >= Match.PREFIX and fold_spelling(word).startswith(self.folded):
             return True
         if match is Match.EXACT:
             return word == self.written
         if self.groups:
-            return not self.groups.isdisjoint(groups_of(fold(word)) or groups_near(fold(word)))
-        own = {fold(word), *(tokens.LISTED + group for group in groups_of(fold(word)))}
+            return not self.groups.isdisjoint(
+                groups_of(fold_spelling(word)) or groups_near(fold_spelling(word))
+            )
+        own = {fold_spelling(word), *(tokens.LISTED + group for group in groups_of(fold_spelling(word)))}
         return not own.isdisjoint(self.tokens_at(match))
 
 
@@ -101,12 +104,12 @@ def parse(text: str) -> list[Term]:
         else:
             words.append(word)
     starred = {word for part in text.split("*")[:-1] for word in written_words(part)[-1:]}
-    words = [word for word in dict.fromkeys(words) if fold(word)]
+    words = [word for word in dict.fromkeys(words) if fold_spelling(word)]
     has_long_word = any(len(word) >= SHORTEST_PREFIX for word in words)
 
     def is_prefix(word: str) -> bool:
-        can_be = has_long_word if len(word) < SHORTEST_PREFIX else len(fold(word)) >= SHORTEST_PREFIX
-        return can_be and (word in starred or len(words) == 1 or not groups_of(fold(word)))
+        can_be = has_long_word if len(word) < SHORTEST_PREFIX else len(fold_spelling(word)) >= SHORTEST_PREFIX
+        return can_be and (word in starred or len(words) == 1 or not groups_of(fold_spelling(word)))
 
     return [Term(word, is_prefix(word)) for word in words]
 
@@ -120,13 +123,15 @@ def occupation_queries(text: str, exact: bool) -> list[str]:
 
 def village_queries(text: str, exact: bool) -> list[str]:
     return [
-        _in_field(tokens.VILLAGE, word, (tokens.VILLAGE + m for m in misreadings(fold(word))), exact)
+        _in_field(tokens.VILLAGE, word, (tokens.VILLAGE + m for m in misreadings(fold_spelling(word))), exact)
         for word in written_words(text)
     ]
 
 
 def _in_field(mark: str, word: str, others: Iterable[str], exact: bool) -> str:
-    token = quote(mark + fold(word))
+    token = quote(mark + fold_spelling(word))
     if exact:
         return token
-    return any_of([token + (":*" if len(fold(word)) >= SHORTEST_PREFIX else ""), *map(quote, others)])
+    return any_of(
+        [token + (":*" if len(fold_spelling(word)) >= SHORTEST_PREFIX else ""), *map(quote, others)]
+    )

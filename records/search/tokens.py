@@ -14,8 +14,9 @@ recognised here, once. A search looks up the misreadings of other words in the v
 from collections.abc import Iterable
 from itertools import pairwise
 
+from records.domain.folding import fold_spelling
 from records.search.forms import groups_near, groups_of, joined_patronymic
-from records.search.spelling import fold, written_words
+from records.search.spelling import written_words
 
 WRITTEN, LISTED, MISREAD, OCCUPATION, VILLAGE, PARISH = "=", "+", "~", "o:", "v:", "@"
 MOST_WORDS = 300  # of one cell; a page read as one cell must not overflow the index
@@ -27,18 +28,18 @@ def name_words(text: str) -> list[str]:
 
 
 def name_tokens(word: str) -> set[str]:
-    folded = fold(word)
+    folded = fold_spelling(word)
     groups = {LISTED + g for g in groups_of(folded)} or {MISREAD + g for g in groups_near(folded)}
     return {WRITTEN + word, folded, *groups}
 
 
 def occupation_tokens(word: str) -> set[str]:
-    folded = fold(word)
+    folded = fold_spelling(word)
     return {OCCUPATION + folded, *(OCCUPATION + LISTED + group for group in groups_of(folded))}
 
 
 def village_tokens(word: str) -> set[str]:
-    return {VILLAGE + fold(word)}
+    return {VILLAGE + fold_spelling(word)}
 
 
 def quote(token: str) -> str:

@@ -11,9 +11,9 @@ from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from records.domain.columns import RECORD_COLUMNS
 from records.domain.spreadsheet import escape_cell
 from records.exports import batches, formats
-from records.exports.columns import COLUMNS
 from tests.factories import make_book, make_record, make_records
 
 AWKWARD = ["=1+1", 'Juho "Jussi", poika;\nWäisänen', " -x", "NULL", "\\.", "12/3", "\\N"]
@@ -62,7 +62,8 @@ def test_excel_csv_is_refused_where_excel_would_drop_rows(client, awkward, monke
 
 def test_json_lines_are_what_the_api_gives(client, awkward):
     listed = [
-        {c.name: row[c.name] for c in COLUMNS} for row in client.get("/api/v1/records/").json()["results"]
+        {c.name: row[c.name] for c in RECORD_COLUMNS}
+        for row in client.get("/api/v1/records/").json()["results"]
     ]
     assert [json.loads(line) for line in download(client, "jsonl").splitlines()] == listed
 
@@ -73,8 +74,8 @@ def test_parquet_keeps_text_unchanged(client, awkward):
 
 @pytest.mark.parametrize("query", ["parish=uskela", "q=%25", "near=0,0&radius_km=1"])
 def test_an_empty_selection_is_a_file_with_headings(client, awkward, query):
-    assert download(client, "csv", query).decode().splitlines() == [",".join(c.name for c in COLUMNS)]
-    assert pd.read_parquet(io.BytesIO(download(client, "parquet", query))).shape == (0, len(COLUMNS))
+    assert download(client, "csv", query).decode().splitlines() == [",".join(c.name for c in RECORD_COLUMNS)]
+    assert pd.read_parquet(io.BytesIO(download(client, "parquet", query))).shape == (0, len(RECORD_COLUMNS))
 
 
 def test_a_packed_download_is_the_same_file(client, awkward):
@@ -106,6 +107,6 @@ def test_a_search_downloads_what_it_lists(client, db):
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.text("=+-@＝ \t\r\n\u00a0\"',;aä1", min_size=1, max_size=5))
 def test_downloads_escape_as_extract_does(text):
-    table = pa.Table.from_pylist([{"id": 1, "notes": text}], batches.SCHEMA)
-    (row,) = csv.DictReader(io.StringIO(b"".join(formats.csv([table])).decode(), newline=""))
+    table = pa.Table.from_pylist([{"id": 1, "notes": text}], batches.schema_of(RECORD_COLUMNS))
+    (row,) = csv.DictReader(io.StringIO(b"".join(formats.csv([table], RECORD_COLUMNS)).decode(), newline=""))
     assert row["notes"] == escape_cell(text)

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
-from records.exports.columns import COLUMNS
+from records.domain.columns import RECORD_COLUMNS
 from records.filters.records import RecordFilters
 from tests.factories import make_record
 
@@ -27,7 +27,9 @@ def test_every_filter_and_column_is_in_the_docs():
         name for name in RecordFilters.base_fields if f"`{name}`" not in (DOCS / "api.md").read_text()
     ] == []
     assert [
-        column.name for column in COLUMNS if f"`{column.name}`" not in (DOCS / "downloads.md").read_text()
+        column.name
+        for column in RECORD_COLUMNS
+        if f"`{column.name}`" not in (DOCS / "downloads.md").read_text()
     ] == []
 
 

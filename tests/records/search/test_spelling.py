@@ -1,8 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from records.domain.folding import fold_spelling
 from records.filters.paging import Cursor, Position
-from records.search.spelling import fold, shape, shapes_near, written_words
+from records.search.spelling import shape, shapes_near, written_words
 
 quick = settings(max_examples=100, derandomize=True, deadline=None)
 
@@ -12,7 +13,7 @@ quick = settings(max_examples=100, derandomize=True, deadline=None)
 def test_words_hold_nothing_that_a_query_language_reads(text):
     for word in written_words(text):
         assert word
-        assert not set(word + fold(word)) & set("'\\\"&|!():* \0")
+        assert not set(word + fold_spelling(word)) & set("'\\\"&|!():* \0")
 
 
 @quick
