@@ -18,7 +18,7 @@ from benchmarks.interpretation.books import calibration
 from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.interpretation.book import interpret
 from extraction.pipeline.interpretation.entry import Entry
-from extraction.pipeline.layout.methods import load_geometry
+from extraction.pipeline.layout.methods import load_analyser
 from extraction.pipeline.opening import read_opening
 from extraction.pipeline.recognition.readers import load_reader
 from extraction.training.handwriting import Penmanship
@@ -110,9 +110,9 @@ def main() -> None:
     parser.add_argument("--reader", default="builtin")
     parser.add_argument("--geometry")
     options = parser.parse_args()
-    reader, geometry = load_reader(options.reader), load_geometry(options.geometry)
+    reader, analyser = load_reader(options.reader), load_analyser(options.geometry)
     drawn = map(opening, range(options.first, options.first + options.openings))
-    report([tally(read_opening(image, "synthetic.jpg", reader, geometry), truth) for image, truth in drawn])
+    report([tally(read_opening(image, "synthetic.jpg", reader, analyser), truth) for image, truth in drawn])
 
 
 if __name__ == "__main__":

@@ -24,11 +24,11 @@ from extraction.pipeline.inputs.books import BookFiles
 from extraction.pipeline.inputs.discovery import gather
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.interpretation.book import interpret
-from extraction.pipeline.layout.methods import GeometryError, geometry_name, load_geometry
-from extraction.pipeline.layout.regions import Geometry, Plan
+from extraction.pipeline.layout.methods import LayoutError, layout_method, load_analyser
+from extraction.pipeline.layout.regions import Layout, LayoutAnalyser
+from extraction.pipeline.onnx_sessions import usable_cores
 from extraction.pipeline.opening import read_opening
 from extraction.pipeline.recognition.readers import Reader, ReaderError, load_reader
-from extraction.pipeline.recognition.readers.sessions import usable_cores
 from extraction.training.openings.samples import write_sample_books
 from records.domain.cells import DITTO, Line
 
@@ -64,7 +64,7 @@ class _TimedPipeline:
     """Stands in for the reader and the geometry, so that the product's own code is what is timed."""
 
     reader: Reader
-    geometry: Geometry
+    analyser: LayoutAnalyser
     sample_size: int
     clock: _Clock = field(default_factory=_Clock)
     lines: int = 0
@@ -87,7 +87,7 @@ class _TimedPipeline:
             with self.clock.stage("decoding"):
                 scan = opening.decode()
             with self.clock.stage("cutting lines"):
-                cells.append(read_opening(scan, opening.image, self, self._plan))
+                cells.append(read_opening(scan, opening.image, self, self._layout))
             self._count(*self._last)
             yield
         with self.clock.stage("interpreting"):
@@ -109,9 +109,9 @@ class _TimedPipeline:
                 elif (slot := self._rng.randrange(self.written)) < self.sample_size:
                     self.sample[slot] = crop
 
-    def _plan(self, grey: np.ndarray) -> Plan:
+    def _layout(self, grey: np.ndarray) -> Layout:
         with self.clock.stage("layout"):
-            return self.geometry(grey)
+            return self.analyser(grey)
 
 
 def main(arguments: list[str]) -> int:
@@ -128,7 +128,7 @@ def main(arguments: list[str]) -> int:
         "--paper-crops", type=int, default=40, metavar="N", help="how many crops it is timed on (default: 40)"
     )
     add("--json", type=Path, metavar="FILE", help="write the figures")
-    return run(parser, arguments, _benchmark, ReaderError, GeometryError)
+    return run(parser, arguments, _benchmark, ReaderError, LayoutError)
 
 
 def _benchmark(options: argparse.Namespace) -> int:
@@ -152,13 +152,13 @@ def _benchmark(options: argparse.Namespace) -> int:
 
 def _measure(books: list[BookFiles], options: argparse.Namespace) -> dict:
     start = time.perf_counter()
-    reader, geometry = chosen_reader(options.reader, options.device), load_geometry(options.geometry)
+    reader, analyser = chosen_reader(options.reader, options.device), load_analyser(options.geometry)
     loading = time.perf_counter() - start
     first = books[0]
     list(
-        _TimedPipeline(reader, geometry, 0).run(BookFiles("", "", first.facts, first.openings[:1]))
+        _TimedPipeline(reader, analyser, 0).run(BookFiles("", "", first.facts, first.openings[:1]))
     )  # warms up
-    pipeline = _TimedPipeline(reader, geometry, options.paper_crops * options.paper)
+    pipeline = _TimedPipeline(reader, analyser, options.paper_crops * options.paper)
     openings = sum(len(book.openings) for book in books)
     passes = openings * options.repeat
     others_before, start = _others_seconds(), time.perf_counter()
@@ -170,7 +170,7 @@ def _measure(books: list[BookFiles], options: argparse.Namespace) -> dict:
     figures = {
         "data": listing.count(openings, "opening" if options.paths else "synthetic opening"),
         "reader": reader.name,
-        "geometry": geometry_name(options.geometry),
+        "geometry": layout_method(options.geometry),
         "machine": f"{usable_cores()} {platform.machine()} cores, reader on {options.device}",
         "others_share": (_others_seconds() - others_before)
         / (time.perf_counter() - start)

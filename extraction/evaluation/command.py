@@ -22,8 +22,8 @@ from extraction.pipeline.inputs.errors import InputError, Refusal
 from extraction.pipeline.inputs.files import FileError
 from extraction.pipeline.inputs.formats.pagexml import read_page
 from extraction.pipeline.inputs.listing import count
-from extraction.pipeline.layout.methods import GeometryError, geometry_name, load_geometry
-from extraction.pipeline.layout.yolo.analysis import YoloGeometry
+from extraction.pipeline.layout.methods import LayoutError, layout_method, load_analyser
+from extraction.pipeline.layout.yolo.analysis import YoloAnalyser
 from extraction.pipeline.opening import read_opening
 from extraction.pipeline.recognition.readers import ReaderError
 from extraction.training.handwriting import Penmanship
@@ -66,7 +66,7 @@ def main(arguments: list[str]) -> int:
     )
     add("--html", type=Path, metavar="FILE", help="write a page with overlays and the worst cells")
     add("--json", type=Path, metavar="FILE", help="write the figures")
-    return run(parser, arguments, _evaluate, ReaderError, GeometryError)
+    return run(parser, arguments, _evaluate, ReaderError, LayoutError)
 
 
 def _evaluate(options: argparse.Namespace) -> int:
@@ -115,16 +115,16 @@ def _pages(corpus: Corpus, options: argparse.Namespace) -> Iterator[AnnotatedPag
 
 class _Pipeline:
     def __init__(self, options: argparse.Namespace) -> None:
-        self.reader, self.geometry = (
+        self.reader, self.analyser = (
             chosen_reader(options.reader, options.device),
-            load_geometry(options.geometry),
+            load_analyser(options.geometry),
         )
-        geometry = geometry_name(options.geometry)
+        geometry = layout_method(options.geometry)
         self.note = f"Reader: {self.reader.name} ({self.reader.version}). Geometry: {geometry}."
 
     def score(self, page: AnnotatedPage) -> PageScore:
-        found = read_opening(page.grey, page.name, self.reader, self.geometry)
-        rough = self.geometry.rough_key_points(page.grey) if isinstance(self.geometry, YoloGeometry) else ()
+        found = read_opening(page.grey, page.name, self.reader, self.analyser)
+        rough = self.analyser.rough_key_points(page.grey) if isinstance(self.analyser, YoloAnalyser) else ()
         return score_page(page, found, self.reader, rough)
 
 

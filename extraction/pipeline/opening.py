@@ -7,8 +7,16 @@ import numpy as np
 
 from extraction.pipeline.layout.dewarping import Page
 from extraction.pipeline.layout.ink import flatten, to_grey
-from extraction.pipeline.layout.methods import load_geometry
-from extraction.pipeline.layout.regions import CellPlan, Geometry, PagePlan, Plan, Rect, Strip, TablePlan
+from extraction.pipeline.layout.methods import load_analyser
+from extraction.pipeline.layout.regions import (
+    CellLayout,
+    Layout,
+    LayoutAnalyser,
+    PageLayout,
+    Rect,
+    TableLayout,
+    TextLine,
+)
 from extraction.pipeline.recognition.crops.cutting import KEEP_SHARP, Crop
 from extraction.pipeline.recognition.crops.lines import cut_lines
 from extraction.pipeline.recognition.readers import Reader
@@ -20,23 +28,23 @@ MOST_HEADINGS = 12
 
 
 def read_opening(
-    scan: np.ndarray, image: str, reader: Reader, geometry: Geometry | None = None
+    scan: np.ndarray, image: str, reader: Reader, analyser: LayoutAnalyser | None = None
 ) -> OpeningCells:
     """The cells of an upright scan, in grey or BGR, whose file is named `image`."""
     grey = to_grey(scan)
-    plan = (geometry or load_geometry())(grey)
-    pages = [replace(page, headings=page.headings[:MOST_HEADINGS]) for page in plan.pages]
-    lines = _read(pages, cut_opening(grey, pages, reader), reader)
+    layout = (analyser or load_analyser())(grey)
+    pages = [replace(page, headings=page.headings[:MOST_HEADINGS]) for page in layout.pages]
+    readings = _read(pages, cut_opening(grey, pages, reader), reader)
     tables = [
         _table(page.page, table, read)
-        for page, read in zip(pages, lines, strict=True)
+        for page, read in zip(pages, readings, strict=True)
         for table in page.tables
     ]
     headings = [
-        Heading(page.page.side, read[strip])
-        for page, read in zip(pages, lines, strict=True)
-        for strip in page.headings
-        if read[strip].text
+        Heading(page.page.side, read[line])
+        for page, read in zip(pages, readings, strict=True)
+        for line in page.headings
+        if read[line].text
     ]
     return OpeningCells(
         image=image,
@@ -44,13 +52,13 @@ def read_opening(
         headings=tuple(headings),
         width=grey.shape[1],
         height=grey.shape[0],
-        key_points=plan.key_points if len(plan.pages) == 2 else (),
+        key_points=layout.key_points if len(layout.pages) == 2 else (),
         reader=reader.name,
-        remark="" if tables else _why_no_table(plan),
+        remark="" if tables else _why_no_table(layout),
     )
 
 
-def cut_opening(grey: np.ndarray, pages: list[PagePlan], reader: Reader) -> list[dict[Strip, Crop]]:
+def cut_opening(grey: np.ndarray, pages: list[PageLayout], reader: Reader) -> list[dict[TextLine, Crop]]:
     """The crops of each page, from the scan with its paper flattened, as large as `reader` likes them."""
     if not pages:
         return []
@@ -66,39 +74,41 @@ def cut_opening(grey: np.ndarray, pages: list[PagePlan], reader: Reader) -> list
     ]
 
 
-def _read(pages: list[PagePlan], crops: list[dict[Strip, Crop]], reader: Reader) -> list[dict[Strip, Line]]:
+def _read(
+    pages: list[PageLayout], crops: list[dict[TextLine, Crop]], reader: Reader
+) -> list[dict[TextLine, Line]]:
     # Sideways print runs up or down, as the printer liked: the surer reading is kept.
     tries = [
-        (index, strip, image)
+        (index, line, image)
         for index, of_page in enumerate(crops)
-        for strip, crop in of_page.items()
-        for image in ((crop.image, cv2.rotate(crop.image, cv2.ROTATE_180)) if strip.turned else (crop.image,))
+        for line, crop in of_page.items()
+        for image in ((crop.image, cv2.rotate(crop.image, cv2.ROTATE_180)) if line.turned else (crop.image,))
     ]
-    lines: list[dict[Strip, Line]] = [{} for _ in pages]
-    for (index, strip, _), line in zip(tries, reader.read([image for *_, image in tries]), strict=True):
-        other = lines[index].get(strip)
-        if other is None or line.confidence * len(line.text) > other.confidence * len(other.text):
-            lines[index][strip] = replace(
-                line, outline=pages[index].page.to_scan(crops[index][strip].corners)
+    readings: list[dict[TextLine, Line]] = [{} for _ in pages]
+    for (index, line, _), reading in zip(tries, reader.read([image for *_, image in tries]), strict=True):
+        other = readings[index].get(line)
+        if other is None or reading.confidence * len(reading.text) > other.confidence * len(other.text):
+            readings[index][line] = replace(
+                reading, outline=pages[index].page.to_scan(crops[index][line].corners)
             )
-    return lines
+    return readings
 
 
-def _table(page: Page, table: TablePlan, read: dict[Strip, Line]) -> Table:
+def _table(page: Page, table: TableLayout, read: dict[TextLine, Line]) -> Table:
     lefts, tops, rights, bottoms = zip(*(cell.rect for cell in table.cells), strict=True)
     outline = _outline(page, (min(lefts), min(tops), max(rights), max(bottoms)))
     return Table(page.side, tuple(_cell(page, cell, read) for cell in table.cells), outline)
 
 
-def _cell(page: Page, cell: CellPlan, read: dict[Strip, Line]) -> Cell:
-    lines = tuple(read[strip] for strip in cell.strips if read[strip].text.strip())
-    if not lines:
+def _cell(page: Page, cell: CellLayout, read: dict[TextLine, Line]) -> Cell:
+    readings = tuple(read[line] for line in cell.lines if read[line].text.strip())
+    if not readings:
         kind = CellKind.EMPTY
-    elif all(set(line.text) <= {DITTO, " "} for line in lines):
+    elif all(set(reading.text) <= {DITTO, " "} for reading in readings):
         kind = CellKind.DITTO
     else:
-        kind = CellKind.LINE if len(lines) == 1 else CellKind.LINES
-    return Cell(cell.row, cell.column, kind, lines, _outline(page, cell.rect))
+        kind = CellKind.LINE if len(readings) == 1 else CellKind.LINES
+    return Cell(cell.row, cell.column, kind, readings, _outline(page, cell.rect))
 
 
 def _outline(page: Page, rect: Rect) -> Outline:
@@ -106,10 +116,12 @@ def _outline(page: Page, rect: Rect) -> Outline:
     return page.to_scan(np.array([(left, top), (left, bottom), (right, bottom), (right, top)]))
 
 
-def _why_no_table(plan: Plan) -> str:
-    lines = sum(len(page.headings) for page in plan.pages)
-    if not plan.pages:
+def _why_no_table(layout: Layout) -> str:
+    readings = sum(len(page.headings) for page in layout.pages)
+    if not layout.pages:
         return "No page was found on the image: it may be a cover."
-    if lines > MOST_HEADINGS:
+    if readings > MOST_HEADINGS:
         return "There is writing but no filled table: free text is not read."
-    return "There is no filled table: it may be a cover or a title page." if lines else "The pages are blank."
+    return (
+        "There is no filled table: it may be a cover or a title page." if readings else "The pages are blank."
+    )

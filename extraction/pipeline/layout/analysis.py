@@ -9,16 +9,16 @@ import numpy as np
 from extraction.pipeline.layout.dewarping import Page, deskew, uncurl
 from extraction.pipeline.layout.ink import flatten
 from extraction.pipeline.layout.key_points import find_key_points
-from extraction.pipeline.layout.regions import Plan
+from extraction.pipeline.layout.regions import Layout
 from extraction.pipeline.layout.segmentation import (
     PRESENT,
     STRIDE,
-    CloserLook,
-    MarkFinder,
-    Marks,
+    PageSegmenter,
+    SegmentationMaps,
+    Segmenter,
     working_copy,
 )
-from extraction.pipeline.layout.tables import plan_page
+from extraction.pipeline.layout.tables import analyse_page
 from extraction.pipeline.layout.template import Template
 from records.domain.cells import Side
 
@@ -27,42 +27,42 @@ SURROUND = 0.05  # of the book's size, kept round it then
 UNCURLING_ROUNDS = 2  # short marks pull each fit towards level, so one round falls short
 
 
-def survey(
+def analyse_layout(
     grey: np.ndarray,
-    find_marks: MarkFinder,
-    look_closer: CloserLook | None = None,
+    segment: Segmenter,
+    segment_page: PageSegmenter | None = None,
     template: Template | None = None,
-) -> Plan:
+) -> Layout:
     copy = working_copy(grey)
-    marks = find_marks(copy)
-    scale = marks.paper.shape[1] / grey.shape[1]
-    key_points = find_key_points(marks)
+    maps = segment(copy)
+    scale = maps.paper.shape[1] / grey.shape[1]
+    key_points = find_key_points(maps)
     if key_points is None:
-        return Plan()
+        return Layout()
     origin = np.zeros(2, np.float32)
     low, high = key_points.min(axis=(0, 1)), key_points.max(axis=(0, 1))
-    if np.prod(high - low) < FILLS_FRAME * marks.paper.size:
+    if np.prod(high - low) < FILLS_FRAME * maps.paper.size:
         room = SURROUND * (high - low)
         (left, top), (right, bottom) = (np.maximum([low - room, high + room], 0) / scale).astype(int)
         book = grey[top : bottom + 1, left : right + 1]
-        closer = find_marks(close_copy := working_copy(book))
+        closer = segment(close_copy := working_copy(book))
         if (again := find_key_points(closer)) is not None:
-            marks, key_points, scale = closer, again, closer.paper.shape[1] / book.shape[1]
+            maps, key_points, scale = closer, again, closer.paper.shape[1] / book.shape[1]
             origin, copy = np.array((left, top), np.float32), close_copy
     key_points = (key_points + 0.5) / scale - 0.5
-    plans = []
-    ink = 255 - flatten(copy) if look_closer else copy
+    layouts = []
+    ink = 255 - flatten(copy) if segment_page else copy
     for skewed in deskew(key_points, scale):
-        flat = _flattened(skewed, marks, scale)
+        flat = _flattened(skewed, maps, scale)
         page = replace(flat, grid=flat.grid + origin)
         edges = template.edges_on(page, grey) if template else None
-        own = flat.straighten(_own_side(skewed, key_points, marks.paper.shape, scale), scale)
-        straight = marks.each(partial(_on_page, page=flat, scale=scale, own=own))
-        if look_closer:
-            straight = look_closer(flat.straighten(ink, STRIDE * scale, STRIDE), straight)
-        plans.append(plan_page(page, straight, edges))
-    return Plan(
-        tuple((round(x), round(y)) for x, y in (key_points + origin).reshape(-1, 2).tolist()), tuple(plans)
+        own = flat.straighten(_own_side(skewed, key_points, maps.paper.shape, scale), scale)
+        straight = maps.each(partial(_on_page, page=flat, scale=scale, own=own))
+        if segment_page:
+            straight = segment_page(flat.straighten(ink, STRIDE * scale, STRIDE), straight)
+        layouts.append(analyse_page(page, straight, edges))
+    return Layout(
+        tuple((round(x), round(y)) for x, y in (key_points + origin).reshape(-1, 2).tolist()), tuple(layouts)
     )
 
 
@@ -79,10 +79,10 @@ def _on_page(belief: np.ndarray, page: Page, scale: float, own: np.ndarray) -> n
     return page.straighten(belief, scale) * own
 
 
-def _flattened(page: Page, marks: Marks, scale: float) -> Page:
-    paper = cv2.blur((marks.paper > PRESENT).astype(np.float32), (5, 5))
+def _flattened(page: Page, maps: SegmentationMaps, scale: float) -> Page:
+    paper = cv2.blur((maps.paper > PRESENT).astype(np.float32), (5, 5))
     # Edges count for more: writing often climbs within each cell, and starts low again in the next.
-    level, upright = (marks.row_edge + 0.6 * marks.writing) * paper, marks.column_edge * paper
+    level, upright = (maps.row_edge + 0.6 * maps.writing) * paper, maps.column_edge * paper
     for _ in range(UNCURLING_ROUNDS):
         page = uncurl(page, page.straighten(level, scale), page.straighten(upright, scale))
     return page

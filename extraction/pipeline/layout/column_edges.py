@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from scipy.signal import find_peaks
 
-from extraction.pipeline.layout.regions import Strip
-from extraction.pipeline.layout.segmentation import PRESENT, Marks
+from extraction.pipeline.layout.regions import TextLine
+from extraction.pipeline.layout.segmentation import PRESENT, SegmentationMaps
 
 NARROWEST = 0.014  # of the page's width
 LEAST_EDGE = 0.3  # mean belief down the written part of a table
@@ -22,10 +22,10 @@ LEAST_WRITING = 0.6  # in a margin that is a column; less is specks
 
 
 def column_edges(
-    marks: Marks, header_top: int, top: int, bottom: int, strips: list[Strip], pitch: float
+    maps: SegmentationMaps, header_top: int, top: int, bottom: int, lines: list[TextLine], pitch: float
 ) -> list[float]:
     """For a table whose body is between `top` and `bottom`, and holds `strips`."""
-    used = (marks.writing[header_top:bottom] + marks.turned[header_top:bottom]) > PRESENT
+    used = (maps.writing[header_top:bottom] + maps.turned[header_top:bottom]) > PRESENT
     line_starts = (used[1:] > used[:-1]).sum(axis=0)
 
     def writing(left: float, right: float) -> float:
@@ -33,16 +33,16 @@ def column_edges(
         return float(line_starts[round(left + inset) : round(right - inset) + 1].sum()) / pitch
 
     # Hand-drawn rules often stop where the writing does.
-    written = max((round(strip.y) for strip in strips), default=bottom)
+    written = max((round(line.y) for line in lines), default=bottom)
     bottom = min(bottom, max(written, top + (bottom - top) // 4))
-    covered = np.flatnonzero(marks.body[top:bottom].mean(axis=0) > PRESENT)
+    covered = np.flatnonzero(maps.body[top:bottom].mean(axis=0) > PRESENT)
     if not covered.size:
         return []
-    narrowest = NARROWEST * marks.body.shape[1]
+    narrowest = NARROWEST * maps.body.shape[1]
     left, right = float(covered[0]), float(covered[-1])
     beliefs: dict[float, float] = {}
-    rules = _rules(marks.column_edge[top:bottom], narrowest)
-    if len(rules) < FEWEST_RULES and len(lanes := _lanes(strips, marks.body.shape[1], pitch)) >= FEWEST_RULES:
+    rules = _rules(maps.column_edge[top:bottom], narrowest)
+    if len(rules) < FEWEST_RULES and len(lanes := _lanes(lines, maps.body.shape[1], pitch)) >= FEWEST_RULES:
         rules = [(x, 1.0) for x in lanes]
     for x, belief in rules:
         if left - 2 * narrowest < x < right + 2 * narrowest:
@@ -57,25 +57,25 @@ def column_edges(
         edges.insert(0, left)
     if right - edges[-1] > 1.5 * narrowest and writing(edges[-1], right) > LEAST_WRITING:
         edges.append(right)
-    return _heeded(edges, beliefs, strips, pitch)
+    return _heeded(edges, beliefs, lines, pitch)
 
 
 def _heeded(
-    edges: list[float], beliefs: dict[float, float], strips: list[Strip], pitch: float
+    edges: list[float], beliefs: dict[float, float], lines: list[TextLine], pitch: float
 ) -> list[float]:
     """Without the rules that show through from the leaf's other side, to which the writing pays no heed."""
     kept, usual = list(edges), float(np.quantile(list(beliefs.values()), 0.75))
     for x in sorted(edges[1:-1], key=beliefs.__getitem__):
         at = kept.index(x)
         sides = pairwise(kept[at - 1 : at + 2])
-        unused = min(sum(start < strip.x < end for strip in strips) for start, end in sides) < LEAST_LINES
-        if beliefs[x] < usual * (FAINT if unused else FAINTEST * _is_overwritten(x, strips, pitch)):
+        unused = min(sum(start < line.x < end for line in lines) for start, end in sides) < LEAST_LINES
+        if beliefs[x] < usual * (FAINT if unused else FAINTEST * _is_overwritten(x, lines, pitch)):
             kept.remove(x)
     return kept
 
 
-def _is_overwritten(x: float, strips: list[Strip], pitch: float) -> bool:
-    reach = [min(x - strip.left, strip.right - x) / pitch for strip in strips]
+def _is_overwritten(x: float, lines: list[TextLine], pitch: float) -> bool:
+    reach = [min(x - line.left, line.right - x) / pitch for line in lines]
     return sum(past > 0.3 for past in reach) > 0.6 * max(sum(past > -1 for past in reach), 3)
 
 
@@ -87,14 +87,14 @@ def _rules(belief: np.ndarray, apart: float) -> list[tuple[float, float]]:
     return [(float(x), float(profile[x])) for x in peaks - 1]
 
 
-def _lanes(strips: list[Strip], width: int, pitch: float) -> list[float]:
+def _lanes(lines: list[TextLine], width: int, pitch: float) -> list[float]:
     """The gaps that nearly all lines leave, which in an unruled table are its only edges."""
-    lines = np.zeros(width)
-    for strip in strips:
-        lines[max(round(strip.left), 0) : max(round(strip.right) + 1, 0)] += 1
-    most = float(lines.max())
+    crossing = np.zeros(width)
+    for line in lines:
+        crossing[max(round(line.left), 0) : max(round(line.right) + 1, 0)] += 1
+    most = float(crossing.max())
     depth = max(LANE_DEPTH * most, 2 * LEAST_LINES)
-    lanes, _ = find_peaks(-lines, height=-CROSSING * most, prominence=depth, distance=max(pitch / 2, 1))
+    lanes, _ = find_peaks(-crossing, height=-CROSSING * most, prominence=depth, distance=max(pitch / 2, 1))
     return [float(x) for x in lanes]
 
 

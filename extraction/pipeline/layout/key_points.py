@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from extraction.pipeline.layout.segmentation import PRESENT, Marks
+from extraction.pipeline.layout.segmentation import PRESENT, SegmentationMaps
 
 LEAST_PAPER = 0.04  # of the image
 GUTTER_REACH, FOLD_REACH = 0.25, 0.02  # from the paper's middle, in its width
@@ -13,19 +13,19 @@ LEAST_GUTTER = 0.15  # mean belief along it
 CORNER = 0.1  # of an edge's length, left out at each end: corners are worn and fingers hold them
 
 
-def find_key_points(marks: Marks) -> np.ndarray | None:
+def find_key_points(maps: SegmentationMaps) -> np.ndarray | None:
     """Top then bottom points, each from left to right: 2 x 3, or 2 x 2 for a single page."""
-    paper = _paper(marks.paper)
+    paper = _paper(maps.paper)
     if paper is None:
         return None
     sides = _edges(paper)
     if sides is None:
         return None
-    gutter = _gutter(marks.gutter, paper, GUTTER_REACH)
+    gutter = _gutter(maps.gutter, paper, GUTTER_REACH)
     _, _, width, height = cv2.boundingRect(paper.astype(np.uint8))
     if gutter is None and width > OPENING * height:
         # The fold of a book that lies flat casts no shadow, and looks like one more rule.
-        gutter = _gutter(marks.column_edge + marks.gutter, paper, FOLD_REACH)
+        gutter = _gutter(maps.column_edge + maps.gutter, paper, FOLD_REACH)
     if gutter is None:
         return _corners(paper, *sides)
     rows, columns = np.indices(paper.shape)

@@ -15,7 +15,7 @@ Rect = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 @dataclass(frozen=True, slots=True)
-class Strip:
+class TextLine:
     """One line of writing: the middle of its small letters, from end to end."""
 
     left: float
@@ -39,32 +39,32 @@ class Strip:
 
 
 @dataclass(frozen=True, slots=True)
-class CellPlan:
+class CellLayout:
     row: int
     column: int
     rect: Rect
-    strips: tuple[Strip, ...] = ()  # in reading order; none in an empty cell
+    lines: tuple[TextLine, ...] = ()  # in reading order; none in an empty cell
 
 
 @dataclass(frozen=True, slots=True)
-class TablePlan:
-    cells: tuple[CellPlan, ...]
+class TableLayout:
+    cells: tuple[CellLayout, ...]
     pitch: float  # from one line of writing to the next
     heading_rows: int = 0
 
 
 @dataclass(frozen=True, slots=True)
-class PagePlan:
+class PageLayout:
     page: Page
-    tables: tuple[TablePlan, ...] = ()
-    headings: tuple[Strip, ...] = ()  # writing outside the cells
+    tables: tuple[TableLayout, ...] = ()
+    headings: tuple[TextLine, ...] = ()  # writing outside the cells
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class Layout:
     key_points: Outline = ()
-    pages: tuple[PagePlan, ...] = ()
+    pages: tuple[PageLayout, ...] = ()
 
 
 # Takes the upright scan in grey.
-Geometry = Callable[[np.ndarray], Plan]
+LayoutAnalyser = Callable[[np.ndarray], Layout]

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from extraction.pipeline.layout.regions import Strip
+from extraction.pipeline.layout.regions import TextLine
 
 # In line pitches:
 REACH = 0.62  # from where a line was expected to where it may be
@@ -24,29 +24,27 @@ UNPARTED_AMONG_RULES = 0.3
 
 @dataclass
 class Row:
-    cells: dict[int, list[Strip]] = field(default_factory=dict)  # by column
+    cells: dict[int, list[TextLine]] = field(default_factory=dict)  # by column
 
     @property
-    def strips(self) -> list[Strip]:
-        return [strip for strips in self.cells.values() for strip in strips]
+    def lines(self) -> list[TextLine]:
+        return [line for lines in self.cells.values() for line in lines]
 
     @property
     def y(self) -> float:
-        strips = self.strips
-        return float(np.average([s.y for s in strips], weights=[s.length**0.5 for s in strips]))
+        lines = self.lines
+        return float(np.average([s.y for s in lines], weights=[s.length**0.5 for s in lines]))
 
     def y_at(self, x: float) -> float:
         """Nearby cells say the most, since an unruled line drifts across the page."""
-        strips = [strips[0] for strips in self.cells.values()]
-        weights = [strip.length**0.5 / (20 + max(strip.left - x, x - strip.right, 0)) for strip in strips]
-        return sum(strip.y_at(x) * weight for strip, weight in zip(strips, weights, strict=True)) / sum(
-            weights
-        )
+        lines = [lines[0] for lines in self.cells.values()]
+        weights = [line.length**0.5 / (20 + max(line.left - x, x - line.right, 0)) for line in lines]
+        return sum(line.y_at(x) * weight for line, weight in zip(lines, weights, strict=True)) / sum(weights)
 
 
-def line_up(columns: list[list[Strip]], row_edge: np.ndarray, pitch: float) -> list[Row]:
+def line_up(columns: list[list[TextLine]], row_edge: np.ndarray, pitch: float) -> list[Row]:
     """One row for each line of writing, followed outwards from the fullest column."""
-    fullest = max(range(len(columns)), key=lambda column: sum(strip.length for strip in columns[column]))
+    fullest = max(range(len(columns)), key=lambda column: sum(line.length for line in columns[column]))
     rows: list[Row] = []
     for column in sorted(range(len(columns)), key=lambda column: abs(column - fullest)):
         if columns[column]:
@@ -55,28 +53,28 @@ def line_up(columns: list[list[Strip]], row_edge: np.ndarray, pitch: float) -> l
 
 
 def _place(
-    strips: list[Strip], column: int, rows: list[Row], row_edge: np.ndarray, pitch: float
+    lines: list[TextLine], column: int, rows: list[Row], row_edge: np.ndarray, pitch: float
 ) -> list[Row]:
     """Add a column's lines to the rows, and return new rows for those that fit none."""
     if not rows:
-        return [Row({column: [strip]}) for strip in strips]
-    x = float(np.median([strip.x for strip in strips]))
+        return [Row({column: [line]}) for line in lines]
+    x = float(np.median([line.x for line in lines]))
     expected = np.array([row.y_at(x) for row in rows])
-    found = np.array([strip.y for strip in strips])
+    found = np.array([line.y for line in lines])
     off = (found[:, None] - expected) / pitch
     off -= _column_offset(off)
     cost = np.abs(off)
     for i, j in np.argwhere(cost < SQUEEZED).tolist():
-        cost[i, j] *= 1 + 0.5 * _edge_between(row_edge, strips[i].x, found[i], expected[j])
+        cost[i, j] *= 1 + 0.5 * _edge_between(row_edge, lines[i].x, found[i], expected[j])
     matched = dict(zip(*linear_sum_assignment(np.minimum(cost, REACH) ** 2), strict=True))
     new = []
-    for i in sorted(range(len(strips)), key=lambda i: cost[i].min()):
+    for i in sorted(range(len(lines)), key=lambda i: cost[i].min()):
         if i in matched and cost[i, matched[i]] < REACH:
-            rows[matched[i]].cells.setdefault(column, []).insert(0, strips[i])
+            rows[matched[i]].cells.setdefault(column, []).insert(0, lines[i])
         elif cost[i].min() < SQUEEZED:
-            rows[cost[i].argmin()].cells.setdefault(column, []).append(strips[i])
+            rows[cost[i].argmin()].cells.setdefault(column, []).append(lines[i])
         else:
-            new.append(Row({column: [strips[i]]}))
+            new.append(Row({column: [lines[i]]}))
     return new
 
 
@@ -109,8 +107,8 @@ def join_lines(rows: list[Row], edges: list[float], row_edge: np.ndarray, pitch:
     joined = rows[:1]
     for row, belief in zip(rows[1:], parted, strict=True):
         if belief < unparted and not narrow & row.cells.keys() & joined[-1].cells.keys():
-            for column, strips in row.cells.items():
-                joined[-1].cells.setdefault(column, []).extend(strips)
+            for column, lines in row.cells.items():
+                joined[-1].cells.setdefault(column, []).extend(lines)
         else:
             joined.append(row)
     return joined
@@ -129,7 +127,7 @@ def row_limits(
     rows: list[Row], edges: list[float], row_edge: np.ndarray, pitch: float, top: float, bottom: float
 ) -> list[tuple[float, float]]:
     """The top and bottom of each row: at its edges where they show, or else close round its writing."""
-    spans = [(min(strip.y for strip in row.strips), max(strip.y for strip in row.strips)) for row in rows]
+    spans = [(min(line.y for line in row.lines), max(line.y for line in row.lines)) for row in rows]
     gaps = zip(
         [top - pitch / 2, *(last for _, last in spans)], [*(first for first, _ in spans), bottom], strict=True
     )

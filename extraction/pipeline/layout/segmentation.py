@@ -14,7 +14,7 @@ PRESENT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Marks:
+class SegmentationMaps:
     paper: np.ndarray  # the open pages, without the cover or the edges of other leaves
     gutter: np.ndarray
     column_edge: np.ndarray
@@ -25,16 +25,16 @@ class Marks:
     header: np.ndarray  # the band of column headings
     body: np.ndarray  # the table below it
 
-    def each(self, change: Callable[[np.ndarray], np.ndarray]) -> "Marks":
+    def each(self, change: Callable[[np.ndarray], np.ndarray]) -> "SegmentationMaps":
         return replace(self, **{name: change(getattr(self, name)) for name in NAMES})
 
 
-NAMES = tuple(field.name for field in fields(Marks))
+NAMES = tuple(field.name for field in fields(SegmentationMaps))
 
 # Takes a working copy in grey.
-MarkFinder = Callable[[np.ndarray], Marks]
+Segmenter = Callable[[np.ndarray], SegmentationMaps]
 # Takes the ink of a straightened page, at the working copy's scale, and the marks found before straightening.
-CloserLook = Callable[[np.ndarray, Marks], Marks]
+PageSegmenter = Callable[[np.ndarray, SegmentationMaps], SegmentationMaps]
 
 
 def working_copy(grey: np.ndarray) -> np.ndarray:

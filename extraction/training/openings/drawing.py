@@ -87,8 +87,8 @@ def _table(
         if habits.header_lines:
             cells, starts = write_header(sheet, habits, columns, edges, (top, body_top), pitch, printed)
             table.cells += [replace(cell, column=cell.column + len(table.cells)) for cell in cells]
-            sheet.mark_area("header", (edges[0], top, edges[-1], body_top))
-        sheet.mark_area("body", (edges[0], body_top, edges[-1], end))
+            sheet.label_area("header", (edges[0], top, edges[-1], body_top))
+        sheet.label_area("body", (edges[0], body_top, edges[-1], end))
         _rule_columns(sheet, habits, edges, starts, top, end, pitch)
         _rule_rows(sheet, habits, edges, clerk.row_edges, (top, body_top, end), pitch)
     table.cells += [replace(cell, row=cell.row + bool(habits.header_lines)) for cell in clerk.cells]
@@ -142,7 +142,7 @@ def _rule_rows(
             (left, y), (right, y), habits.row_rules * rng.uniform(0.7, 1.2), 1, habits.wobble * pitch / 2
         )
     for y in rows:
-        sheet.mark("row_edge", (left, y), (right, y))
+        sheet.label("row_edge", (left, y), (right, y))
 
 
 def draw_prose(habits: Habits, area: float, rng: Random, lines: int) -> Sheet:

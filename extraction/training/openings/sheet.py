@@ -47,12 +47,12 @@ class Sheet:
         self.tables: list[WrittenTable] = []
         self.headings: list[WrittenLine] = []
 
-    def mark(self, name: str, *points: tuple[float, float]) -> None:
+    def label(self, name: str, *points: tuple[float, float]) -> None:
         self.shapes[name].append(np.array(points, np.float32))
 
-    def mark_area(self, name: str, rect: Rect) -> None:
+    def label_area(self, name: str, rect: Rect) -> None:
         left, top, right, bottom = rect
-        self.mark(name, (left, top), (right, top), (right, bottom), (left, bottom))
+        self.label(name, (left, top), (right, top), (right, bottom), (left, bottom))
 
     def write(
         self, writing: Writing, left: float, baseline: float, slope: float = 0, strength: float = 1
@@ -70,7 +70,7 @@ class Sheet:
         middle = baseline - MIDDLE * writing.x_height
         middle = min(max(middle, top + 0.3 * height), top + 0.7 * height) if width < 3 * height else middle
         inset = min(0.5 * writing.x_height, width / 3)
-        self.mark("writing", (left + inset, middle), (left + width - inset, middle + rise))
+        self.label("writing", (left + inset, middle), (left + width - inset, middle + rise))
         return left, top, left + width, top + len(ink)
 
     def write_title(self, text: str, writing: Writing, left: float, baseline: float) -> None:
@@ -83,7 +83,7 @@ class Sheet:
         to_middle = writing.baseline - MIDDLE * writing.x_height
         left, top = x - (to_middle if upwards else ink.shape[1] - to_middle), y - writing.width / 2
         stamp(self.ink, ink, round(left), round(top))
-        self.mark("turned", (x, top + 2), (x, top + writing.width - 2))
+        self.label("turned", (x, top + 2), (x, top + writing.width - 2))
         return left, top, left + ink.shape[1], top + writing.width
 
     def rule(

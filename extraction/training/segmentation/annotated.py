@@ -11,7 +11,7 @@ from extraction.pipeline.layout import opencv
 from extraction.pipeline.layout.key_points import find_key_points
 from extraction.pipeline.layout.segmentation import NAMES, STRIDE, working_copy
 from extraction.training.openings.sheet import Shapes
-from extraction.training.segmentation.targets import draw_marks
+from extraction.training.segmentation.targets import draw_maps
 
 ABOVE_BASELINE = 0.0026  # from a baseline to its line's middle, in the page's longer side
 LINE_END = 0.002
@@ -20,7 +20,7 @@ LINE_END = 0.002
 @dataclass(frozen=True, slots=True)
 class Example:
     image: np.ndarray
-    marks: np.ndarray  # uint8, one map for each mark
+    maps: np.ndarray  # uint8, one map for each mark
     known: np.ndarray  # the same shape: 0 where the truth is not known
 
 
@@ -39,24 +39,24 @@ def annotated_example(xml: Path, size: tuple[int, int]) -> Example:
     shapes = {name: [shape * zoom for shape in found] for name, found in _shapes(page, stated.max()).items()}
     # Nobody marked the gutter, but on these flat, evenly lit scans OpenCV finds it.
     copy = working_copy(grey)
-    guess = find_key_points(opencv.find_marks(copy))
+    guess = find_key_points(opencv.segment(copy))
     if guess is not None and guess.shape[1] == 3:
         shapes["gutter"] = [guess[:, 1] * STRIDE * width / copy.shape[1]]
-    marks = draw_marks(shapes, size)
-    return Example(image, marks, _known(image, marks))
+    maps = draw_maps(shapes, size)
+    return Example(image, maps, _known(image, maps))
 
 
-def _known(image: np.ndarray, marks: np.ndarray) -> np.ndarray:
+def _known(image: np.ndarray, maps: np.ndarray) -> np.ndarray:
     """The annotators did not mark the paper, nor every line outside the table."""
-    known = np.full_like(marks, 255)
-    mark, sure = dict(zip(NAMES, marks, strict=True)), dict(zip(NAMES, known, strict=True))
-    table = np.maximum(mark["header"], mark["body"])
-    mark["paper"][:] = table
+    known = np.full_like(maps, 255)
+    truth, sure = dict(zip(NAMES, maps, strict=True)), dict(zip(NAMES, known, strict=True))
+    table = np.maximum(truth["header"], truth["body"])
+    truth["paper"][:] = table
     black = cv2.dilate(image[::STRIDE, ::STRIDE], np.ones((9, 9), np.uint8)) < 30
     sure["paper"][(table == 0) & ~black] = 0
-    sure["turned"][mark["header"] > 0] = 0
+    sure["turned"][truth["header"] > 0] = 0
     for name in ("writing", "title"):
-        sure[name][(table == 0) & (cv2.dilate(mark["writing"], np.ones((7, 7), np.uint8)) == 0) & ~black] = 0
+        sure[name][(table == 0) & (cv2.dilate(truth["writing"], np.ones((7, 7), np.uint8)) == 0) & ~black] = 0
     return known
 
 

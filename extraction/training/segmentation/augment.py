@@ -10,14 +10,14 @@ from extraction.pipeline.layout.segmentation import STRIDE
 
 
 def window(
-    size: tuple[int, int], image: Tensor, marks: Tensor, known: Tensor | None = None
+    size: tuple[int, int], image: Tensor, truth: Tensor, known: Tensor | None = None
 ) -> tuple[Tensor, Tensor]:
     """A random part of a page, as the net takes it; and its marks, followed by where they are known."""
     bright = image[0, ::8, ::8].float().quantile(BRIGHT_SHARE).clamp(min=255 * LEAST_BRIGHT)
     room = [(whole - part) // STRIDE for whole, part in zip(image.shape[:0:-1], size, strict=True)]
     x, y = (int(torch.randint(max(spare, 0) + 1, ())) for spare in room)
     part = np.s_[:, y : y + size[1] // STRIDE, x : x + size[0] // STRIDE]
-    maps = torch.cat([marks[part], torch.full_like(marks[part], 255) if known is None else known[part]])
+    maps = torch.cat([truth[part], torch.full_like(truth[part], 255) if known is None else known[part]])
     return image[:, STRIDE * y : STRIDE * y + size[1], STRIDE * x : STRIDE * x + size[0]] / bright, maps / 255
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.layout.net.segmenter import SHIPPED
-from extraction.pipeline.recognition.readers.sessions import usable_cores
+from extraction.pipeline.onnx_sessions import usable_cores
 from extraction.training.handwriting import Penmanship
 from extraction.training.openings.rulings import rulings_in
 from extraction.training.segmentation.annotated import annotated_example

@@ -9,10 +9,10 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from extraction.training.segmentation.net import MarkNet
+from extraction.training.segmentation.net import SegmentationNet
 
 
-def export(net: MarkNet, path: Path) -> None:
+def export(net: SegmentationNet, path: Path) -> None:
     buffer = BytesIO()
     with warnings.catch_warnings(category=DeprecationWarning, action="ignore"):
         torch.onnx.export(

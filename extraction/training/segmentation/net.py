@@ -41,7 +41,7 @@ class _Lanes(nn.Module):
         return x + self.mix(functional.relu(x + lanes))
 
 
-class MarkNet(nn.Module):
+class SegmentationNet(nn.Module):
     """Takes grey images from 0 to 1 whose sides are multiples of 32; gives logits at half that size."""
 
     def __init__(self) -> None:
@@ -76,7 +76,7 @@ class MarkNet(nn.Module):
         return self.head(x)
 
 
-def mark_loss(logits: Tensor, truth: Tensor, known: Tensor) -> Tensor:
+def segmentation_loss(logits: Tensor, truth: Tensor, known: Tensor) -> Tensor:
     """A loss for each mark: cross-entropy, and Dice, since most marks are thin lines on an empty map."""
     logits = logits.float()
     pixels = (0, 2, 3)

@@ -17,7 +17,7 @@ class Pool:
     def __init__(self, pages: SyntheticPages, size: int, workers: int, device: str) -> None:
         width, height = pages.size
         shapes = (1, height, width), (len(NAMES), height // STRIDE, width // STRIDE)
-        self.images, self.marks = (
+        self.images, self.maps = (
             torch.empty(size, *shape, dtype=torch.uint8, device=device) for shape in shapes
         )
         self.drawn, self._used, self._open = 0, 0, True
@@ -35,7 +35,7 @@ class Pool:
         if not self._filler and self._used % USES == 0:
             self._add()
         chosen = int(torch.randint(min(self.drawn, len(self.images)), ()))
-        return self.images[chosen], self.marks[chosen]
+        return self.images[chosen], self.maps[chosen]
 
     def close(self) -> None:
         self._open = False
@@ -44,7 +44,7 @@ class Pool:
 
     def _add(self) -> None:
         slot = self.drawn % len(self.images)
-        self.images[slot], self.marks[slot] = next(self._loader)
+        self.images[slot], self.maps[slot] = next(self._loader)
         self.drawn += 1
 
     def _fill(self) -> None:

@@ -10,11 +10,11 @@ from torch import Tensor, nn
 
 from extraction.pipeline.inputs.errors import InputError
 from extraction.training.norms import unfold_norms
-from extraction.training.segmentation.net import MarkNet
+from extraction.training.segmentation.net import SegmentationNet
 
 
 @torch.no_grad()
-def recover(path: Path, net: MarkNet, sample: Tensor) -> None:
+def recover(path: Path, net: SegmentationNet, sample: Tensor) -> None:
     """Puts the file's weights into `net`. The norms take their statistics from the images in `sample`."""
     # The file has lost the layers' names, but keeps the order in which they run.
     layers: list[nn.Module] = []

@@ -13,7 +13,7 @@ from extraction.training.openings.assorted import random_sheet
 from extraction.training.openings.camera import photograph
 from extraction.training.openings.forms import Ruling
 from extraction.training.segmentation.borrowed_hand import BorrowedHand
-from extraction.training.segmentation.targets import draw_marks
+from extraction.training.segmentation.targets import draw_maps
 
 BORROWED_SHARE = 0.45
 LINES_BORROWED = 40
@@ -41,4 +41,4 @@ class SyntheticPages(IterableDataset[tuple[np.ndarray, np.ndarray]]):
                 )
             area = self.size[0] * self.size[1] * rng.uniform(0.8, 1.3)
             scan = photograph(random_sheet(rng, self.penmanship, area, self.rulings, hand), self.size, rng)
-            yield scan.image, draw_marks(scan.shapes, self.size)
+            yield scan.image, draw_maps(scan.shapes, self.size)

@@ -11,7 +11,7 @@ THICKNESS = {"gutter": 9}  # of a line, in pixels of the working copy
 USUAL_THICKNESS = 4
 
 
-def draw_marks(shapes: Shapes, size: tuple[int, int]) -> np.ndarray:
+def draw_maps(shapes: Shapes, size: tuple[int, int]) -> np.ndarray:
     """One uint8 map for each mark, at the net's output size for an image of `size`."""
     width, height = size
     maps = np.zeros((len(NAMES), height // STRIDE, width // STRIDE), np.uint8)

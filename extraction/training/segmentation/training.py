@@ -15,7 +15,7 @@ from extraction.pipeline.layout.segmentation import NAMES
 from extraction.training.muon import Muon
 from extraction.training.segmentation.annotated import Example
 from extraction.training.segmentation.augment import augment, window
-from extraction.training.segmentation.net import MarkNet, mark_loss
+from extraction.training.segmentation.net import SegmentationNet, segmentation_loss
 from extraction.training.segmentation.pool import Pool
 from extraction.training.segmentation.recover import recover
 from extraction.training.segmentation.synthetic import SyntheticPages
@@ -43,19 +43,21 @@ class Schedule:
     start: Path | None = None  # a marks.onnx; else random weights
 
 
-def _optimisers(net: MarkNet) -> tuple[Muon, torch.optim.AdamW]:
+def _optimisers(net: SegmentationNet) -> tuple[Muon, torch.optim.AdamW]:
     """Muon for the convolutions, which in a short run learns much sooner than AdamW; AdamW for the rest."""
     kernels = [p for name, p in net.named_parameters() if p.dim() == 4 and not name.startswith("head")]
     rest = [p for p in net.parameters() if all(p is not kernel for kernel in kernels)]
     return Muon(kernels, weight_decay=0.05), torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0)
 
 
-def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, checkpoint: Path) -> MarkNet:
+def train(
+    pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, checkpoint: Path
+) -> SegmentationNet:
     """Train for the schedule's time in all, going on from `checkpoint` if it exists."""
     device = torch.device(schedule.device)
     torch.backends.cudnn.benchmark = True
     half = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    net = MarkNet().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net = SegmentationNet().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     average, (muon, adam) = copy.deepcopy(net), _optimisers(net)
     parts = {"net": net, "average": average, "muon": muon, "adam": adam}
     spent, step = 0.0, 0
@@ -67,7 +69,7 @@ def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, ch
     torch.manual_seed(step)
     pool = Pool(pages, schedule.pool, schedule.workers, schedule.device)
     examples = [
-        [torch.from_numpy(part).to(device) for part in (e.image[None], e.marks, e.known)] for e in real
+        [torch.from_numpy(part).to(device) for part in (e.image[None], e.maps, e.known)] for e in real
     ]
 
     def batch() -> tuple[Tensor, Tensor]:
@@ -84,7 +86,7 @@ def train(pages: SyntheticPages, real: Sequence[Example], schedule: Schedule, ch
     def losses(image: Tensor, maps: Tensor) -> Tensor:
         with torch.autocast(device.type, torch.bfloat16, enabled=half):
             logits = net(image.contiguous(memory_format=torch.channels_last))
-        return mark_loss(logits, *maps.chunk(2, 1))
+        return segmentation_loss(logits, *maps.chunk(2, 1))
 
     def save() -> None:
         state = {name: part.state_dict() for name, part in parts.items()}

@@ -5,8 +5,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from extraction.pipeline.layout.segmentation import STRIDE, Marks
-from extraction.pipeline.recognition.readers.sessions import open_session, usable_cores
+from extraction.pipeline.layout.segmentation import STRIDE, SegmentationMaps
+from extraction.pipeline.onnx_sessions import open_session, usable_cores
 
 SHIPPED = Path(__file__).with_name("marks.onnx")
 MULTIPLE = 32  # of the net's input size
@@ -14,14 +14,14 @@ BRIGHT_SHARE = 0.9  # of the image is darker than its paper
 LEAST_BRIGHT = 0.08
 
 
-class NetMarks:
+class NetSegmenter:
     def __init__(self, path: Path = SHIPPED) -> None:
         self._session = open_session(path, "cpu", threads=min(usable_cores(), 2))
 
-    def __call__(self, grey: np.ndarray) -> Marks:
+    def __call__(self, grey: np.ndarray) -> SegmentationMaps:
         height, width = grey.shape
         bright = max(float(np.quantile(grey[::8, ::8], BRIGHT_SHARE)), 255 * LEAST_BRIGHT)
         padded = cv2.copyMakeBorder(grey, 0, -height % MULTIPLE, 0, -width % MULTIPLE, cv2.BORDER_REPLICATE)
         image = np.minimum(padded / np.float32(bright), 1.2)
         (maps,) = self._session.run(None, {"image": image[None, None]})
-        return Marks(*np.ascontiguousarray(maps[0, :, : height // STRIDE, : width // STRIDE]))
+        return SegmentationMaps(*np.ascontiguousarray(maps[0, :, : height // STRIDE, : width // STRIDE]))

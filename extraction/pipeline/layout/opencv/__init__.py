@@ -1,6 +1,6 @@
 """Marks found by OpenCV alone: roughly on the whole opening, then closely on each straightened page."""
 
-from extraction.pipeline.layout.opencv.opening_segmentation import find_marks
-from extraction.pipeline.layout.opencv.page_segmentation import look_closer
+from extraction.pipeline.layout.opencv.opening_segmentation import segment
+from extraction.pipeline.layout.opencv.page_segmentation import segment_page
 
-__all__ = ["find_marks", "look_closer"]
+__all__ = ["segment", "segment_page"]

@@ -7,7 +7,7 @@ from extraction.pipeline.layout.ink import flatten
 from extraction.pipeline.layout.opencv import writing
 from extraction.pipeline.layout.opencv.images import box, shrink, turn
 from extraction.pipeline.layout.opencv.rules import plain_rules
-from extraction.pipeline.layout.segmentation import Marks
+from extraction.pipeline.layout.segmentation import SegmentationMaps
 
 RULE = 1 / 22  # of the image's height: no pen stroke runs straight for so long
 WRITING_INK = 75  # of 255
@@ -16,7 +16,7 @@ OPENING = 0.95  # paper at least this wide for its height is taken for two pages
 GUTTER_SPREAD = 0.06  # of the paper's width, round its middle
 
 
-def find_marks(grey: np.ndarray) -> Marks:
+def segment(grey: np.ndarray) -> SegmentationMaps:
     ink = 255 - flatten(grey)
     upright, level = plain_rules(ink, RULE * len(grey)), turn(plain_rules(turn(ink), 2 * RULE * len(grey)))
     small = shrink(grey)
@@ -26,7 +26,7 @@ def find_marks(grey: np.ndarray) -> Marks:
     lines = writing.middles(strokes, pitch, writing.LEAST_LINE * writing.usual_density(strokes, pitch))
     column_edge, row_edge = (np.minimum(cv2.blur(shrink(rule), (3, 3)) * 2, 1) for rule in (upright, level))
     nothing = np.zeros_like(small)
-    return Marks(paper, _gutter(small, paper), column_edge, row_edge, lines, *[nothing] * 4)
+    return SegmentationMaps(paper, _gutter(small, paper), column_edge, row_edge, lines, *[nothing] * 4)
 
 
 def _paper(grey: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from extraction.pipeline.layout.opencv import writing
 from extraction.pipeline.layout.opencv.images import blobs, box, shrink, turn
 from extraction.pipeline.layout.opencv.rules import Rule, trace_rules, without_rules
-from extraction.pipeline.layout.segmentation import STRIDE, Marks, runs
+from extraction.pipeline.layout.segmentation import STRIDE, SegmentationMaps, runs
 
 WRITING_INK = 0.3  # of the page's darkest writing
 # Shares of the page's width or height:
@@ -26,7 +26,7 @@ OVERHANG = 0.7
 HEADING_PITCH, TITLE_PITCH = 0.55, 1.0
 
 
-def look_closer(ink: np.ndarray, rough: Marks) -> Marks:
+def segment_page(ink: np.ndarray, rough: SegmentationMaps) -> SegmentationMaps:
     """`ink` is the page at the working copy's scale, 255 where it is darkest."""
     paper = cv2.erode((rough.paper > 0.5).astype(np.uint8), box(3, 3), borderValue=(1,))
     height, width = paper.shape

@@ -10,11 +10,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from extraction.pipeline.layout import text_lines as lines
+from extraction.pipeline.layout import text_lines
 from extraction.pipeline.layout.dewarping import Page, deskew
 from extraction.pipeline.layout.ink import flatten
-from extraction.pipeline.layout.opencv import find_marks
-from extraction.pipeline.layout.regions import CellPlan, PagePlan, Plan, Rect, Strip, TablePlan
+from extraction.pipeline.layout.opencv import segment
+from extraction.pipeline.layout.regions import CellLayout, Layout, PageLayout, Rect, TableLayout, TextLine
 from extraction.pipeline.layout.segmentation import working_copy
 from extraction.pipeline.layout.yolo import key_points
 from extraction.pipeline.layout.yolo.grid import find_edges
@@ -47,32 +47,32 @@ def whole_scan(grey: np.ndarray) -> np.ndarray:
     return np.array([[(0, 0), (width, 0)], [(0, height), (width, height)]], np.float32)
 
 
-class YoloGeometry:
+class YoloAnalyser:
     def __init__(self, folder: Path, device: str = "cpu") -> None:
         self.opening, self.patches, self.tables, self.cells = (
             Network(folder, stage, device) for stage in STAGES
         )
 
-    def __call__(self, grey: np.ndarray) -> Plan:
+    def __call__(self, grey: np.ndarray) -> Layout:
         rough = key_points.find_roughly(grey, self.opening)
         points = None if rough is None else key_points.refine(grey, rough, self.patches)
-        writing = find_marks(working_copy(grey)).writing
+        writing = segment(working_copy(grey)).writing
         scale = writing.shape[1] / grey.shape[1]
         pages = deskew(whole_scan(grey) if points is None else points.reshape(2, 3, 2), scale)
-        plans = (
-            self._plan(page, view(page, grey, 2), lines.trace(page.straighten(writing, scale)))
+        layouts = (
+            self._layout(page, view(page, grey, 2), text_lines.trace(page.straighten(writing, scale)))
             for page in pages
         )
-        return Plan(_outline(points), tuple(plans))
+        return Layout(_outline(points), tuple(layouts))
 
     def rough_key_points(self, grey: np.ndarray) -> Outline:
         return _outline(key_points.find_roughly(grey, self.opening))
 
-    def _plan(self, page: Page, picture: np.ndarray, strips: list[Strip]) -> PagePlan:
+    def _layout(self, page: Page, picture: np.ndarray, lines: list[TextLine]) -> PageLayout:
         zoom = picture.shape[1] / page.size[0]
         found = {name: boxes / zoom for name, boxes in self.tables.boxes(picture, LEAST_BOX).items()}
-        pitch = lines.line_pitch(strips, page.size[1])
-        tables: list[TablePlan] = []
+        pitch = text_lines.line_pitch(lines, page.size[1])
+        tables: list[TableLayout] = []
         free = found["cell"]
         # Cells are found more surely than their table, so those left over are tried as one more.
         for box in (*found["table"], np.array([0, 0, *page.size])):
@@ -85,32 +85,33 @@ class YoloGeometry:
                 continue
             above = [top for _, top, _, bottom in found["header"] if top < ys[0] - pitch / 2 < bottom + pitch]
             ys = [max(above), *ys] if above else ys
-            if table := self._table(picture, zoom, strips, xs, ys, pitch, heading_rows=int(bool(above))):
+            if table := self._table(picture, zoom, lines, xs, ys, pitch, heading_rows=int(bool(above))):
                 tables.append(table)
         tables.sort(key=lambda table: table.cells[0].rect[1])
         years = [_across(box) for box in found["year"]]
         first = tables[0].cells[0].rect[1] if tables else page.size[1]
         titles = [
-            strip
-            for strip in strips
-            if strip.y < first
-            and not any(_within(box, np.array([strip.x, strip.y])) for box in found["year"])
+            line
+            for line in lines
+            if line.y < first and not any(_within(box, np.array([line.x, line.y])) for box in found["year"])
         ]
-        return PagePlan(page, tuple(tables), (*years, *lines.join(titles, pitch, gap=WORD_GAP * pitch)))
+        return PageLayout(
+            page, tuple(tables), (*years, *text_lines.join(titles, pitch, gap=WORD_GAP * pitch))
+        )
 
     def _table(
         self,
         picture: np.ndarray,
         zoom: float,
-        strips: list[Strip],
+        lines: list[TextLine],
         xs: list[float],
         ys: list[float],
         pitch: float,
         heading_rows: int,
-    ) -> TablePlan | None:
+    ) -> TableLayout | None:
         pieces = defaultdict(list)
-        for strip in strips:
-            for column, piece in lines.cut_at_edges(strip, xs, pitch):
+        for line in lines:
+            for column, piece in text_lines.cut_at_edges(line, xs, pitch):
                 pieces[int(np.searchsorted(ys, piece.y)) - 1, column].append(piece)
         rects = {
             (row, column): (left, top, right, bottom)
@@ -121,35 +122,35 @@ class YoloGeometry:
         kinds = (CellKind(CELLS.classes[index]) for index in self.cells.classify(pictures).argmax(axis=1))
         cells = []
         for ((row, column), rect), kind in zip(rects.items(), kinds, strict=True):
-            traced = lines.join(pieces[row, column], pitch)
+            traced = text_lines.join(pieces[row, column], pitch)
             kept = traced if row < heading_rows else _of_kind(kind, traced, rect, pitch)
-            cells.append(CellPlan(row, column, rect, tuple(kept)))
-        last = max((cell.row for cell in cells if cell.strips), default=-1)
+            cells.append(CellLayout(row, column, rect, tuple(kept)))
+        last = max((cell.row for cell in cells if cell.lines), default=-1)
         written = tuple(cell for cell in cells if cell.row <= last)
-        return TablePlan(written, pitch, heading_rows) if last >= heading_rows else None
+        return TableLayout(written, pitch, heading_rows) if last >= heading_rows else None
 
 
-def _of_kind(kind: CellKind, traced: list[Strip], rect: Rect, pitch: float) -> list[Strip]:
+def _of_kind(kind: CellKind, traced: list[TextLine], rect: Rect, pitch: float) -> list[TextLine]:
     if kind == CellKind.EMPTY:
         return []
     if not traced:  # the paper reads the whole cell as one line
         return [_across(np.array(rect))]
     if kind == CellKind.LINES or rect[3] - rect[1] > 2 * pitch:
         return traced
-    return [max(traced, key=lambda strip: strip.length)]
+    return [max(traced, key=lambda line: line.length)]
 
 
-def _across(box: np.ndarray) -> Strip:
+def _across(box: np.ndarray) -> TextLine:
     left, top, right, bottom = box.tolist()
     inset = min(bottom - top, right - left) / 5  # a crop adds margins of its own
-    return Strip(left + inset, right - inset, (top + bottom) / 2)
+    return TextLine(left + inset, right - inset, (top + bottom) / 2)
 
 
 def _within(box: np.ndarray, points: np.ndarray) -> np.ndarray:
     return np.asarray(((points >= box[:2]) & (points <= box[2:])).all(axis=-1))
 
 
-def _overlaps(table: TablePlan, ys: list[float]) -> bool:
+def _overlaps(table: TableLayout, ys: list[float]) -> bool:
     return min(table.cells[-1].rect[3], ys[-1]) - max(table.cells[0].rect[1], ys[0]) > (ys[-1] - ys[0]) / 4
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from extraction.pipeline.recognition.readers.sessions import open_session, usable_cores
+from extraction.pipeline.onnx_sessions import open_session, usable_cores
 from records.domain.cells import CellKind
 
 SAME_OBJECT = 0.4  # intersection over union; cells never overlap

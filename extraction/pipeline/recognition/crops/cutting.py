@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from extraction.pipeline.layout.regions import Strip
+from extraction.pipeline.layout.regions import TextLine
 
 # In crop heights:
 END_MARGIN = 0.18
@@ -24,17 +24,17 @@ class Crop:
 def cut(
     ink: np.ndarray,
     zoom: float,
-    strip: Strip,
+    line: TextLine,
     height: float,
     margin: float = END_MARGIN,
     above: float = ABOVE,
 ) -> Crop:
-    left, right = strip.left - margin * height, strip.right + margin * height
-    top = strip.y + strip.slope * (left - strip.x) - above * height
-    to_page = np.array([[1, 0, left], [strip.slope, 1, top]])
-    if strip.turned:
+    left, right = line.left - margin * height, line.right + margin * height
+    top = line.y + line.slope * (left - line.x) - above * height
+    to_page = np.array([[1, 0, left], [line.slope, 1, top]])
+    if line.turned:
         # Read downwards; `opening` tries the other way round too.
-        to_page = np.array([[strip.slope, -1, top + height], [1, 0, left]])
+        to_page = np.array([[line.slope, -1, top + height], [1, 0, left]])
     corners = (
         np.array([[0, 0, 1], [right - left, 0, 1], [right - left, height, 1], [0, height, 1]]) @ to_page.T
     )

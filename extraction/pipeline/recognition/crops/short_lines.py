@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extraction.pipeline.layout.regions import Strip
+from extraction.pipeline.layout.regions import TextLine
 from extraction.pipeline.layout.segmentation import runs
 from extraction.pipeline.recognition.crops.cutting import DARK, Crop, cut
 from extraction.pipeline.recognition.crops.stacked_dates import unstacked
@@ -48,18 +48,18 @@ class Stacks:
     zoom: float
     height: float  # of a line's crop
     pitch: float
-    words: list[Strip]  # the table's longer lines
+    words: list[TextLine]  # the table's longer lines
     reader: Reader
 
-    def cut(self, short: list[Strip], column: list[Strip]) -> dict[Strip, Crop]:
+    def cut(self, short: list[TextLine], column: list[TextLine]) -> dict[TextLine, Crop]:
         """Where two lines prove to be one date, the one further from a line of words is left blank."""
-        crops = {strip: cut(self.ink, self.zoom, strip, self.height) for strip in short}
-        suspects: list[tuple[list[Strip], list[_View]]] = []
-        for strip in sorted(short, key=self._from_words):
-            if any(strip in halves for halves, _ in suspects):
+        crops = {line: cut(self.ink, self.zoom, line, self.height) for line in short}
+        suspects: list[tuple[list[TextLine], list[_View]]] = []
+        for line in sorted(short, key=self._from_words):
+            if any(line in halves for halves, _ in suspects):
                 continue
-            halves = [other for other in short if abs(other.y - strip.y) < HALVES * self.pitch]
-            halves = [strip, *(other for other in halves if other is not strip)][:2]
+            halves = [other for other in short if abs(other.y - line.y) < HALVES * self.pitch]
+            halves = [line, *(other for other in halves if other is not line)][:2]
             if views := self._views(halves, [other.y for other in column if other not in halves]):
                 suspects.append((halves, views))
         suspects.sort(key=lambda suspect: (-len(suspect[0]), -suspect[0][0].length))
@@ -69,19 +69,19 @@ class Stacks:
         dates += self._dates([views for _, views in suspects[TRIAL:]])
         if _count_sure(dates) < LEAST_SHARE * len(short):
             return crops
-        for ((strip, *other), _), date in zip(suspects, dates, strict=True):
+        for ((line, *other), _), date in zip(suspects, dates, strict=True):
             if date:
-                crops[strip] = date.crop
+                crops[line] = date.crop
                 crops |= {half: replace(date.crop, image=np.full((4, 4), 255, np.uint8)) for half in other}
         return crops
 
-    def _from_words(self, strip: Strip) -> float:
-        return min((abs(word.y_at(strip.x) - strip.y) for word in self.words), default=0)
+    def _from_words(self, line: TextLine) -> float:
+        return min((abs(word.y_at(line.x) - line.y) for word in self.words), default=0)
 
-    def _views(self, halves: list[Strip], others: list[float]) -> list[_View]:
+    def _views(self, halves: list[TextLine], others: list[float]) -> list[_View]:
         """None where the ink is no taller than a figure."""
         y = sum(half.y for half in halves) / len(halves)
-        whole = Strip(min(half.left for half in halves), max(half.right for half in halves), y)
+        whole = TextLine(min(half.left for half in halves), max(half.right for half in halves), y)
         # A day above a rule and the next entry's day below it would pass for a date.
         reach = TALLEST * self.height / 2
         highest = max([y - reach, *(other + CLEARANCE * self.height for other in others if other < y)])
@@ -101,28 +101,28 @@ class Stacks:
         ]
         margin = BESIDE * self.height / (lowest - highest)
         window = cut(self.ink, self.zoom, replace(whole, y=highest), lowest - highest, margin, above=0).image
-        lines = unstacked(window, (y - highest) * self.zoom, self.height * self.zoom)
-        return [*views, *(_View(1.0, replace(crops[0], image=line)) for line in lines)]
+        all_seen = unstacked(window, (y - highest) * self.zoom, self.height * self.zoom)
+        return [*views, *(_View(1.0, replace(crops[0], image=seen)) for seen in all_seen)]
 
-    def _inked(self, strip: Strip, highest: float, lowest: float) -> tuple[float, float]:
+    def _inked(self, line: TextLine, highest: float, lowest: float) -> tuple[float, float]:
         """The top and bottom of the ink that the strip lies in."""
-        window = cut(self.ink, self.zoom, replace(strip, y=highest), lowest - highest, margin=0, above=0)
+        window = cut(self.ink, self.zoom, replace(line, y=highest), lowest - highest, margin=0, above=0)
         dark = window.image < (DARK + 255) // 2
         inked = dark[:, dark.mean(axis=0) < 0.8].sum(axis=1) > 0  # without upright rules
         for start, end in runs(inked, GAP * self.height * self.zoom):
             top, bottom = highest + start / self.zoom, highest + end / self.zoom
-            if top < strip.y < bottom:
+            if top < line.y < bottom:
                 return top, bottom
-        return strip.y, strip.y
+        return line.y, line.y
 
     def _dates(self, suspects: list[list[_View]]) -> list[_Date | None]:
-        lines = iter(self.reader.read([view.crop.image for views in suspects for view in views]))
+        all_seen = iter(self.reader.read([view.crop.image for views in suspects for view in views]))
         best = []
         for views in suspects:
             dates = [
-                _Date(view.trust, line.confidence, view.crop)
-                for view, line in zip(views, lines, strict=False)
-                if DATE.fullmatch(line.text) and line.confidence and line.confidence >= LEAST_CONFIDENCE
+                _Date(view.trust, seen.confidence, view.crop)
+                for view, seen in zip(views, all_seen, strict=False)
+                if DATE.fullmatch(seen.text) and seen.confidence and seen.confidence >= LEAST_CONFIDENCE
             ]
             best.append(max(dates, key=lambda date: date.trust * date.confidence, default=None))
         return best

@@ -9,9 +9,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from extraction.pipeline.onnx_sessions import open_session, usable_cores
 from extraction.pipeline.recognition.ctc_decoding import decode
 from extraction.pipeline.recognition.readers.protocol import hash_files
-from extraction.pipeline.recognition.readers.sessions import open_session, usable_cores
 from records.domain.cells import Line
 
 # A CPU is fastest while a batch stays in its cache; a GPU wants all it can get.

@@ -1,19 +1,19 @@
 import numpy as np
 
 from extraction.pipeline.layout.column_edges import column_edges
-from extraction.pipeline.layout.regions import Strip
-from extraction.pipeline.layout.segmentation import NAMES, Marks
+from extraction.pipeline.layout.regions import TextLine
+from extraction.pipeline.layout.segmentation import NAMES, SegmentationMaps
 
 
 def edges_of(rules, writing, faint=slice(0)):
-    marks = Marks(*np.zeros((len(NAMES), 300, 400), np.float32))
-    marks.body[:] = 1
-    marks.column_edge[:, rules] = 1
-    marks.column_edge[:, faint] = 0.4
+    maps = SegmentationMaps(*np.zeros((len(NAMES), 300, 400), np.float32))
+    maps.body[:] = 1
+    maps.column_edge[:, rules] = 1
+    maps.column_edge[:, faint] = 0.4
     for left, right in writing:
-        marks.writing[10::15, left:right] = 1
-    strips = [Strip(left, right, y) for left, right in writing for y in range(10, 300, 15)]
-    return column_edges(marks, 0, 0, 300, strips, pitch=15)
+        maps.writing[10::15, left:right] = 1
+    lines = [TextLine(left, right, y) for left, right in writing for y in range(10, 300, 15)]
+    return column_edges(maps, 0, 0, 300, lines, pitch=15)
 
 
 def test_a_margin_is_a_column_only_if_it_is_written_in():

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction.pipeline.layout.dewarping import deskew, uncurl
-from extraction.pipeline.layout.regions import Strip
+from extraction.pipeline.layout.regions import TextLine
 from extraction.pipeline.layout.rows import join_lines, line_up
 from extraction.pipeline.layout.text_lines import cut_at_edges, join, trace
 
@@ -16,17 +16,20 @@ PITCH = 12.0
 
 
 def test_writing_that_runs_over_a_rule_stays_whole():
-    assert cut_at_edges(Strip(30, 207, 50), EDGES, PITCH) == [(1, Strip(30, 207, 50))]
+    assert cut_at_edges(TextLine(30, 207, 50), EDGES, PITCH) == [(1, TextLine(30, 207, 50))]
 
 
 def test_a_number_that_touches_the_name_is_cut_from_it():
-    assert cut_at_edges(Strip(4, 150, 50), EDGES, PITCH) == [(0, Strip(4, 20, 50)), (1, Strip(20, 150, 50))]
+    assert cut_at_edges(TextLine(4, 150, 50), EDGES, PITCH) == [
+        (0, TextLine(4, 20, 50)),
+        (1, TextLine(20, 150, 50)),
+    ]
 
 
 @settings(derandomize=True)
 @given(st.floats(-20, 270), st.floats(21, 300))
 def test_cutting_loses_no_writing(left, length):
-    pieces = [piece for _, piece in cut_at_edges(Strip(left, left + length, 9), EDGES, PITCH)]
+    pieces = [piece for _, piece in cut_at_edges(TextLine(left, left + length, 9), EDGES, PITCH)]
     assert (pieces[0].left, pieces[-1].right) == (left, left + length)
     assert all(a.right == b.left and a.length > 0 for a, b in pairwise(pieces))
 
@@ -42,7 +45,7 @@ def test_words_join_into_lines_and_lines_stay_apart():
 
 def test_rows_are_followed_as_they_drift_by_a_whole_line():
     columns = [
-        [Strip(40 * column, 40 * column + 35, 20 + PITCH * row + 3 * column) for row in range(10)]
+        [TextLine(40 * column, 40 * column + 35, 20 + PITCH * row + 3 * column) for row in range(10)]
         for column in range(5)
     ]
     del columns[2][4]
@@ -55,8 +58,8 @@ def test_rows_are_followed_as_they_drift_by_a_whole_line():
 def test_lines_between_two_rules_are_one_row_unless_each_has_its_number():
     row_edge = np.zeros((120, 280), np.float32)
     row_edge[[38, 62, 86]] = 1
-    names = [Strip(25, 190, 20 + PITCH * line) for line in range(8)]
-    numbers = [Strip(4, 14, 20 + PITCH * line) for line in (0, 2, 4, 5, 6)]
+    names = [TextLine(25, 190, 20 + PITCH * line) for line in range(8)]
+    numbers = [TextLine(4, 14, 20 + PITCH * line) for line in (0, 2, 4, 5, 6)]
     rows = join_lines(line_up([numbers, names, []], row_edge, PITCH), EDGES, row_edge, PITCH)
     assert [len(row.cells[1]) for row in rows] == [2, 2, 1, 1, 2]
 

@@ -12,7 +12,7 @@ from extraction.training.openings.camera import photograph
 from extraction.training.openings.forms import Ruling
 from extraction.training.openings.moves import moves
 from extraction.training.openings.truth import true_cells
-from extraction.training.segmentation.targets import draw_marks
+from extraction.training.segmentation.targets import draw_maps
 
 ACROSS = Ruling(((0.05, 0.4, 0.1), (0.2, 0.04, 0.04, 0.3)), rows=22, across=True)
 
@@ -22,9 +22,9 @@ def test_the_truth_lies_on_the_ink(seed):
     rng = Random(seed)
     sheet = random_sheet(rng, Penmanship(), 1e6, [ACROSS])
     scan = photograph(sheet, (1216, 896), rng)
-    marks = dict(zip(NAMES, draw_marks(scan.shapes, (1216, 896)) > 127, strict=True))
+    maps = dict(zip(NAMES, draw_maps(scan.shapes, (1216, 896)) > 127, strict=True))
     small = scan.image[::2, ::2]
-    assert small[marks["writing"]].mean() < 0.97 * np.median(small[marks["body"]])
+    assert small[maps["writing"]].mean() < 0.97 * np.median(small[maps["body"]])
     assert true_cells(sheet, scan, "a.jpg").tables
     points = np.array([[(0, 0), (sheet.width / 3, sheet.height)]], np.float32)
     assert scan.warp.to_sheet(scan.warp.to_scan(points)[None]) == pytest.approx(points, abs=0.5)

@@ -4,12 +4,12 @@ import pytest
 torch = pytest.importorskip("torch")
 
 from extraction.pipeline.inputs.errors import InputError  # noqa: E402
-from extraction.pipeline.layout.net.segmenter import SHIPPED, NetMarks  # noqa: E402
+from extraction.pipeline.layout.net.segmenter import SHIPPED, NetSegmenter  # noqa: E402
 from extraction.pipeline.layout.segmentation import NAMES  # noqa: E402
 from extraction.training.handwriting import Penmanship  # noqa: E402
 from extraction.training.segmentation.annotated import annotated_example  # noqa: E402
 from extraction.training.segmentation.export import export  # noqa: E402
-from extraction.training.segmentation.net import MarkNet  # noqa: E402
+from extraction.training.segmentation.net import SegmentationNet  # noqa: E402
 from extraction.training.segmentation.recover import recover  # noqa: E402
 from extraction.training.segmentation.synthetic import SyntheticPages  # noqa: E402
 from extraction.training.segmentation.training import Schedule, train  # noqa: E402
@@ -27,16 +27,16 @@ def test_training_goes_on_from_its_checkpoint_and_exports(tmp_path):
     grey = np.random.default_rng(0).integers(0, 256, (128, 192), np.uint8)
     image = np.minimum(grey / np.quantile(grey[::8, ::8], 0.9), 1.2).astype(np.float32)
     expected = torch.sigmoid(net(torch.from_numpy(image)[None, None]))[0].detach().numpy()
-    assert NetMarks(tmp_path / "marks.onnx")(grey).body == pytest.approx(expected[-1], abs=0.01)
+    assert NetSegmenter(tmp_path / "marks.onnx")(grey).body == pytest.approx(expected[-1], abs=0.01)
 
 
 def test_the_shipped_net_is_taken_back_out_of_its_file(tmp_path):
     grey, _ = next(iter(SyntheticPages((320, 256), Penmanship(), [], [])))
     image = np.minimum(grey / np.quantile(grey[::8, ::8], 0.9), 1.2).astype(np.float32)
-    net, sample = MarkNet(), torch.from_numpy(image)[None, None]
+    net, sample = SegmentationNet(), torch.from_numpy(image)[None, None]
     recover(SHIPPED, net, sample)
     assert torch.sigmoid(net.eval()(sample))[0, -1].detach().numpy() == pytest.approx(
-        NetMarks()(grey).body, abs=0.01
+        NetSegmenter()(grey).body, abs=0.01
     )
 
     (tmp_path / "other.onnx").write_bytes(b"not a net")
@@ -44,9 +44,9 @@ def test_the_shipped_net_is_taken_back_out_of_its_file(tmp_path):
         recover(tmp_path / "other.onnx", net, sample)
 
 
-def test_a_real_page_gives_marks_on_its_ink(shared_data):
+def test_a_real_page_gives_maps_on_its_ink(shared_data):
     example = annotated_example(shared_data / "tables/passau/M_Aicha_vorm_Wald_017_0091.xml", (1600, 1216))
-    marks = dict(zip(NAMES, example.marks > 127, strict=True))
+    maps = dict(zip(NAMES, example.maps > 127, strict=True))
     small = example.image[::2, ::2]
-    assert small[marks["writing"]].mean() < 0.9 * small[marks["body"]].mean()
-    assert np.nonzero(marks["header"])[0].mean() < np.nonzero(marks["body"])[0].min()
+    assert small[maps["writing"]].mean() < 0.9 * small[maps["body"]].mean()
+    assert np.nonzero(maps["header"])[0].mean() < np.nonzero(maps["body"])[0].min()

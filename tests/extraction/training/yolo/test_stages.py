@@ -10,7 +10,7 @@ import pytest
 from extraction.evaluation import structure
 from extraction.evaluation.pages import AnnotatedPage
 from extraction.pipeline.inputs.formats.pagexml.annotation import Annotation
-from extraction.pipeline.layout.methods import GeometryError, load_geometry
+from extraction.pipeline.layout.methods import LayoutError, load_analyser
 from extraction.pipeline.layout.yolo import networks
 from extraction.pipeline.layout.yolo.networks import CELLS, OPENING, PATCHES, STAGES, TABLES
 from extraction.pipeline.opening import read_opening
@@ -68,7 +68,7 @@ def test_networks_that_learn_their_labels_give_the_true_layout(page, monkeypatch
     taught = list(examples.examples(page, Random(0)))
     sessions = {stage.file: PerfectSession(stage, taught) for stage in STAGES}
     monkeypatch.setattr(networks, "open_session", lambda path, *_: sessions[path.name])
-    found = read_opening(page.grey, page.name, SILENT_READER, load_geometry(str(tmp_path)))
+    found = read_opening(page.grey, page.name, SILENT_READER, load_analyser(str(tmp_path)))
     assert np.abs(np.subtract(found.key_points, page.key_points)).max() <= 1
     result = structure.compare(page.annotation, found)
     assert (result.verdict, result.columns.counts.f1) == ("right", 1)
@@ -76,8 +76,8 @@ def test_networks_that_learn_their_labels_give_the_true_layout(page, monkeypatch
 
 
 def test_a_folder_without_the_networks(tmp_path):
-    with pytest.raises(GeometryError, match="muutto train layout"):
-        load_geometry(str(tmp_path))
+    with pytest.raises(LayoutError, match="muutto train layout"):
+        load_analyser(str(tmp_path))
 
 
 def test_the_data_is_laid_out_for_ultralytics(page, tmp_path):
@@ -105,4 +105,4 @@ def test_training_reaches_no_network_and_its_files_run(page, tmp_path):
     done = subprocess.run([sys.executable, "-c", NO_NETWORK, *arguments], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-2000:]
     assert "REACHED OUT" not in done.stdout
-    assert load_geometry(str(tmp_path))(page.grey).pages
+    assert load_analyser(str(tmp_path))(page.grey).pages

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from extraction.pipeline.layout.dewarping import deskew
-from extraction.pipeline.layout.regions import CellPlan, PagePlan, Strip, TablePlan
+from extraction.pipeline.layout.regions import CellLayout, PageLayout, TableLayout, TextLine
 from extraction.pipeline.recognition.crops.lines import closed_up, cut_lines
 from extraction.pipeline.recognition.crops.sizing import Fit, best_fit
 from records.domain.cells import Line
@@ -24,8 +24,8 @@ def written(image, text, x, y, size=0.6):
 
 def crops_of(ink, *columns, headings=()):
     (page,) = deskew(np.array([[(0, 0), (600, 0)], [(0, 400), (600, 400)]]), 1)
-    cells = tuple(CellPlan(0, index, (0, 0, 600, 400), strips) for index, strips in enumerate(columns))
-    return cut_lines(PagePlan(page, (TablePlan(cells, PITCH),), headings), ink, 1, WITHOUT_FRAMES)
+    cells = tuple(CellLayout(0, index, (0, 0, 600, 400), lines) for index, lines in enumerate(columns))
+    return cut_lines(PageLayout(page, (TableLayout(cells, PITCH),), headings), ink, 1, WITHOUT_FRAMES)
 
 
 def test_a_wide_blank_is_closed_up_over_a_rule_and_no_writing_is_lost():
@@ -42,7 +42,7 @@ def test_a_title_takes_in_a_year_that_its_line_left_out():
     ink = np.full((400, 600), 255, np.uint8)
     written(ink, "muuttaneet vuonna 1906", 20, 40)
     end = np.flatnonzero(ink.min(axis=0) < 128)[-1]
-    title = Strip(20, end - 35, 35)
+    title = TextLine(20, end - 35, 35)
     assert crops_of(ink, headings=(title,))[title].corners[:, 0].max() > end
 
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from extraction.pipeline.layout.regions import Strip
+from extraction.pipeline.layout.regions import TextLine
 from extraction.pipeline.recognition.crops.short_lines import Stacks
 from extraction.pipeline.recognition.crops.stacked_dates import unstacked
 from extraction.pipeline.recognition.readers import load_reader
@@ -24,27 +24,27 @@ def column_of(texts, seed, step, ruled=False):
     rng = Random(seed)
     hand = PenHand(rng)
     hand.fraction_bar, hand.scrawl, hand.slant, hand.letter_gap = True, 0, 0.4, 0.3
-    ink, strips = np.zeros((step * (len(texts) + 2), 160), np.uint8), []
+    ink, lines = np.zeros((step * (len(texts) + 2), 160), np.uint8), []
     for row, text in enumerate(texts, 1):
         writing, y = hand.write(text, rng), row * step
         stamp(ink, writing.ink, 50, round(y + 10 - writing.baseline))
-        strips.append(Strip(50, 50 + writing.width, y))
+        lines.append(TextLine(50, 50 + writing.width, y))
         if ruled:
             cv2.line(ink, (0, y + step // 2), (160, y + step // 2), 200, 2)
-    return 255 - ink, strips
+    return 255 - ink, lines
 
 
-def read(reader, ink, strips, pitch=PITCH):
-    crops = Stacks(ink, 1, HEIGHT, pitch, [], reader).cut(strips, strips)
-    return [line.text for line in reader.read([crops[strip].image for strip in strips])]
+def read(reader, ink, lines, pitch=PITCH):
+    crops = Stacks(ink, 1, HEIGHT, pitch, [], reader).cut(lines, lines)
+    return [line.text for line in reader.read([crops[line].image for line in lines])]
 
 
 @pytest.mark.parametrize("found_at", [(0,), (-13,), (13,), (-13, 13)], ids=str)
 def test_a_date_is_read_whole_and_once_however_its_line_was_found(reader, found_at):
     right = 0
     for seed in range(3):
-        ink, strips = column_of(DATES, seed, 2 * PITCH)
-        found = [Strip(strip.left, strip.right, strip.y + down) for strip in strips for down in found_at]
+        ink, lines = column_of(DATES, seed, 2 * PITCH)
+        found = [TextLine(line.left, line.right, line.y + down) for line in lines for down in found_at]
         texts = np.reshape(read(reader, ink, found), (len(DATES), -1))
         right += sum("".join(parts) == date for parts, date in zip(texts, DATES, strict=True))
     assert right >= 0.85 * 3 * len(DATES)
@@ -52,8 +52,8 @@ def test_a_date_is_read_whole_and_once_however_its_line_was_found(reader, found_
 
 @pytest.mark.parametrize("seed", range(3))
 def test_two_entries_days_with_a_rule_between_are_no_date(reader, seed):
-    ink, strips = column_of(list("23577912"), seed, 44, ruled=True)
-    assert not any("/" in text for text in read(reader, ink, strips, pitch=44))
+    ink, lines = column_of(list("23577912"), seed, 44, ruled=True)
+    assert not any("/" in text for text in read(reader, ink, lines, pitch=44))
 
 
 def test_any_ink_unstacks_to_lines_or_to_nothing():
