@@ -28,10 +28,10 @@ def outcomes(
     names: list[str], parish: str, share: float, seed: int, stride: int = 1
 ) -> dict[str, Counter[str]]:
     """Stores the corrupted names as a book, and searches for every `stride`th true one. Needs a database."""
-    from records.derived import complete
     from records.filters.parameters import BadParameters
     from records.filters.selection import Selection
     from records.models import Book, Opening, Record
+    from records.store.derived import complete
 
     rng = random.Random(seed)
     book = Book.objects.create(slug="misread", title="Misread", parish_id=parish, made_up=True)

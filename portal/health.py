@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from extraction.models import Worker
 from extraction.models.jobs import Queue
 from portal.middleware import View
-from records.disk import database_disk_is_full, is_full, means_full
 from records.models import Opening
+from records.store.disk import database_disk_is_full, is_full, means_full
 
 logger = logging.getLogger(__name__)
 Check = Callable[[], bool]

@@ -9,8 +9,8 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation
 
-from records import disk
 from records.api.limits import refusal
+from records.store import disk
 
 logger = logging.getLogger(__name__)
 

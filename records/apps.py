@@ -8,5 +8,5 @@ class RecordsConfig(AppConfig):
     name = "records"
 
     def ready(self) -> None:
-        post_migrate.connect(import_module("records.places").store_after_migrating, sender=self)
+        post_migrate.connect(import_module("records.store.gazetteer").store_after_migrating, sender=self)
         post_delete.connect(import_module("records.pages.copies").discard_with_book, sender="records.Book")

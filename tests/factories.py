@@ -2,11 +2,11 @@
 
 import itertools
 
-from records.derived import complete
 from records.linking.links import relink
 from records.models import Book, Opening, Parish, Record
-from records.places import store_gazetteer
 from records.signals import records_changed
+from records.store.derived import complete
+from records.store.gazetteer import store_gazetteer
 
 _numbers = itertools.count(1)
 

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from benchmarks.collection import words
 from benchmarks.collection.books import RECORDS_AN_OPENING, Plan
 from benchmarks.collection.words import Pool
-from records.derived import distances
 from records.domain import gazetteer
 from records.search import tokens
+from records.store.derived import distances
 
 LOCAL_SURNAME_SHARE = 0.5  # drawn from the parish's own commonest, not the country's
 CELLS = '{"number":[[0,3,0]],"date":[[0,3,1]],"name":[[0,3,2]],"males":[[0,3,3]],"place":[[0,3,5]]}'

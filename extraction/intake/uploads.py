@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from extraction.intake.books import Added, Request, add_book
 from extraction.pipeline.inputs.discovery import gather
-from records.places import current_gazetteer
+from records.store.gazetteer import current_gazetteer
 
 LONGEST_NAME_BYTES = 255
 

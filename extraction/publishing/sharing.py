@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from extraction.jobs.runs import refresh
-from records.corrections import addressed, corrected_cells, other_filmings
 from records.domain.cells import bounds
 from records.models import Book, Correction, Opening
+from records.store.corrections import addressed, corrected_cells, other_filmings
 
 State = Correction.State
 

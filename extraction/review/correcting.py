@@ -7,10 +7,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from extraction.jobs.runs import refresh
-from records.corrections import CellAddress, addressed, apply, locate, other_filmings
 from records.domain.cells import bounds
 from records.models import Correction, Document, Opening
 from records.models.corrections import MAX_TEXT_LENGTH
+from records.store.corrections import CellAddress, addressed, apply, locate, other_filmings
 
 State = Correction.State
 

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 
 from extraction.review.models import LONGEST_WORD, QueuedCell
 from extraction.review.wording import PlaceWording
-from records.corrections import HEADINGS, CellAddress, Corrected, addressed
 from records.domain.cells import Cell, CellKind, Side, bounds
 from records.domain.gazetteer import Gazetteer
 from records.domain.reasons import Reason
 from records.domain.roles import Role
 from records.models import Record
+from records.store.corrections import HEADINGS, CellAddress, Corrected, addressed
 
 Kind = QueuedCell.Kind
 

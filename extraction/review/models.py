@@ -4,8 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from records.corrections import CellAddress
 from records.models import Book, Document
+from records.store.corrections import CellAddress
 
 LONGEST_WORD = 100
 

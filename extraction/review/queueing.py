@@ -6,9 +6,9 @@ from typing import Any
 
 from extraction.review.doubts import BookDoubts, Doubt
 from extraction.review.models import QueuedCell
-from records.corrections import Corrections
 from records.models import Book, Document
-from records.places import current_gazetteer
+from records.store.corrections import Corrections
+from records.store.gazetteer import current_gazetteer
 
 SCREEN = 12  # crops that the eye takes in at once
 WEIGHED = ["kind", "text", "word", "records", "gain", "screen_gain"]

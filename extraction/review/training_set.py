@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from django.db.models import QuerySet
 
-from records.corrections import addressed, apply
 from records.domain import scans
 from records.domain.cells import Cell, Outline, bounds
 from records.models import Correction, Opening
+from records.store.corrections import addressed, apply
 from records.visibility import with_visibility
 
 

@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 
 from extraction.review.views import cells, changes, screens
-from records.corrections import CellAddress
+from records.store.corrections import CellAddress
 
 
 class AddressConverter:

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 
 from portal.database.cluster import Cluster
-from records import disk
+from records.store import disk
 
 logger = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.http import FileResponse
 
 from portal.serving.clients import waits
-from records.waiting import STAND_ASIDE
+from records.pages.waiting import STAND_ASIDE
 
 TURNS = 4  # in each process
 PIECE_BYTES = 2**16

@@ -13,10 +13,10 @@ from rest_framework.response import Response
 
 from records.api.base import IdPaging, PublicView, page_by_id
 from records.api.schema import PROBLEMS, page_of, parameters_of
-from records.corrections import corrected_cells
 from records.filters.parameters import SpatialForm, StrictForm, places_in_area
 from records.filters.records import RecordFilters
 from records.models import Book, Opening
+from records.store.corrections import corrected_cells
 from records.visibility import with_visibility
 
 

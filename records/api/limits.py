@@ -18,8 +18,8 @@ from django.utils.translation import gettext as _
 from psycopg.errors import QueryCanceled
 from rest_framework.throttling import BaseThrottle
 
-from records import disk
 from records.models import Allowance
+from records.store import disk
 from records.visibility import sees_everything
 
 SLOW_SECONDS = 2

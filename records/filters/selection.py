@@ -9,12 +9,12 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from records.filters.listing import ids_in_order
-from records.filters.paging import Cursor, Page, Position
 from records.filters.parameters import BadParameters, Parameters
 from records.filters.records import RecordFilters, conditions
 from records.models import Book, Record
 from records.models.records import YEAR_ORDER
 from records.search.engine import Search
+from records.search.paging import Cursor, Page, Position
 from records.search.terms import Match
 from records.visibility import Visitor, visible_records
 

@@ -54,7 +54,7 @@ class Correction(models.Model):
 
     @property
     def address(self) -> tuple[int, int, int]:
-        """Where the cell was when it was corrected. `records.corrections` knows where it is now."""
+        """Where the cell was when it was corrected. `records.store.corrections` knows where it is now."""
         return self.table, self.row, self.column
 
     @property

@@ -66,7 +66,7 @@ class Record(models.Model, Typed):
     written = models.JSONField(default=dict)
     cells = models.JSONField(default=dict)
 
-    # Filled by records.derived.
+    # Filled by records.store.derived.
     words = SearchVectorField(default="", editable=False)
     age = models.PositiveSmallIntegerField(null=True, editable=False)
     distance_km = models.FloatField(null=True, editable=False)

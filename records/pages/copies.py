@@ -25,12 +25,12 @@ from django.db import transaction
 from django.http import HttpRequest
 from PIL import Image
 
-from records import disk
 from records.api.limits import Busy
 from records.domain import scans
 from records.domain.cells import Box
 from records.models import Book, Opening
-from records.waiting import standing_aside
+from records.pages.waiting import standing_aside
+from records.store import disk
 
 log = logging.getLogger(__name__)
 

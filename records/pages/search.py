@@ -12,12 +12,12 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from records.filters.paging import Page
 from records.filters.parameters import BadParameters
 from records.filters.records import RecordFilters
 from records.filters.selection import Count, Selection
 from records.models import Book
 from records.pages.search_form import SearchForm, chips
+from records.search.paging import Page
 
 OWN_PARAMETERS = ("cursor",)
 TRACKING = ("fbclid", "gclid", "utm_")  # other sites add these to the links that people share

@@ -5,12 +5,12 @@ from functools import cached_property
 
 from django.db.models import F, Max, Min, Q, QuerySet
 
-from records.filters.paging import Position, beyond
 from records.models import Record
 from records.models.records import STRETCH_BITS
 from records.search import terms, tokens
 from records.search.guesses import guess
 from records.search.lookups import any_of, checked, in_stretch, looked_up
+from records.search.paging import Position, beyond
 from records.search.similarity import Wanted
 from records.search.spelling import written_words
 from records.search.terms import Match

@@ -27,7 +27,7 @@ from extraction.pipeline.recognition.readers import ReaderError
 from extraction.publishing.closures import closure_notices
 from records.exports.withdrawing import withdrawal_notices
 from records.models import Book
-from records.places import current_gazetteer
+from records.store.gazetteer import current_gazetteer
 
 MOST_PROCESSES_BY_DEFAULT = 4  # each holds a reader in memory
 SHOWN_REMARKS = 5

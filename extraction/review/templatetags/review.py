@@ -7,9 +7,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 
 from extraction.review.models import CheckedOpening
-from records.corrections import HEADINGS, corrected_cells
 from records.domain.roles import LABELS, Role
 from records.models import Opening, Record
+from records.store.corrections import HEADINGS, corrected_cells
 from records.visibility import can_see_cells
 
 register = template.Library()

@@ -16,12 +16,12 @@ from rest_framework.throttling import SimpleRateThrottle
 
 from extraction.review import correcting
 from extraction.review.access import is_reviewer
-from records.corrections import CellAddress, Corrections, addressed, locate
 from records.domain.cells import bounds
 from records.domain.scans import ScanError
 from records.models import Correction, Document, Opening
 from records.models.corrections import MAX_TEXT_LENGTH
 from records.pages import crops
+from records.store.corrections import CellAddress, Corrections, addressed, locate
 from records.visibility import can_see_cells, can_see_scan
 
 State = Correction.State

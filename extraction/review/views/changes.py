@@ -22,8 +22,8 @@ from extraction.review.access import ReviewerRequest, for_reviewers, within_sigh
 from extraction.review.models import CheckedOpening
 from extraction.review.training_set import TrainingSet
 from extraction.review.views.cells import way_back
-from records.corrections import addressed, apply, locate
 from records.models import Correction, Opening
+from records.store.corrections import addressed, apply, locate
 from records.visibility import can_see_scan, sees_everything
 
 State = Correction.State

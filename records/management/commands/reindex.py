@@ -4,10 +4,10 @@ from django.core.management.base import BaseCommand
 from django.db import transaction
 from tqdm import tqdm
 
-from records.derived import DERIVED_FIELDS, complete
 from records.linking.links import relink
 from records.models import Book, Record
 from records.signals import records_changed
+from records.store.derived import DERIVED_FIELDS, complete
 
 
 class Command(BaseCommand):

@@ -6,8 +6,8 @@ from extraction.jobs.waiting import work_here
 from extraction.publishing.duplicates import overrule
 from extraction.publishing.removing import remove_book
 from extraction.review.correcting import correct, undo
-from records.corrections import HEADINGS
 from records.models import Book, Correction, Duplicate, Opening, Record
+from records.store.corrections import HEADINGS
 from tests.support.operating import BOOK, NAME_COLUMN, PLACE_COLUMN, add, rows, write_opening
 
 pytestmark = pytest.mark.django_db

@@ -10,8 +10,8 @@ from extraction.review.correcting import (
     suggest,
     undo,
 )
-from records.corrections import HEADINGS, corrected_cells
 from records.models import Correction, Opening, Record
+from records.store.corrections import HEADINGS, corrected_cells
 from tests.support.operating import PLACE_COLUMN, add, rows, write_opening
 
 pytestmark = pytest.mark.django_db

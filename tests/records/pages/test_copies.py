@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 
 from extraction.publishing.removing import remove_book
-from records import disk
 from records.domain import scans
 from records.pages import copies
+from records.store import disk
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from records.domain.folding import fold_spelling
-from records.filters.paging import Cursor, Position
+from records.search.paging import Cursor, Position
 from records.search.spelling import shape, shapes_near, written_words
 
 quick = settings(max_examples=100, derandomize=True, deadline=None)

@@ -11,9 +11,9 @@ import pytest
 from django.db import connection
 
 from portal.database.cluster import Cluster
-from records import disk
 from records.api import limits
 from records.models import Allowance
+from records.store import disk
 from tests.support.commands import Muutto, fetch, wait_until
 from tests.support.operating import write_opening, write_scan
 

@@ -3,7 +3,7 @@ from django.contrib.gis.geos import Point
 
 from records.domain import gazetteer
 from records.models import Parish, PlaceName
-from records.places import current_gazetteer, store_gazetteer
+from records.store.gazetteer import current_gazetteer, store_gazetteer
 
 pytestmark = pytest.mark.django_db
 

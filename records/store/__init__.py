@@ -1,0 +1,1 @@
+"""What is done with the stored tables: corrections laid over cells, the gazetteer, derived columns."""
