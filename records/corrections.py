@@ -1,0 +1,1 @@
+from records.store.corrections import *  # noqa: F403

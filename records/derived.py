@@ -1,0 +1,1 @@
+from records.store.derived import *  # noqa: F403

@@ -1,0 +1,1 @@
+from records.store.gazetteer import *  # noqa: F403
