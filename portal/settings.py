@@ -27,7 +27,7 @@ INSTALLED_APPS = [
     "extraction",
     "extraction.review",
     "analysis",
-    "extraction.admin_site.OperatingConfig",  # django.contrib.admin
+    "portal.admin_site.OperatingConfig",  # django.contrib.admin
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.gis",

@@ -7,10 +7,10 @@ from typing import Any
 from django import forms
 from django.db.models import Count
 
-from records.corrections import corrected_cells
 from records.domain.cells import Side, Table
 from records.domain.roles import LABELS, Role
 from records.models import Book, Opening
+from records.store.corrections import corrected_cells
 
 SAMPLE_ROWS = 10
 CHOICES = [(role.value, label) for role, label in LABELS.items()]

@@ -32,7 +32,7 @@ class JobAdmin(ReadOnlyAdmin[Job]):
 
 @admin.register(Worker)
 class WorkerAdmin(ReadOnlyAdmin[Worker]):
-    list_display = ["__str__", "alive", "queues", "device", "doing", "started", "seen"]
+    list_display = ["__str__", "alive", "queues", "device", "unusable", "doing", "started", "seen"]
     ordering = ["-seen"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Worker]:

@@ -4,7 +4,14 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from extraction.jobs.progress import in_words, progress_of, stand_in_runs, time_left, unserved_queues
+from extraction.jobs.progress import (
+    declined_jobs,
+    in_words,
+    progress_of,
+    stand_in_runs,
+    time_left,
+    unserved_queues,
+)
 from extraction.models import Job, Queue, Worker
 from extraction.publishing.closures import closure_notices
 from records.exports.withdrawing import withdrawal_notices
@@ -29,6 +36,7 @@ def status_context(book: Book | None) -> dict[str, Any]:
         "failures": failures.select_related("book", "opening").order_by("-pk")[:SHOWN],
         "failure_count": failures.count(),
         "unserved": unserved_queues(),
+        "declined": declined_jobs(working),
         "workers": Worker.objects.alive().count(),
         "stand_in": stand_in_runs(book).first(),
         "misfits": (misfits.filter(opening__book=book) if book else misfits).count(),

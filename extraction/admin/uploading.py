@@ -12,10 +12,10 @@ from extraction.admin.base import OperatorAdmin, admin_url, operator
 from extraction.admin.facts import ask_about_facts
 from extraction.admin.forms import UploadForm
 from extraction.admin.reprocessing import warn_of
-from extraction.commands.causes import describe, is_full_disk
 from extraction.intake.books import Request
 from extraction.intake.readers import reader_when_needed
 from extraction.intake.uploads import add_uploads
+from extraction.jobs.failures import describe, is_full_disk
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.recognition.readers.protocol import ReaderError
 from records.domain.scans import MAX_PIXELS

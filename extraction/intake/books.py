@@ -13,8 +13,8 @@ from extraction.intake.known_files import Arrival, Known, place_in_book
 from extraction.intake.scans import ScanShelf, shelving
 from extraction.jobs.runs import NO_READER, ReaderChoice, start_run
 from extraction.jobs.turns import fair_turns
-from extraction.locks import lock_book
 from extraction.models import Job
+from extraction.models.locks import lock_book
 from extraction.pipeline.inputs.books import BookFiles
 from extraction.pipeline.inputs.errors import Refusal
 from extraction.pipeline.inputs.files import FileError

@@ -1,20 +1,16 @@
 """Putting scans into storage, and taking them out again if their book is not stored after all."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import Error as DatabaseError
-from django.db import transaction
 
-from extraction.locks import lock_book
 from extraction.pipeline.inputs.files import FileError, InputFile
+from extraction.publishing.removing import discard_unused
 from records.domain.scans import SUFFIXES
 from records.models import Opening
-
-logger = logging.getLogger(__name__)
 
 
 class StorageError(OSError):
@@ -56,14 +52,3 @@ def shelving(slug: str) -> Iterator[ScanShelf]:
     except BaseException:
         discard_unused(slug, shelf.written)
         raise
-
-
-def discard_unused(slug: str, names: set[str]) -> None:
-    """The database decides, since an error can come just after a commit. In doubt, a file stays."""
-    try:
-        with transaction.atomic():
-            lock_book(slug)
-            for name in names - set(Opening.objects.filter(book__slug=slug).values_list("scan", flat=True)):
-                default_storage.delete(name)
-    except Exception as error:  # each storage has its own, and the first error is the one to report
-        logger.warning("Unused files may be left in scans/%s: %s", slug, error)

@@ -1,4 +1,4 @@
-"""The job table as django-q2's broker, so that `async_task` reaches `muutto worker`."""
+"""django-q2's broker, which stores each call of `async_task` as a row of the job table."""
 
 from django_q.brokers import Broker
 from django_q.signing import SignedPackage
@@ -9,11 +9,20 @@ from extraction.models import Job, Queue
 
 class JobBroker(Broker):
     def enqueue(self, task: str) -> int:
-        """Only the name is stored, so workers need not share the key that signs tasks."""
+        """Store a dotted name and JSON, not the pickle, so that workers need not share the signing key."""
         package = SignedPackage.loads(task)
-        if package["args"] or package["kwargs"] or not isinstance(package["func"], str):
-            raise TypeError("A task is the dotted name of a function that takes no arguments.")
-        return Job.objects.create(function=package["func"], queue=Queue.CPU, turn=next(fair_turns())).pk
+        if not isinstance(package["func"], str):
+            raise TypeError("Give async_task the function's dotted name.")
+        kwargs = package["kwargs"]
+        return Job.objects.create(
+            function=package["func"],
+            queue=Queue(package.get("cluster", Queue.CPU)),
+            timeout=package.get("timeout"),
+            turn=kwargs.pop("turn") if "turn" in kwargs else next(fair_turns()),
+            **{name: kwargs.pop(name, None) for name in Job.SUBJECTS},
+            args=package["args"],
+            kwargs=kwargs,
+        ).pk
 
     def set_stat(self, key: str, value: str, timeout: int) -> None:
-        """django-q2 would write its status twice a second. The Worker table has that."""
+        """Skip the status that django-q2 writes twice a second: the Worker table has it."""

@@ -26,8 +26,9 @@ from django_q.signing import SignedPackage
 
 from extraction.jobs import states
 from extraction.jobs.broker import JobBroker
-from extraction.jobs.performing import perform
-from extraction.jobs.worker_options import Exit, Orders
+from extraction.jobs.execution import execute
+from extraction.jobs.supervisor import EXIT_STUCK
+from extraction.jobs.worker_options import WorkerOptions
 from extraction.models import Job
 
 logger = logging.getLogger(__name__)
@@ -39,10 +40,10 @@ PATIENCE_SECONDS = 120  # for the database, and for a job that ignores django-q2
 class ClaimingBroker(JobBroker):
     """Claims a job at the moment when the worker is free for it. `dequeue` runs in the pusher."""
 
-    def __init__(self, orders: Orders, worker_id: uuid.UUID) -> None:
+    def __init__(self, options: WorkerOptions, worker_id: uuid.UUID) -> None:
         super().__init__("jobs")
-        self.orders = orders
-        self.worker = orders.worker(worker_id)
+        self.options = options
+        self.worker = options.worker(worker_id)
         self.supervisor = psutil.Process(os.getppid())
         forking = multiprocessing.get_context("fork")
         self.free = forking.Semaphore(1)
@@ -59,13 +60,14 @@ class ClaimingBroker(JobBroker):
             self.free.release()
             time.sleep(POLL_SECONDS)
             return []
-        self.deadline.value += Conf.TIMEOUT
+        self.deadline.value += (timeout := job.timeout or Conf.TIMEOUT)
         task = {
             "id": uuid.uuid4().hex,
             "name": f"job-{job.pk}",
-            "func": "extraction.jobs.cluster.task",
-            "args": (job, self.orders),
+            "func": "extraction.jobs.cluster.run_job",
+            "args": (job.pk, self.worker.pk, self.options),
             "kwargs": {},
+            "timeout": timeout,
             "started": timezone.now(),
         }
         return [(job.pk, SignedPackage.dumps(task))]
@@ -75,7 +77,7 @@ class ClaimingBroker(JobBroker):
 
     def _claim(self) -> Job | None:
         try:
-            return states.next_job(self.worker, self.orders.books)
+            return states.next_job(self.worker, self.options.books)
         except DatabaseError:  # the supervisor reports it
             connection.close()
             return None
@@ -86,11 +88,12 @@ class ClaimingBroker(JobBroker):
         os.killpg(0, signal.SIGKILL)
 
 
-def task(job: Job, orders: Orders) -> None:
+def run_job(job_id: int, worker_id: uuid.UUID, options: WorkerOptions) -> None:
     try:
-        perform(job, orders)
+        if job := Job.objects.filter(pk=job_id, worker=worker_id, state=Job.State.RUNNING).first():
+            execute(job, options)
     except DatabaseError as error:
-        logger.warning("Job %d lost the database: %s", job.pk, " ".join(str(error).split()))
+        logger.warning("Job %d lost the database: %s", job_id, " ".join(str(error).split()))
 
 
 def lead(worker_id: str, supervisor: int) -> NoReturn:
@@ -98,25 +101,19 @@ def lead(worker_id: str, supervisor: int) -> NoReturn:
 
     django-q2 would replace a dead worker itself, but one that died idle keeps the queue's lock.
     """
-    orders = msgspec.json.decode(sys.stdin.buffer.read(), type=Orders)
-    broker = ClaimingBroker(orders, uuid.UUID(worker_id))
+    options = msgspec.json.decode(sys.stdin.buffer.read(), type=WorkerOptions)
+    broker = ClaimingBroker(options, uuid.UUID(worker_id))
     if broker.supervisor.pid != supervisor:  # it died while Django was starting
         sys.exit()
     post_execute_in_worker.connect(broker.worker_is_free)
     Cluster(broker).start()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # django-q2's way of stopping can hang
     members = psutil.Process().children(recursive=True)
-    while all(map(is_alive, members)):
-        if time.monotonic() > broker.deadline.value:
-            _give_up(broker, Exit.STUCK)
+    while (whole := all(map(is_alive, members))) and time.monotonic() < broker.deadline.value:
         time.sleep(POLL_SECONDS)
-    _give_up(broker, Exit.MEMBER_DIED)
-
-
-def _give_up(broker: ClaimingBroker, why: Exit) -> NoReturn:
     if not is_alive(broker.supervisor):
         os.killpg(0, signal.SIGKILL)
-    os._exit(why)  # a normal exit would wait for the members
+    os._exit(EXIT_STUCK if whole else 1)  # a normal exit would wait for the members
 
 
 def is_alive(process: psutil.Process) -> bool:

@@ -16,7 +16,7 @@ STALLED_AFTER = timedelta(minutes=30)  # with nothing finished, the old pace say
 @dataclass(frozen=True, slots=True)
 class Progress:
     run: Run
-    total: int  # openings to read, of which a few may be there twice: see extraction.jobs.mending
+    total: int  # openings to read, of which a few may be there twice: see extraction.jobs.rereading
     read: int
     failed: int
     running: int
@@ -50,7 +50,7 @@ def progress_of(run: Run) -> Progress:
 
 
 def time_left(jobs: QuerySet[Job]) -> timedelta | None:
-    """At the pace of the latest of these jobs, which allows for all workers and for other books' turns."""
+    """Estimate from the pace of the latest jobs, which allows for all workers and other books' turns."""
     done = jobs.filter(state=Job.State.DONE, finished__gt=timezone.now() - STALLED_AFTER)
     starts = list(done.order_by("-finished").values_list("started", flat=True)[:RECENT_JOBS])
     remaining = jobs.filter(state__in=[Job.State.WAITING, Job.State.RUNNING]).count()
@@ -69,6 +69,12 @@ def in_words(left: timedelta) -> str:
 
 def unserved_queues() -> list[Queue]:
     return [queue for queue in Queue if not Worker.objects.serving(queue).exists()]
+
+
+def declined_jobs(working: QuerySet[Run]) -> list[Job]:
+    """One waiting job for each reader that no live worker can load. Its cause says why."""
+    declined = Job.objects.filter(run__in=working, state=Job.State.WAITING, queue=Queue.GPU).exclude(cause="")
+    return list(declined.filter(run__reader__in=Worker.objects.missing_readers()).distinct("run__reader"))
 
 
 def stand_in_runs(book: Book | None = None) -> QuerySet[Run]:

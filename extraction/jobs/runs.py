@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
+from django_q.tasks import async_task
 
+from extraction.jobs import states
 from extraction.jobs.turns import AT_ONCE, at_once, fair_turns
-from extraction.models import Job, Queue
-from extraction.publishing.facts import restore_facts
+from extraction.models import PUBLISH, READ, Job, Queue
 from records.models import Book, Document, Opening, Run
 
 
@@ -20,7 +21,7 @@ class RunError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class ReaderChoice:
-    """What `settle_reader` gave."""
+    """A reader's name, and a notice if it is second best."""
 
     name: str = ""
     notice: str | None = None
@@ -47,11 +48,11 @@ def start_run(
     reader = reader if read else NO_READER
     run = Run.objects.create(book=book, reader=reader.name, notice=reader.notice or "", author=author)
     run.documents.add(*documents)
-    Job.objects.filter(opening__in=read, state=Job.State.FAILED).update(state=Job.State.RETRIED)
-    Job.objects.bulk_create(
-        [Job(book=book, run=run, opening=opening, queue=Queue.GPU, turn=next(turns)) for opening in read]
-        or [Job(book=book, run=run, queue=Queue.CPU, turn=next(turns))]
-    )
+    states.mark_retried(Job.objects.filter(opening__in=read))
+    for opening, turn in zip(read, turns, strict=False):
+        async_task(READ, book_id=book.pk, run_id=run.pk, opening_id=opening.pk, cluster=Queue.GPU, turn=turn)
+    if not read:
+        async_task(PUBLISH, book_id=book.pk, run_id=run.pk, turn=next(turns))
     return run
 
 
@@ -65,10 +66,8 @@ def reprocess(
     author: User | None = None,
     turns: Iterator[int] | None = None,
 ) -> Run:
-    """From reading with `reader` or, with none, only from interpreting."""
-    Book.objects.select_for_update(no_key=True).get(pk=book.pk)
-    if book.runs.filter(state=Run.State.WORKING).exists():
-        raise RunError(f"{book} is being processed. Wait for that, or cancel it.")
+    """Start a run from reading with `reader` or, with none, only from interpreting."""
+    _check_idle(book)
     if reader is None:
         if not Document.objects.filter(opening__book=book).exists():
             raise RunError(f"{book} has not been read yet, so there is nothing to interpret.")
@@ -85,7 +84,7 @@ def reprocess(
 
 
 def facts_changed(book: Book, author: User | None = None) -> None:
-    """A run of its own shows what the new facts changed, and leaves a way back."""
+    """Interpret the book again in a run of its own, which shows what changed and leaves a way back."""
     if book.published_run_id:
         start_run(book, author=author, turns=at_once())
     else:  # its first run may be interpreting by the old facts just now
@@ -104,16 +103,18 @@ def retry(jobs: QuerySet[Job], author: User | None = None) -> int:
         by_run[job.book, job.run].append(job)
     turns = fair_turns()
     for (book, run), its_jobs in by_run.items():
-        read = [job.opening for job in its_jobs if job.opening]
+        read = [job.opening for job in its_jobs if job.opening and job.function == READ]
         if book is None or run is None or (run.state == Run.State.COMPLETE and not read):
-            for function in {job.function for job in its_jobs}:
-                Job.objects.create(book=book, run=run, function=function, queue=Queue.CPU, turn=next(turns))
+            for job in {repr((job.function, job.args, job.keywords)): job for job in its_jobs}.values():
+                options = {"cluster": job.queue, "timeout": job.timeout, "turn": next(turns)}
+                async_task(job.function, *job.args, **job.keywords, **options)
             continue
         # A run that was never published still has to be, with what it did read.
         kept = run.documents.defer("content") if run.state == Run.State.FAILED else ()
         reader = ReaderChoice(run.reader, run.notice)
         start_run(book, read=read, reader=reader, documents=kept, author=author, turns=turns)
-    return Job.objects.filter(pk__in=[job.pk for job in locked]).update(state=Job.State.RETRIED)
+    states.mark_retried(Job.objects.filter(pk__in=[job.pk for job in locked]))
+    return len(locked)
 
 
 @transaction.atomic
@@ -121,10 +122,11 @@ def go_back(run: Run) -> None:
     """Publish an earlier run's cells again, with the facts that the book had then and today's corrections."""
     if run.state != Run.State.COMPLETE:
         raise RunError(f"Run {run.pk} was never complete.")
-    if run.book.runs.filter(state=Run.State.WORKING).exists():
-        raise RunError(f"{run.book} is being processed. Wait for that, or cancel it.")
-    restore_facts(run.book, run.facts)
-    Job.objects.create(book=run.book, run=run, queue=Queue.CPU, turn=AT_ONCE)
+    _check_idle(run.book)
+    for field, value in run.facts.items():
+        setattr(run.book, field, value)
+    run.book.save(update_fields=list(run.facts))
+    async_task(PUBLISH, book_id=run.book_id, run_id=run.pk, turn=AT_ONCE)
 
 
 @transaction.atomic
@@ -134,9 +136,15 @@ def refresh(book_ids: Iterable[int], turns: Iterator[int] | None = None) -> None
     for book_id in sorted(set(book_ids)):
         turn = next(turns)
         # The lock keeps workers off the waiting job until the change that it must see is committed.
-        waiting = Job.objects.filter(book=book_id, run=None, state=Job.State.WAITING)
+        waiting = Job.objects.filter(function=PUBLISH, book=book_id, run=None, state=Job.State.WAITING)
         job = waiting.select_for_update().first()
         if job is None:
-            Job.objects.create(book_id=book_id, queue=Queue.CPU, turn=turn)
+            async_task(PUBLISH, book_id=book_id, turn=turn)
         elif turn < job.turn:
             waiting.update(turn=turn)
+
+
+def _check_idle(book: Book) -> None:
+    Book.objects.select_for_update(no_key=True).get(pk=book.pk)
+    if book.runs.filter(state=Run.State.WORKING).exists():
+        raise RunError(f"{book} is being processed. Wait for that, or cancel it.")

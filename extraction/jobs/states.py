@@ -3,15 +3,17 @@
 import logging
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
+from django_q.tasks import async_task
 
 from extraction.jobs.turns import AT_ONCE
-from extraction.models import Job, Queue, Worker
-from records.models import Run
+from extraction.models import PUBLISH, Job, Queue, Worker
+from records.models import Book, Run
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +21,8 @@ MAX_TRIES = 3
 # Times the tries so far. Trouble that is not the job's own should not use up all three.
 PAUSE_BEFORE_RETRY = timedelta(seconds=3)
 FORGET_WORKERS_AFTER = timedelta(days=1)
+
+_current_job: ContextVar[Job | None] = ContextVar("current_job", default=None)
 
 
 class JobLostError(Exception):
@@ -36,6 +40,8 @@ def claim(worker: Worker, books: Collection[int] | None = None) -> Job | None:
     due = Job.objects.filter(state=Job.State.WAITING, not_before__lte=Now())
     if books is not None:
         due = due.filter(book__in=books)
+    if unusable := Worker.objects.unusable_readers(worker.pk):
+        due = due.exclude(queue=Queue.GPU, run__in=Run.objects.filter(reader__in=unusable))
     # A queue at a time, so that the index finds each head without passing the other's backlog.
     heads = [
         due.filter(queue=queue).order_by("turn", "id").select_for_update(skip_locked=True).first()
@@ -51,23 +57,33 @@ def claim(worker: Worker, books: Collection[int] | None = None) -> Job | None:
 
 
 @contextmanager
-def finishing(job: Job) -> Iterator[None]:
-    """Store a job's result. It commits with the job's new state, and only if the job is still ours."""
+def doing(job: Job) -> Iterator[None]:
+    """Make this the job that `finishing` ends. Unless the block raises, the job is done after it."""
+    token = _current_job.set(job)
+    try:
+        yield
+        if _still_ours(job).exists():
+            with finishing():
+                pass
+    finally:
+        _current_job.reset(token)
+
+
+@contextmanager
+def finishing() -> Iterator[None]:
+    """Store a result in one transaction with the end of the job in hand, if that is still this worker's."""
+    job = _current_job.get()
     with transaction.atomic():
-        if not _still_ours(job).select_for_update():
+        if job and not _still_ours(job).select_for_update():
             raise JobLostError
         yield
-        _end(job, Job.State.DONE)
-
-
-def finish(job: Job) -> None:
-    with finishing(job):
-        pass
+        if job:
+            _end(job, Job.State.DONE)
 
 
 @transaction.atomic
 def fail(job: Job, cause: str, *, final: bool = False) -> None:
-    """This try failed. Unless that is `final` or the last try, the job waits for another."""
+    """Record a failed try. Unless that is `final` or the last try, the job waits for another."""
     if not _still_ours(job).select_for_update():
         return
     if final or job.tries >= MAX_TRIES:
@@ -83,16 +99,43 @@ def fail(job: Job, cause: str, *, final: bool = False) -> None:
         )
 
 
+@transaction.atomic
+def decline(job: Job, cause: str) -> None:
+    """Hand back a job whose models this worker cannot load, and keep it off that reader's jobs for a while.
+
+    A command that waits for the job gets a failure instead, unless another worker may be able to do it.
+    """
+    worker = Worker.objects.filter(pk__in=_still_ours(job).values("worker")).first()
+    if not (worker and job.run and job.queue == Queue.GPU):
+        return fail(job, cause, final=True)
+    able = Worker.objects.serving(Queue.GPU).exclude(unusable__contains=[job.run.reader])
+    if worker.temporary and not able.exists():
+        return fail(job, cause, final=True)
+    logger.warning("Leaving %s to other workers: %s", job, cause)
+    unusable = [*Worker.objects.unusable_readers(worker.pk), job.run.reader]
+    Worker.objects.filter(pk=worker.pk).update(unusable=unusable, declined=Now())
+    _hand_back(_still_ours(job), cause=cause)
+
+
+def mark_retried(jobs: QuerySet[Job]) -> None:
+    """Take those that failed off the list of failures, since their work is queued or done anew."""
+    jobs.filter(state=Job.State.FAILED).update(state=Job.State.RETRIED)
+
+
+def record_failure(book: Book, cause: str) -> None:
+    """List publishing that failed outside a worker as a failed job, so that it can be retried."""
+    ended = {"state": Job.State.FAILED, "cause": cause, "finished": Now()}
+    book.jobs.create(function=PUBLISH, run_id=book.published_run_id, queue=Queue.CPU, turn=AT_ONCE, **ended)
+
+
 def fail_held(worker: Worker, cause: str) -> None:
     for job in Job.objects.filter(state=Job.State.RUNNING, worker=worker):
         fail(job, cause)
 
 
 def dismiss(worker: Worker) -> None:
-    """The worker has stopped as it was told to, which is no fault of its job."""
-    Job.objects.filter(state=Job.State.RUNNING, worker=worker).update(
-        state=Job.State.WAITING, worker=None, tries=F("tries") - 1
-    )
+    """Forget a worker that stopped as it was told to, and hand back its job."""
+    _hand_back(Job.objects.filter(state=Job.State.RUNNING, worker=worker))
     Worker.objects.filter(pk=worker.pk).delete()
 
 
@@ -119,6 +162,10 @@ def _requeue_one_expired() -> bool:
     return job is not None
 
 
+def _hand_back(jobs: QuerySet[Job], **fields: str) -> None:
+    jobs.update(state=Job.State.WAITING, worker=None, tries=F("tries") - 1, **fields)
+
+
 def _still_ours(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, started=job.started)
 
@@ -130,7 +177,7 @@ def _end(job: Job, state: Job.State, cause: str = "") -> None:
     run = working.select_for_update(no_key=True).first()
     if run is None or Job.objects.filter(run=run).unfinished().exists():
         return
-    if job.queue == Queue.GPU and run.documents.exists():
-        Job.objects.create(book_id=run.book_id, run=run, queue=Queue.CPU, turn=AT_ONCE)
+    if job.function != PUBLISH and run.documents.exists():
+        async_task(PUBLISH, book_id=run.book_id, run_id=run.pk, turn=AT_ONCE)
     else:
         working.update(state=Run.State.FAILED, finished=Now())

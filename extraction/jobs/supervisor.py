@@ -18,13 +18,14 @@ from django.db import Error as DatabaseError
 import extraction
 from extraction.jobs import states
 from extraction.jobs.heartbeat import BEAT_SECONDS, Heartbeat
-from extraction.jobs.worker_options import Exit, Orders
+from extraction.jobs.worker_options import WorkerOptions
 from extraction.models import Worker
 
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.2
 SHORTEST_LIFE_SECONDS = 2.0  # so that a cluster that cannot start is not tried in a tight loop
+EXIT_STUCK = 71  # the status of a cluster that gave up for lack of progress
 DIED = "its worker was killed or crashed, as when memory runs out"
 STUCK = "its worker made no progress, and was restarted"
 
@@ -34,11 +35,11 @@ def cores() -> int:
 
 
 class ClusterProcess:
-    def __init__(self, orders: Orders) -> None:
+    def __init__(self, options: WorkerOptions) -> None:
         worker_id = uuid.uuid4()
         # This very copy of Muutto, whatever the working directory holds.
         path = [str(Path(extraction.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
-        limits = {"OMP_NUM_THREADS": str(orders.threads), "OPENBLAS_NUM_THREADS": str(orders.threads)}
+        limits = {"OMP_NUM_THREADS": str(options.threads), "OPENBLAS_NUM_THREADS": str(options.threads)}
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "extraction.jobs", str(worker_id), str(os.getpid())],
             stdin=subprocess.PIPE,
@@ -47,22 +48,22 @@ class ClusterProcess:
         )
         assert self.process.stdin is not None
         with suppress(BrokenPipeError), self.process.stdin as pipe:
-            pipe.write(msgspec.json.encode(orders))
-        self.worker = orders.worker(worker_id, self.process.pid)
+            pipe.write(msgspec.json.encode(options))
+        self.worker = options.worker(worker_id, self.process.pid)
         self.born = time.monotonic()
 
     def kill(self) -> None:
-        """A job is one transaction, so nothing is left half done."""
+        """Kill the whole group. A job is one transaction, so nothing is left half done."""
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
 
 class Supervisor:
-    """Use it in a `with`, and call `tick` every `TICK_SECONDS`."""
+    """Starts, watches and replaces clusters. Use it in a `with`, and call `tick` every `TICK_SECONDS`."""
 
-    def __init__(self, orders: Orders, processes: int) -> None:
-        self._orders = replace(orders, threads=orders.threads or max(1, cores() // processes))
+    def __init__(self, options: WorkerOptions, processes: int) -> None:
+        self._options = replace(options, threads=options.threads or max(1, cores() // processes))
         self._processes = processes
         self._clusters: list[ClusterProcess] = []
         self._dead: list[tuple[Worker, str]] = []  # until the database has been told
@@ -84,13 +85,13 @@ class Supervisor:
         for cluster in [cluster for cluster in self._clusters if cluster.process.poll() is not None]:
             cluster.kill()
             self._clusters.remove(cluster)
-            stuck = cluster.process.returncode == Exit.STUCK
+            stuck = cluster.process.returncode == EXIT_STUCK
             logger.warning("Worker %s %s. Starting another.", cluster.worker, "is stuck" if stuck else "died")
             self._dead.append((cluster.worker, STUCK if stuck else DIED))
             self._next_start = max(self._next_start, cluster.born + SHORTEST_LIFE_SECONDS)
         self._bury()
         while len(self._clusters) < self._processes and time.monotonic() >= self._next_start:
-            self._clusters.append(ClusterProcess(self._orders))
+            self._clusters.append(ClusterProcess(self._options))
             self._next_beat = 0.0
         if time.monotonic() >= self._next_beat:
             self._next_beat = time.monotonic() + BEAT_SECONDS

@@ -10,26 +10,24 @@ from django.db import OperationalError, connection
 from django.db.models import QuerySet
 
 from extraction.jobs import states
+from extraction.jobs.execution import execute
 from extraction.jobs.heartbeat import BEAT_SECONDS, Heartbeat
-from extraction.jobs.performing import perform
 from extraction.jobs.supervisor import TICK_SECONDS, Supervisor
-from extraction.jobs.worker_options import Orders
+from extraction.jobs.worker_options import WorkerOptions
 from extraction.models import Job, Queue, Worker
 
 REPORT_SECONDS = 1.0
 DATABASE_PATIENCE_SECONDS = 120
 
 
-def work_here(books: Collection[int] | None = None) -> None:
-    """Do every unfinished job, or those of some books, in this process."""
-    with _own_worker(Orders(books=None if books is None else tuple(books))) as step:
-        while _unfinished(books).exists():
-            step()
-
-
-def wait_for(books: Collection[int], processes: int, device: str, report: Callable[[], object]) -> None:
-    """Return when the books have no job left. One process means this one. Outlasts a database restart."""
-    orders = Orders(device=device, books=tuple(books))
+def work_here(
+    books: Collection[int] | None = None,
+    processes: int = 1,
+    device: str = "cpu",
+    report: Callable[[], object] = lambda: None,
+) -> None:
+    """Do the books' jobs, or all jobs, unless workers do them. One process means this one."""
+    options = WorkerOptions(device=device, books=None if books is None else tuple(books), temporary=True)
     step: Callable[[], None] | None = None
     answered = reported = time.monotonic()
     with ExitStack() as stack:
@@ -39,13 +37,13 @@ def wait_for(books: Collection[int], processes: int, device: str, report: Callab
                     return
                 if step is None and _is_unserved(books):
                     needed = _unfinished(books)[:processes].count()
-                    own = _own_clusters(orders, needed) if needed > 1 else _own_worker(orders)
+                    own = _own_clusters(options, needed) if needed > 1 else _own_worker(options)
                     step = stack.enter_context(own)
                 (step or _pause)()
                 if (answered := time.monotonic()) > reported + REPORT_SECONDS:
                     report()
                     reported = answered
-            except OperationalError:
+            except OperationalError:  # the database may be restarting
                 if time.monotonic() > answered + DATABASE_PATIENCE_SECONDS:
                     raise
                 connection.close()
@@ -57,10 +55,10 @@ def _unfinished(books: Collection[int] | None) -> QuerySet[Job]:
     return jobs if books is None else jobs.filter(book__in=books)
 
 
-def _is_unserved(books: Collection[int]) -> bool:
-    return any(
-        _unfinished(books).filter(queue=queue).exists() and not Worker.objects.serving(queue).exists()
-        for queue in Queue
+def _is_unserved(books: Collection[int] | None) -> bool:
+    jobs = _unfinished(books)
+    return jobs.filter(queue=Queue.GPU, run__reader__in=Worker.objects.missing_readers()).exists() or any(
+        jobs.filter(queue=queue).exists() and not Worker.objects.serving(queue).exists() for queue in Queue
     )
 
 
@@ -69,8 +67,8 @@ def _pause() -> None:
 
 
 @contextmanager
-def _own_clusters(orders: Orders, processes: int) -> Iterator[Callable[[], None]]:
-    with Supervisor(orders, processes) as supervisor:
+def _own_clusters(options: WorkerOptions, processes: int) -> Iterator[Callable[[], None]]:
+    with Supervisor(options, processes) as supervisor:
 
         def step() -> None:
             supervisor.tick()
@@ -80,8 +78,8 @@ def _own_clusters(orders: Orders, processes: int) -> Iterator[Callable[[], None]
 
 
 @contextmanager
-def _own_worker(orders: Orders) -> Iterator[Callable[[], None]]:
-    worker = orders.worker(uuid.uuid4())
+def _own_worker(options: WorkerOptions) -> Iterator[Callable[[], None]]:
+    worker = options.worker(uuid.uuid4())
     Worker.objects.renew([worker])
     states.requeue_expired()
     stopping = threading.Event()
@@ -94,8 +92,8 @@ def _own_worker(orders: Orders) -> Iterator[Callable[[], None]]:
         connection.close()
 
     def step() -> None:
-        if job := states.next_job(worker, orders.books):
-            perform(job, orders)
+        if job := states.next_job(worker, options.books):
+            execute(job, options)
         else:
             _pause()
 

@@ -1,22 +1,21 @@
-"""What a supervisor and its clusters tell each other."""
+"""The options of a worker process."""
 
 import os
 import socket
 import uuid
+from contextvars import ContextVar
 from dataclasses import dataclass
-from enum import IntEnum
 
 from extraction.models import Queue, Worker
 
 
 @dataclass(frozen=True, slots=True)
-class Orders:
-    """What a worker is to do, and with what."""
-
+class WorkerOptions:
     queues: tuple[str, ...] = tuple(Queue.values)
     device: str = "cpu"
     threads: int | None = None
     books: tuple[int, ...] | None = None  # only these books' jobs
+    temporary: bool = False  # a command waits for it
 
     def worker(self, worker_id: uuid.UUID, pid: int | None = None) -> Worker:
         return Worker(
@@ -25,12 +24,8 @@ class Orders:
             pid=pid or os.getpid(),
             queues=list(self.queues),
             device=self.device,
-            temporary=self.books is not None,
+            temporary=self.temporary,
         )
 
 
-class Exit(IntEnum):
-    """Why a cluster's leader gave up."""
-
-    MEMBER_DIED = 70
-    STUCK = 71
+current_options: ContextVar[WorkerOptions] = ContextVar("current_options")  # for the job in hand

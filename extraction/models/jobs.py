@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -12,6 +13,10 @@ from records.models import Book, Document, Opening, Run
 
 # A worker that has been silent for this long loses its job.
 LEASE = timedelta(seconds=20)
+# A worker that could not load a reader tries again after this long, since a download may have failed.
+DECLINE_FOR = timedelta(minutes=10)
+
+READ, PUBLISH = "extraction.tasks.read_scan", "extraction.tasks.publish_book"
 
 
 class Queue(models.TextChoices):
@@ -25,6 +30,15 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
 
     def serving(self, queue: str) -> "WorkerQuerySet":
         return self.alive().filter(queues__contains=[queue], temporary=False)
+
+    def unusable_readers(self, worker_id: uuid.UUID) -> list[str]:
+        lately = self.filter(pk=worker_id, declined__gt=Now() - DECLINE_FOR)
+        return lately.values_list("unusable", flat=True).first() or []
+
+    def missing_readers(self) -> set[str]:
+        """The readers that every worker on the gpu queue has failed to load."""
+        lacked = [set(worker.unusable) for worker in self.serving(Queue.GPU)]
+        return set.intersection(*lacked) if lacked else set()
 
     def renew(self, workers: Sequence["Worker"]) -> None:
         for worker in workers:
@@ -45,6 +59,8 @@ class Worker(models.Model):
     temporary = models.BooleanField(default=False, help_text="Works only for one `muutto add --wait`.")
     started = models.DateTimeField(db_default=Now())
     seen = models.DateTimeField(db_default=Now())
+    unusable = ArrayField(models.TextField(), verbose_name="cannot read with", default=list)
+    declined = models.DateTimeField(null=True)
 
     objects = WorkerQuerySet.as_manager()
 
@@ -58,7 +74,10 @@ class JobQuerySet(models.QuerySet["Job"]):
 
 
 class Job(models.Model):
-    """Reading an opening; else interpreting and publishing a book; else a function, like the release."""
+    """One call of a function, queued with django-q2's `async_task`."""
+
+    # These keyword arguments are columns, so that a job is listed, cancelled and deleted with its subject.
+    SUBJECTS = ("book_id", "run_id", "opening_id", "template_id")
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -74,7 +93,10 @@ class Job(models.Model):
     opening = models.ForeignKey(Opening, null=True, on_delete=models.CASCADE, related_name="jobs")
     # For a second reading: the neighbour whose columns this opening should have.
     template = models.ForeignKey(Document, null=True, on_delete=models.CASCADE, related_name="+")
-    function = models.CharField(max_length=200, blank=True)
+    function = models.CharField(max_length=200)
+    args = models.JSONField(db_default=[])
+    kwargs = models.JSONField(db_default={})
+    timeout = models.PositiveIntegerField(null=True)  # seconds, in place of MUUTTO_JOB_SECONDS
     queue = models.CharField(max_length=3, choices=Queue)
     turn = models.BigIntegerField()  # the lowest goes first: see extraction.jobs.turns
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -100,6 +122,10 @@ class Job(models.Model):
         ]
 
     def __str__(self) -> str:
-        if self.function:
-            return self.function.rpartition(".")[2].replace("_", " ")
-        return f"reading {self.opening}" if self.opening_id else f"interpreting {self.book}"
+        verbs = {READ: "reading", PUBLISH: "interpreting"}
+        verb = verbs.get(self.function) or self.function.rpartition(".")[2].replace("_", " ")
+        return f"{verb} {self.opening or self.book or ''}".strip()
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        return self.kwargs | {name: pk for name in self.SUBJECTS if (pk := getattr(self, name))}

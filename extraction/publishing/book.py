@@ -6,9 +6,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from extraction.jobs import states
-from extraction.jobs.mending import queue_mending
-from extraction.locks import lock_book, lock_records
-from extraction.models import Job
+from extraction.jobs.rereading import queue_rereading
+from extraction.models import PUBLISH
+from extraction.models.locks import lock_book, lock_records
 from extraction.pipeline.embargo.bounds import bounds_of
 from extraction.pipeline.interpretation.book import interpret
 from extraction.pipeline.interpretation.entry import Interpretation
@@ -20,27 +20,27 @@ from extraction.publishing.facts import facts_of, snapshot_facts
 from extraction.publishing.ids import assign_ids
 from extraction.publishing.rows import build_records, join_households, replace_records
 from extraction.publishing.spellings import count_unlinked, link_spellings
-from records import corrections, derived
 from records.domain.cells import OpeningCells
 from records.models import Book, Correction, Document, Opening, PageCheck, RetiredRecord, Run
-from records.places import current_gazetteer
 from records.search.index import add_words
+from records.store import corrections, derived
+from records.store.gazetteer import current_gazetteer
 
 
 @transaction.atomic
-def publish(job: Job, book: Book) -> None:
+def publish(book: Book, run_id: int | None = None) -> None:
+    """Interpret a run's cells, by default the published run's, and store the records."""
     lock_book(book.slug)
     book.refresh_from_db()
-    run = Run.objects.filter(pk=job.run_id or book.published_run_id or 0).first()
+    run = Run.objects.filter(pk=run_id or book.published_run_id or 0).first()
     # With no run yet, the first one will see whatever has changed.
     if run is None or run.state == Run.State.CANCELLED:
-        states.finish(job)
         return
 
     documents = _documents(book, run)
     openings = [document.opening for document in documents]
     cells, fits = _corrected(book, documents)
-    if run.state == Run.State.WORKING and queue_mending(job, run, documents, cells):
+    if run.state == Run.State.WORKING and queue_rereading(run, documents, cells):
         return
     found = interpret(cells, facts_of(book), current_gazetteer())
     entries = link_spellings(found.entries)
@@ -58,7 +58,7 @@ def publish(job: Job, book: Book) -> None:
     fingerprints = duplicates.take_fingerprints(openings, entries)
     words = derived.derive(records)
 
-    with states.finishing(job):
+    with states.finishing():
         lock_records()
         add_words(words)
         paired = duplicates.find(book, fingerprints)
@@ -74,8 +74,8 @@ def publish(job: Job, book: Book) -> None:
         _store_fits(fits)
         count_unlinked(book, entries)
         # A run whose interpreting failed still has its reading to offer, until a new run is complete.
-        mended = book.jobs.filter(state=Job.State.FAILED, opening=None)
-        (mended if job.run_id else mended.filter(run=None)).update(state=Job.State.RETRIED)
+        failures = book.jobs.filter(function=PUBLISH)
+        states.mark_retried(failures if run_id else failures.filter(run=None))
         if run.state == Run.State.WORKING:
             run.documents.add(*documents)
             run.state, run.finished = Run.State.COMPLETE, timezone.now()

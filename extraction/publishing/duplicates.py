@@ -8,8 +8,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from extraction.locks import lock_records
 from extraction.models import StoredFingerprint
+from extraction.models.locks import lock_records
 from extraction.pipeline.filmed_twice import Fingerprint, fingerprint, same_opening
 from extraction.pipeline.interpretation.entry import Entry
 from extraction.publishing.announcing import announce

@@ -1,6 +1,5 @@
 """A book's facts, between its row and the interpreter."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from extraction.pipeline.facts import BookFacts, Layout
@@ -23,9 +22,3 @@ def facts_of(book: Book) -> BookFacts:
 
 def snapshot_facts(book: Book) -> dict[str, Any]:
     return {field: getattr(book, field) for field in FIELDS}
-
-
-def restore_facts(book: Book, snapshot: Mapping[str, Any]) -> None:
-    for field, value in snapshot.items():
-        setattr(book, field, value)
-    book.save(update_fields=list(snapshot))

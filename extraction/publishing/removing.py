@@ -1,18 +1,21 @@
 """Taking a book, or one of its runs, out of the portal for good."""
 
+import logging
 from functools import partial
 
+from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection, transaction
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation
 
-from extraction.intake.scans import discard_unused
-from extraction.locks import lock_book, lock_records
 from extraction.models import StoredFingerprint
+from extraction.models.locks import lock_book, lock_records
 from extraction.publishing import duplicates
 from extraction.publishing.announcing import announce
 from extraction.publishing.rows import replace_records
 from extraction.publishing.sharing import hand_over
-from records.models import Book, Document, Duplicate, Run
+from records.models import Book, Document, Duplicate, Opening, Run
+
+logger = logging.getLogger(__name__)
 
 TRIES = 5
 
@@ -60,3 +63,14 @@ def discard_run(run: Run) -> bool:
     run.delete()
     Document.objects.filter(pk__in=own, runs=None).only("pk").delete()
     return True
+
+
+def discard_unused(slug: str, names: set[str]) -> None:
+    """Delete the scans that no opening has. It asks the database, since an error can follow a commit."""
+    try:
+        with transaction.atomic():
+            lock_book(slug)
+            for name in names - set(Opening.objects.filter(book__slug=slug).values_list("scan", flat=True)):
+                default_storage.delete(name)
+    except Exception as error:  # each storage has its own, and the first error is the one to report
+        logger.warning("Unused files may be left in scans/%s: %s", slug, error)

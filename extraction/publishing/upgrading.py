@@ -4,12 +4,10 @@ import logging
 from collections.abc import Callable
 
 from django.db import OperationalError, transaction
-from django.utils import timezone
 
-from extraction.commands.causes import describe
-from extraction.jobs.turns import AT_ONCE
-from extraction.locks import lock_book, lock_records
-from extraction.models import Job, Queue
+from extraction.jobs import states
+from extraction.jobs.failures import describe
+from extraction.models.locks import lock_book, lock_records
 from extraction.pipeline.inputs.listing import count
 from extraction.publishing.announcing import announce
 from extraction.publishing.book import publish
@@ -51,10 +49,7 @@ def upgrade_books(say: Callable[[str], None]) -> None:
 @transaction.atomic
 def _interpret_again(book: Book) -> None:
     if book.published_run_id:
-        job = Job.objects.create(
-            book=book, queue=Queue.CPU, turn=AT_ONCE, state=Job.State.RUNNING, started=timezone.now(), tries=1
-        )
-        publish(job, book)
+        publish(book)
     Book.objects.filter(pk=book.pk).update(interpreter_version=INTERPRETER_VERSION)
 
 
@@ -66,16 +61,7 @@ def _close(book: Book, cause: str) -> None:
     withdraw_holding(list(book.records.values_list("pk", flat=True)), public_ids(book), book)
     book.records.update(latest_year=None)
     book.openings.update(latest_year=None)
-    # Retrying this job publishes the run again.
-    Job.objects.create(
-        book=book,
-        run_id=book.published_run_id,
-        queue=Queue.CPU,
-        turn=AT_ONCE,
-        state=Job.State.FAILED,
-        cause=cause,
-        finished=timezone.now(),
-    )
+    states.record_failure(book, cause)
     book.published_run, book.embargo, book.interpreter_version = None, {}, INTERPRETER_VERSION
     book.save(update_fields=["published_run", "embargo", "interpreter_version"])
     announce([book])

@@ -10,12 +10,12 @@ from django.db import Error as DatabaseError
 from django.db.models import Count, Max
 from tqdm import tqdm
 
-from extraction.commands.causes import describe
-from extraction.garbage import collect_seldom
 from extraction.intake.books import Request, add_book
 from extraction.intake.readers import reader_when_needed
+from extraction.jobs.failures import describe
+from extraction.jobs.garbage_collection import collect_seldom
 from extraction.jobs.supervisor import cores
-from extraction.jobs.waiting import wait_for
+from extraction.jobs.waiting import work_here
 from extraction.management.options import add_device_option, positive
 from extraction.models import Job, Queue, Worker
 from extraction.pipeline.inputs import listing
@@ -143,7 +143,7 @@ class Command(BaseCommand):
             return unfinished.count() + reading["runs"]
 
         with _progress("Processing", "job", total := left()) as bar:
-            wait_for(books, processes, device, lambda: bar.update(max(0, total - left() - bar.n)))
+            work_here(books, processes, device, lambda: bar.update(max(0, total - left() - bar.n)))
 
     def _report(self, books: Collection[int], earlier_job: int) -> int:
         counted = Book.objects.filter(pk__in=books).annotate(found=Count("records"))

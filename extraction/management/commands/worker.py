@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from extraction.jobs.supervisor import TICK_SECONDS, Supervisor
-from extraction.jobs.worker_options import Orders
+from extraction.jobs.worker_options import WorkerOptions
 from extraction.management.options import add_device_option, positive
 from extraction.models import Queue
 
@@ -33,14 +33,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         queues = tuple(dict.fromkeys(options["queue"] or Queue.values))
-        orders = Orders(queues, options["device"], options["threads"])
+        device, processes = options["device"], options["processes"]
         signals: list[int] = []
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda received, _: signals.append(received))
-        logger.info(
-            "Serving %s on %s, %d at a time", " and ".join(queues), orders.device, options["processes"]
-        )
-        with Supervisor(orders, options["processes"]) as supervisor:
+        logger.info("Serving %s on %s, %d at a time", " and ".join(queues), device, processes)
+        with Supervisor(WorkerOptions(queues, device, options["threads"]), processes) as supervisor:
             while not signals:
                 supervisor.tick()
                 time.sleep(TICK_SECONDS)

@@ -6,11 +6,12 @@ from django.utils import timezone
 from django_q.tasks import async_task
 
 from extraction.jobs import states
+from extraction.jobs.execution import execute
 from extraction.jobs.progress import in_words, progress_of
 from extraction.jobs.runs import ReaderChoice, RunError, refresh, reprocess, retry, start_run
 from extraction.jobs.turns import fair_turns
 from extraction.jobs.waiting import work_here
-from extraction.jobs.worker_options import Orders
+from extraction.jobs.worker_options import WorkerOptions
 from extraction.models import Job, Worker
 from records.models import Document, Run
 from tests.factories import make_book, make_opening
@@ -18,8 +19,8 @@ from tests.factories import make_book, make_opening
 pytestmark = pytest.mark.django_db
 
 
-def new_worker(**orders):
-    worker = Orders(**orders).worker(uuid.uuid4())
+def new_worker(**options):
+    worker = WorkerOptions(**options).worker(uuid.uuid4())
     Worker.objects.renew([worker])
     return worker
 
@@ -31,7 +32,7 @@ def queue_book(openings, turns=None, reader="builtin"):
 
 
 def read(job):
-    with states.finishing(job):
+    with states.doing(job), states.finishing():
         job.run.documents.add(Document.objects.create(opening=job.opening, content=b""))
 
 
@@ -121,7 +122,55 @@ def test_time_left_follows_the_pace():
     assert in_words(progress.left) == "about 2 hours"
 
 
-def test_django_q_tasks_become_jobs():
-    async_task("records.places.store_gazetteer")
+def test_a_worker_leaves_the_jobs_of_a_reader_that_it_lacks_to_one_that_has_it(admin_client):
+    special, plain = queue_book(2, reader="/only/on/the/gpu"), queue_book(1)
+    refresh([special.book_id])
+    lacking = new_worker()
+    assert states.claim(lacking).queue == "cpu"
+    execute(states.claim(lacking), WorkerOptions())
+    assert (states.claim(lacking).run, states.claim(lacking)) == (plain, None)
+    assert list(special.jobs.values_list("state", "tries")) == [("waiting", 0)] * 2
+    assert "/only/on/the/gpu" in admin_client.get("/admin/records/book/status/").text
+
+    able = new_worker(queues=("gpu",))
+    assert "/only/on/the/gpu" not in admin_client.get("/admin/records/book/status/").text
+    execute(states.claim(new_worker(temporary=True)), WorkerOptions())
+    assert states.claim(able).run == special
+
+    Worker.objects.update(declined=timezone.now() - timedelta(hours=1))
+    assert states.claim(lacking).run == special
+
+
+def test_a_waiting_command_is_told_when_no_worker_can_load_its_reader():
+    run = queue_book(2, reader="/no/such/reader")
+    execute(states.claim(new_worker()), WorkerOptions())
+    work_here([run.book_id])
+    assert list(run.jobs.values_list("state", flat=True)) == ["failed"] * 2
+
+
+def test_a_new_kind_of_job_is_one_function_and_one_call(monkeypatch):
+    calls, book = [], make_book()
+
+    def adapt(*args, **kwargs):
+        calls.append((args, kwargs))
+        assert len(calls) > 1
+
+    monkeypatch.setattr("extraction.tasks.adapt", adapt, raising=False)
+    monkeypatch.setattr(states, "MAX_TRIES", 1)
+    async_task("extraction.tasks.adapt", 3, book_id=book.pk, masking=0.5, cluster="gpu", timeout=9000)
     work_here()
-    assert Job.objects.values_list("function", "state").get() == ("records.places.store_gazetteer", "done")
+    refresh([book.pk])
+    assert retry(book.jobs.all()) == 1
+    work_here()
+    assert calls == [((3,), {"book_id": book.pk, "masking": 0.5})] * 2
+    job = book.jobs.latest("pk")
+    assert (str(job), job.state, job.queue, job.timeout) == (f"adapt {book}", "done", "gpu", 9000)
+
+
+def test_a_run_is_published_after_its_last_job_of_any_kind():
+    run, worker = queue_book(1), new_worker()
+    async_task("extraction.tasks.adapt", book_id=run.book_id, run_id=run.pk)
+    read(states.claim(worker))
+    with states.doing(states.claim(worker)):
+        assert states.claim(worker) is None
+    assert str(states.claim(worker)) == f"interpreting {run.book}"

@@ -3,6 +3,7 @@
 import os
 
 import psutil
+from django_q.tasks import async_task
 
 from benchmarks.killed_workers import RECORDS, process_book
 from benchmarks.working import made_up_scans, query, working_process
@@ -55,6 +56,12 @@ def test_an_idle_worker_is_replaced_and_no_orphan_outlives_its_supervisor(muutto
     working_process(Worker.objects.get().pid).kill()
     add(write_opening(tmp_path, 2), wait=False)
     wait_until(lambda: Record.objects.count() == 16)
+
+    async_task("time.sleep", 600, timeout=1)
+    assert "TimeoutException" in wait_until(lambda: Job.objects.get(function="time.sleep").cause)
+    Job.objects.filter(function="time.sleep").delete()
+    async_task("os.mkdir", str(tmp_path / "made"))
+    wait_until((tmp_path / "made").exists)
 
     members = psutil.Process(supervisor.pid).children(recursive=True)
     supervisor.kill()

@@ -224,8 +224,8 @@ def test_an_upgrade_closes_what_is_stored_before_anything_is_served(stored_earli
 def test_an_upgrade_that_is_cut_short_serves_nothing_and_goes_on(stored_earlier, client, monkeypatch):
     publish = upgrading.publish
 
-    def stop_at_the_second(job, book):
-        publish(job, book)
+    def stop_at_the_second(book):
+        publish(book)
         if book.parish_id == "paimio":
             raise KeyboardInterrupt
 

@@ -1,4 +1,4 @@
-"""The admin site itself. It stands outside `extraction.admin`, which registers its pages on it."""
+"""The admin site, on which the apps register their pages."""
 
 from typing import Any
 
@@ -21,4 +21,4 @@ class OperatingSite(admin.AdminSite):
 
 
 class OperatingConfig(apps.AdminConfig):
-    default_site = "extraction.admin_site.OperatingSite"
+    default_site = "portal.admin_site.OperatingSite"

@@ -17,8 +17,8 @@ def readings(monkeypatch):
         made.append((number, template is not None))
         return cells([row[:-1] for row in rows(2)] if (number, template) == (2, None) else rows(number))
 
-    monkeypatch.setattr("extraction.jobs.performing.load_geometry", lambda template: template)
-    monkeypatch.setattr("extraction.jobs.performing.read_opening", read_opening)
+    monkeypatch.setattr("extraction.tasks.load_analyser", lambda template: template)
+    monkeypatch.setattr("extraction.tasks.read_opening", read_opening)
     return made
 
 
@@ -30,7 +30,7 @@ def test_an_opening_unlike_both_neighbours_is_read_once_more(tmp_path, readings)
     assert Record.objects.exclude(place=None).count() == 24
 
 
-def test_mending_can_be_turned_off(tmp_path, readings, settings):
+def test_rereading_can_be_turned_off(tmp_path, readings, settings):
     settings.MUUTTO_MEND_PAGES = False
     add(*(write_scan(tmp_path, number) for number in (1, 2, 3)))
     assert len(readings) == 3

@@ -1,0 +1,56 @@
+"""The functions that workers run for a book. Waiting jobs hold their dotted names, so they must stay here."""
+
+import logging
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from extraction.jobs import states
+from extraction.jobs.worker_options import current_options
+from extraction.pipeline.layout.ink import to_grey
+from extraction.pipeline.layout.methods import layout_method, load_analyser
+from extraction.pipeline.layout.template import Template
+from extraction.pipeline.opening import read_opening
+from extraction.pipeline.recognition.readers import Reader, load_reader
+from extraction.publishing.book import publish
+from records.domain.scans import decode
+from records.models import Book, Document, Opening, Run
+
+logger = logging.getLogger(__name__)
+
+
+def read_scan(book_id: int, run_id: int, opening_id: int, template_id: int | None = None) -> None:
+    """Read an opening with its run's reader. A template is a neighbour whose columns it should have."""
+    run, opening = Run.objects.get(pk=run_id), Opening.objects.get(pk=opening_id, book=book_id)
+    reader = _loaded(run.reader, current_options.get().device, current_options.get().threads)
+    neighbour = Document.objects.get(pk=template_id) if template_id else None
+    template = Template(to_grey(_scan(neighbour.opening)), neighbour.cells()) if neighbour else None
+    cells = read_opening(_scan(opening), opening.image, reader, load_analyser(template=template))
+    with states.finishing():
+        run.documents.remove(*run.documents.filter(opening=opening).only("pk"))
+        run.documents.create(
+            opening=opening,
+            reader=reader.name,
+            reader_version=reader.version,
+            geometry=layout_method(),
+            content=cells.to_bytes(),
+        )
+
+
+def publish_book(book_id: int, run_id: int | None = None) -> None:
+    publish(Book.objects.get(pk=book_id), run_id)
+
+
+def _scan(opening: Opening) -> np.ndarray:
+    with opening.scan.open("rb") as file:
+        return decode(file, opening.frame)
+
+
+@lru_cache(maxsize=2)  # two requests that take turns may have different readers
+def _loaded(name: str, device: str, threads: int | None) -> Reader:
+    if threads:
+        cv2.setNumThreads(threads)
+    reader = load_reader(name, device, threads)
+    logger.info("Loaded the reader %s (%s) on %s", name, reader.version, device)
+    return reader
