@@ -8,8 +8,8 @@ from enum import StrEnum
 from functools import cache
 from statistics import median_low
 
+from extraction.pipeline.interpretation.columns.families import COUNTS, DATES, NUMBERS
 from extraction.pipeline.interpretation.dates.parsing import LAST_YEAR, parse_date, year_not_after
-from extraction.pipeline.interpretation.entries.row_features import COUNTS, DATES, NUMBERS
 from extraction.pipeline.interpretation.entry import CellAddress, Entry
 from extraction.pipeline.interpretation.tables.titles import span_end, years_read
 from records.domain.cells import Cell, Line, OpeningCells, Side

@@ -1,36 +1,40 @@
-"""Interprets a book: tables of cells in, entries out. No model is needed, so it takes seconds."""
+"""Interprets a book: tables of cells in, entries out. No model is needed, so it takes seconds.
 
-from collections import Counter
+No step changes what it is given. Most return `Findings`: for each draft a value, with the reasons to
+infer or doubt it. A step's arguments are all that it needs.
+"""
+
 from collections.abc import Sequence
 
 from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.interpretation.columns.roles import assign_roles
 from extraction.pipeline.interpretation.dates.months_and_days import date_entries
 from extraction.pipeline.interpretation.dates.years import assign_years
-from extraction.pipeline.interpretation.decoding.confusion_matrix import ConfusionMatrix
-from extraction.pipeline.interpretation.decoding.digits import digit_confusions, with_confusions
-from extraction.pipeline.interpretation.decoding.name_cells import decode_names
-from extraction.pipeline.interpretation.entries.certificates import is_unused
-from extraction.pipeline.interpretation.entries.direction import MOTIONS, direct_entries, direct_pages
-from extraction.pipeline.interpretation.entries.dittos import resolve_dittos, resolve_names, runs
-from extraction.pipeline.interpretation.entries.drafts import Draft
+from extraction.pipeline.interpretation.entries.certificates import find_unused
+from extraction.pipeline.interpretation.entries.direction import (
+    direct_entries,
+    direct_pages,
+    settle_directions,
+)
+from extraction.pipeline.interpretation.entries.dittos import NOTHING, resolve_dittos, unbroken_runs
+from extraction.pipeline.interpretation.entries.drafts import Draft, drafts_of
 from extraction.pipeline.interpretation.entries.finishing import finish
-from extraction.pipeline.interpretation.entries.row_features import COUNTS, DATES
-from extraction.pipeline.interpretation.entries.row_grouping import group_book
+from extraction.pipeline.interpretation.entries.rereading import read_names, widen_digits
+from extraction.pipeline.interpretation.entries.row_grouping import group_rows
 from extraction.pipeline.interpretation.entry import Interpretation
 from extraction.pipeline.interpretation.people.counts import count_persons
-from extraction.pipeline.interpretation.places.linking import Linker
-from extraction.pipeline.interpretation.tables.assembly import gather
+from extraction.pipeline.interpretation.people.households import find_households
+from extraction.pipeline.interpretation.places.choosing import Link
+from extraction.pipeline.interpretation.places.linking import Linker, error_rate_of, late_year
+from extraction.pipeline.interpretation.tables.assembly import assemble_grids
 from extraction.pipeline.interpretation.tables.checks import check_pages
-from extraction.pipeline.interpretation.tables.sheets import Sheet
 from extraction.pipeline.interpretation.tables.titles import parish_titled
-from extraction.pipeline.interpretation.words.text import UNREAD
 from records.domain.cells import OpeningCells
 from records.domain.gazetteer import Gazetteer, load
-from records.domain.reasons import CONTINUED, NO_NAMES, NO_TABLE, Reason
+from records.domain.reasons import CONTINUED, NO_NAMES, NO_TABLE
 from records.domain.roles import Role
 
-NAME_SAMPLE = 200
+NO_LINK = Link()
 
 
 def interpret(
@@ -38,97 +42,55 @@ def interpret(
 ) -> Interpretation:
     """The entries of a book whose openings are in the order of its images. One opening will do."""
     gazetteer = gazetteer or load()
-    sheets = gather(openings)
-    parish = facts.parish or _parish_titled(sheets, gazetteer)
+    grids = assemble_grids(openings)
+    parish = facts.parish or parish_titled(grids, gazetteer)
     linker = Linker(gazetteer, parish, facts.last_year)
-    refitted = assign_roles(sheets, facts, linker)
-    pages = group_book(sheets)
-    drafts = [draft for page in pages for draft in page.drafts]
-    linker.confusions = _read_names(drafts)
-    if not any(sheet.scanned for sheet in sheets):
-        linker.note_names(draft.name_text for draft in drafts[:NAME_SAMPLE])
+    sheets, refitted = assign_roles(grids, facts, linker)
+    pages = widen_digits(group_rows(sheets))
+    drafts = drafts_of(pages)
+    name_texts, confusions = read_names(drafts)
 
-    _doubt_digits(drafts)
+    ways, series = direct_pages(pages, facts, linker)
+    runs = unbroken_runs(series)
+    meant = resolve_dittos(runs, name_texts)
+    members, meant = find_households(runs, name_texts, meant)
+    dates = date_entries(runs)
+    directions, other_ends = direct_entries(ways, meant, members, facts, linker)
+    counts = count_persons(pages, members, directions)
+    years = assign_years(series, dates, directions, name_texts, meant, facts)
+    checks, counts = check_pages(series, counts, years, directions)
+    unused = find_unused(other_ends, members)
 
-    series = direct_pages(pages, facts, linker)
-    entries_of_series = [[draft for page in of_series for draft in page.drafts] for of_series in series]
-    for run in (run for entries in entries_of_series for run in runs(entries)):
-        resolve_dittos(run)
-        resolve_names(run)
-        date_entries(run)
-    for page in pages:
-        direct_entries(page, facts, linker)
-        count_persons(page)
-    assign_years(entries_of_series, facts)
-    checks = [check for of_series in series for check in check_pages(of_series)]
-    _link_places(drafts, linker)
+    linker = Linker(gazetteer, parish, late_year(year.value for year in years.values()) or facts.last_year)
+    scanned = any(sheet.scanned for sheet in sheets)
+    errors = None if scanned else error_rate_of(text.value for text in name_texts.values())
+    moved = {draft: cell for draft, cell in other_ends.items() if draft not in unused}
+    born = {draft: meant[draft].value.cells.get(Role.BIRTH_PLACE, NOTHING) for draft in drafts}
+    places = linker.link(moved, confusions, errors)
+    birth_places = linker.link(born, confusions, errors, births=True)
+    directions = settle_directions(directions, unused, places)
 
-    position = {draft: index for index, draft in enumerate(drafts)}
-    return Interpretation(
-        entries=tuple(finish(draft, position[draft.head] if draft.head else None, facts) for draft in drafts),
-        checks=tuple(sorted(checks, key=lambda check: (check.opening, check.side or ""))),
-        remarks=_remarks(openings, drafts),
-        parish=parish,
-        refitted=tuple(sorted(refitted)),
-    )
-
-
-def _parish_titled(sheets: Sequence[Sheet], gazetteer: Gazetteer) -> str | None:
-    named = Counter(parish_titled(title.line.text, gazetteer) for sheet in sheets for title in sheet.titles)
-    del named[None]
-    return next((parish for parish, count in named.items() if count > named.total() / 2), None)
-
-
-def _read_names(drafts: Sequence[Draft]) -> ConfusionMatrix:
-    for draft in drafts:
-        text = draft.texts.get(Role.NAME, "")
-        draft.name_text = "" if text == UNREAD else text
-        if not any(map(str.isalpha, text)):
-            draft.doubtful["name_text"] = Reason.UNREADABLE
-    framed = [draft for draft in drafts if draft.frames.get(Role.NAME) and "name_text" not in draft.doubtful]
-    texts, confusions = decode_names([draft.frames[Role.NAME] for draft in framed])
-    for draft, text in zip(framed, texts, strict=True):
-        if text and text != draft.name_text:
-            draft.name_text, draft.inferred["name_text"] = text, Reason.DECODED
-    return confusions
-
-
-def _doubt_digits(drafts: Sequence[Draft]) -> None:
-    confusions = digit_confusions(
-        (draft.number, draft.texts[Role.NUMBER])
+    position: dict[Draft | None, int] = {draft: index for index, draft in enumerate(drafts)}
+    entries = tuple(
+        finish(
+            draft,
+            name_texts[draft],
+            meant[draft],
+            members[draft],
+            dates[draft],
+            directions[draft],
+            counts[draft],
+            years[draft],
+            place_text=other_ends[draft][0],
+            place=places.get(draft, NO_LINK),
+            birth_place=birth_places.get(draft, NO_LINK),
+            household=position.get(members[draft].value.head),
+            unused=draft in unused,
+            facts=facts,
+        )
         for draft in drafts
-        if draft.number and draft.frames.get(Role.NUMBER)
     )
-    for draft in drafts if confusions.any() else ():
-        draft.titles = [with_confusions(title, confusions) for title in draft.titles]
-        for role in draft.frames.keys() & {*DATES, *COUNTS}:
-            draft.frames[role] = tuple(with_confusions(line, confusions) for line in draft.frames[role])
-
-
-def _link_places(drafts: Sequence[Draft], linker: Linker) -> None:
-    for draft in drafts:
-        if is_unused(draft):
-            draft.unused_certificate, draft.direction = True, None
-            draft.inferred.pop("direction", None)
-            draft.doubtful.pop("direction", None)
-    if years := sorted(draft.year for draft in drafts if draft.year):
-        linker.year = years[len(years) * 3 // 4]
-    moved = [draft for draft in drafts if draft.place_role in draft.meant and not draft.unused_certificate]
-    for draft, link in zip(
-        moved, linker.link([draft.meant[draft.place_role] for draft in moved]), strict=True
-    ):
-        draft.place = link
-        if link.inferred:
-            draft.inferred["place_id"] = link.inferred
-        if link.doubt:
-            draft.doubtful["place_id"] = link.doubt
-        if link.motion and draft.direction is None:
-            draft.direction, draft.inferred["direction"] = MOTIONS[link.motion], Reason.WORDING
-    born = [draft for draft in drafts if Role.BIRTH_PLACE in draft.meant]
-    for draft, link in zip(
-        born, linker.link([draft.meant[Role.BIRTH_PLACE] for draft in born], births=True), strict=True
-    ):
-        draft.birth_place = link
+    return Interpretation(entries, tuple(checks), _remarks(openings, drafts), parish, tuple(sorted(refitted)))
 
 
 def _remarks(openings: Sequence[OpeningCells], drafts: Sequence[Draft]) -> dict[int, str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import median
 
 from extraction.pipeline.facts import BookFacts
+from extraction.pipeline.interpretation.columns.families import PLACES
 from extraction.pipeline.interpretation.columns.headings import HEADINGS, SURE
 from extraction.pipeline.interpretation.columns.profiles import Profile, names_in, profile
 from extraction.pipeline.interpretation.columns.shapes import Shape, shape_of
@@ -20,7 +21,6 @@ PLAINLY_PLACES = 0.5
 _SMALL = (Shape.ONE, Shape.TALLY, Shape.DAY)
 _WHOLE = (*_SMALL, Shape.NUMBER, Shape.YEAR)
 _WORDS = (Shape.WORD, Shape.PHRASE, Shape.TITLE, Shape.NAME, Shape.MARITAL)
-PLACES = (Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT)
 
 
 class Columns:

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from extraction.pipeline.interpretation.columns.families import DIRECTED, FEMALES, MALES, NUMBERS, PLACES
 from extraction.pipeline.interpretation.words.lexicon import read_data
 from records.domain.cells import Side
 from records.domain.directions import Direction
@@ -15,12 +16,6 @@ LOST_COLUMN, EXTRA_COLUMN, EXTRA_BLANK = -0.6, -0.9, -0.05
 LEAST_NAMED, LEAST_RECOGNISED = 1.0, 4.5  # fit, with and without the catalogue's word
 RECOGNISED_SHARE = 0.72  # of the columns that have a role
 
-_FAMILIES = (
-    {Role.NUMBER, Role.NUMBER_IN, Role.NUMBER_OUT},
-    {Role.MALES, Role.MALES_IN, Role.MALES_OUT},
-    {Role.FEMALES, Role.FEMALES_IN, Role.FEMALES_OUT},
-    {Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT},
-)
 # Roles that content alone can mistake for each other.
 _KIN = (
     {Role.DATE, Role.BIRTH_DATE},
@@ -28,19 +23,19 @@ _KIN = (
     {Role.DATE, Role.MONTH, Role.DAY},
     {Role.YEAR, Role.CERTIFICATE_DATE},
     {Role.MONTH, Role.CERTIFICATE_DATE},
-    {Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT, Role.BIRTH_PLACE, Role.VILLAGE},
+    {*PLACES, Role.BIRTH_PLACE, Role.VILLAGE},
     {Role.VILLAGE, Role.TITLE, Role.MARITAL_STATUS, Role.NOTES},
     {Role.VILLAGE, Role.COMMUNION_PAGE},
     {Role.VILLAGE, Role.MONTH},
-    {Role.COMMUNION_PAGE, Role.CERTIFICATE_NUMBER, Role.NUMBER, Role.NUMBER_IN, Role.NUMBER_OUT, Role.DAY},
+    {Role.COMMUNION_PAGE, Role.CERTIFICATE_NUMBER, *NUMBERS, Role.DAY},
     {Role.COMMUNION_PAGE, Role.CERTIFICATE_DATE},
-    {Role.PERSONS, *_FAMILIES[1]},
-    {Role.PERSONS, *_FAMILIES[2]},
+    {Role.PERSONS, *MALES},
+    {Role.PERSONS, *FEMALES},
 )
-_WORDED = (Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT, Role.BIRTH_PLACE, Role.VILLAGE)
+_WORDED = (*PLACES, Role.BIRTH_PLACE, Role.VILLAGE)
 _FIT: dict[tuple[Role, Role], float] = {
     **{(one, other): AKIN for kin in _KIN for one in kin for other in kin},
-    **{(one, other): SAME for family in _FAMILIES for one in family for other in family},
+    **{(one, other): SAME for family in DIRECTED for one in family for other in family},
     **{(Role.NOTES, role): 0.0 for role in _WORDED},
     (Role.BIRTH_DATE, Role.CERTIFICATE_DATE): AKIN,
     (Role.CERTIFICATE_DATE, Role.BIRTH_DATE): 0.0,
@@ -129,7 +124,7 @@ def _fit(form: Form, roles: Sequence[Role | None]) -> Fit:
 
 
 def overrule(found: Role | None, printed: Role | None) -> Role:
-    """The form settles what content cannot, but a clerk who used a column otherwise is believed."""
+    """A column's role. The form settles what content cannot, but a clerk's other use of it is believed."""
     if printed is None or (printed in (Role.OTHER, Role.NOTES) and found is None):
         return printed or found or Role.OTHER
     if found is None or found == Role.OTHER:

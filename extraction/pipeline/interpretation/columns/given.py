@@ -1,11 +1,11 @@
 """Lays an operator's roles over a book's sheets, also where a page has gained or lost a column."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from extraction.pipeline.facts import BookFacts
-from extraction.pipeline.interpretation.entries.row_features import COUNTS, DATES, NUMBERS, PLACES
+from extraction.pipeline.interpretation.columns.families import COUNTS, DATES, NUMBERS, PLACES
 from extraction.pipeline.interpretation.tables.sheets import Sheet
 from records.domain.alignment import align
 from records.domain.cells import Side
@@ -32,10 +32,10 @@ class _Column:
     parts: tuple[int, ...] = ()  # among the sheet's columns
 
 
-def give_roles(sheets: Sequence[Sheet], facts: BookFacts) -> set[int]:
-    """Needs the roles found by content. Returns the openings that the operator's do not fit exactly."""
+def give_roles(sheets: Sequence[Sheet], facts: BookFacts) -> tuple[list[Sheet], set[int]]:
+    """The sheets with the operator's roles, and the openings that those do not fit exactly."""
     if not facts.column_roles:
-        return set()
+        return list(sheets), set()
     given = {side: [Role(role or Role.OTHER) for role in roles] for side, roles in facts.column_roles.items()}
     pages = {sheet: _pages(sheet) for sheet in sheets}
     fitting = [
@@ -44,11 +44,11 @@ def give_roles(sheets: Sequence[Sheet], facts: BookFacts) -> set[int]:
         for side, columns in pages[sheet]
         if len(columns) == len(given.get(side, ()))
     ]
-    misfits = set()
+    overlaid, misfits = [], set()
     for sheet in sheets:
         told: dict[_Column, Role] = {}
         for side, columns in pages[sheet]:
-            if not (roles := given.get(side)):
+            if not (roles := given.get(side, [])):
                 continue
             pairs = [(index, index) for index in range(len(roles))]
             if len(columns) != len(roles):
@@ -60,16 +60,16 @@ def give_roles(sheets: Sequence[Sheet], facts: BookFacts) -> set[int]:
                 )
                 pairs = align([[_likeness(one, other) for other in model] for one in columns])
             told |= {columns[index]: roles[other] for index, other in pairs}
-        name = sheet.column(Role.NAME)
-        sheet.roles = _overlaid(sheet, told)
-        if name is not None and Role.NAME not in sheet.roles:  # without names there would be no entries
-            sheet.roles[name] = Role.NAME
+        name, roles = sheet.column(Role.NAME), _overlaid(sheet, told)
+        if name is not None and Role.NAME not in roles:  # without names there would be no entries
+            roles[name] = Role.NAME
             misfits.add(sheet.opening)
-    return misfits
+        overlaid.append(replace(sheet, roles=tuple(roles)))
+    return overlaid, misfits
 
 
 def _pages(sheet: Sheet) -> list[tuple[str, list[_Column]]]:
-    """The operator's roles count through both pages of a table across them."""
+    """The columns as read on each page. An operator counts through both pages of a table across them."""
     tables: dict[int | None, dict[int, list[int]]] = {}
     for part, (table, read) in enumerate(zip(sheet.tables, sheet.columns_read, strict=True)):
         tables.setdefault(table, {}).setdefault(read, []).append(part)
@@ -99,7 +99,7 @@ def _likeness(one: _Column, other: _Column) -> float:
 
 
 def _overlaid(sheet: Sheet, told: dict[_Column, Role]) -> list[Role]:
-    """A column that the operator did not speak of keeps its role, unless they gave that to another."""
+    """Each column's role. One that the operator did not name keeps its own, unless another took that."""
     taken = set(told.values()).difference(_REPEATABLE)
     roles = [Role.OTHER if role in taken else role for role in sheet.roles]
     for column, role in told.items():

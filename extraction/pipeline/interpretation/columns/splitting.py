@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from extraction.pipeline.interpretation.columns.shapes import Shape, shape_of
 from extraction.pipeline.interpretation.decoding.confusion_network import cut_line
-from extraction.pipeline.interpretation.tables.sheets import Sheet, text_of
+from extraction.pipeline.interpretation.tables.sheets import Grid, Row, text_of
 from extraction.pipeline.interpretation.words.text import UNREAD
 from records.domain.cells import DITTO, Cell, CellKind
 
@@ -32,25 +32,26 @@ _TWO_NUMBERS = re.compile(r"[0-9]{1,4}[.,]? +(?=[0-9]{1,4}\.?$)")
 Parts = tuple[Cell | None, Cell | None]
 
 
-def split_shared_columns(sheet: Sheet) -> None:
+def split_shared_columns(grid: Grid) -> Grid:
     column = 0
-    for _ in range(sheet.width + 4):
-        if column >= sheet.width:
-            return
-        if seam := _seam(sheet, column):
-            parts = [_parts(row.texts[column], row.cells[column], seam) for row in sheet.rows]
-            insert_column(sheet, column, parts)
+    for _ in range(grid.width + 4):
+        if column >= grid.width:
+            break
+        if seam := _seam(grid, column):
+            parts = [_parts(row.texts[column], row.cells[column], seam) for row in grid.rows]
+            grid = insert_column(grid, column, parts)
             column += seam is not _SEAMS[-1]
         else:
             column += 1
+    return grid
 
 
-def _seam(sheet: Sheet, column: int) -> re.Pattern[str] | None:
-    texts = [text for row in sheet.rows[: 2 * SAMPLE] if len(text := row.texts[column]) > 2]
+def _seam(grid: Grid, column: int) -> re.Pattern[str] | None:
+    texts = [text for row in grid.rows[: 2 * SAMPLE] if len(text := row.texts[column]) > 2]
     mixed = [text for text in texts if " " in text and (text[0].isdigit() or text.rstrip(".")[-1:].isdigit())]
     least = max(LEAST_CELLS, LEAST_SHARE * len(texts))
     if len(mixed) < least:
-        return _LAST_TALLY if sheet.scanned and _ends_in_tallies(texts) else None
+        return _LAST_TALLY if grid.scanned and _ends_in_tallies(texts) else None
     mixed = [text for text in mixed if shape_of(text) != Shape.MONTH]
     for seam in _SEAMS:
         if sum(bool(seam.match(text)) for text in mixed) >= least:
@@ -64,19 +65,22 @@ def _seam(sheet: Sheet, column: int) -> re.Pattern[str] | None:
 
 
 def _ends_in_tallies(texts: list[str]) -> bool:
-    """The column of males has run into the names: fewer than half end in a figure, and most in a one."""
+    """Whether the males have run into the names: fewer than half end in a figure, and most in a one."""
     figures = [text[match.end()] for text in texts if (match := _LAST_TALLY.match(text))]
     return figures.count("1") >= max(LEAST_CELLS, LEAST_ONES * len(texts), len(figures) / 2)
 
 
-def insert_column(sheet: Sheet, column: int, parts: Sequence[Parts]) -> None:
-    """Puts each row's two parts in place of its cell."""
-    for row, own in zip(sheet.rows, parts, strict=True):
-        row.cells[column : column + 1] = own
-        row.texts[column : column + 1] = [text_of(part) if part else "" for part in own]
-    sheet.headings.insert(column, sheet.headings[column])
-    sheet.columns_read.insert(column, sheet.columns_read[column])
-    sheet.tables.insert(column, sheet.tables[column])
+def insert_column(grid: Grid, column: int, parts: Sequence[Parts]) -> Grid:
+    """The grid with each row's two parts in place of its cell."""
+    head, tail = slice(column), slice(column + 1, None)
+    rows = []
+    for row, own in zip(grid.rows, parts, strict=True):
+        texts = (*row.texts[head], *(text_of(part) if part else "" for part in own), *row.texts[tail])
+        rows.append(Row(row.index, texts, row.cells[head] + own + row.cells[tail]))
+    per_column = {name: getattr(grid, name) for name in ("headings", "columns_read", "tables")}
+    return replace(
+        grid, rows=rows, **{name: of[: column + 1] + of[column:] for name, of in per_column.items()}
+    )
 
 
 def _parts(text: str, cell: Cell | None, seam: re.Pattern[str]) -> Parts:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from extraction.pipeline.interpretation.columns.splitting import insert_column
 from extraction.pipeline.interpretation.decoding.confusion_network import cut_line
 from extraction.pipeline.interpretation.places.linking import Linker
-from extraction.pipeline.interpretation.tables.sheets import Sheet, framed
+from extraction.pipeline.interpretation.tables.grids import Grid, framed
 from extraction.pipeline.interpretation.words.lexicon import Kind, classify
 from records.domain.cells import DITTO, Cell, CellKind
 
@@ -21,21 +21,22 @@ _LAST = re.compile(
 )
 
 
-def part_places(sheets: Sequence[Sheet], name: int, linker: Linker) -> bool:
-    """Whether the name column of these sheets, which share a layout, was parted."""
-    ends = [[_parted(row.cells[name], linker) for row in sheet.rows] for sheet in sheets]
-    words = [end[1] for of_sheet in ends for end in of_sheet if end and end[1].text != DITTO]
+def part_places(grids: Sequence[Grid], name: int, linker: Linker) -> list[Grid]:
+    """The grids of one layout with their name column parted; none, unless it ends in parishes."""
+    ends = [[_parted(row.cells[name], linker) for row in grid.rows] for grid in grids]
+    words = [end[1] for of_grid in ends for end in of_grid if end and end[1].text != DITTO]
     sample = _chances(words[:: len(words) // SAMPLE + 1], linker)
     if sum(sample) < max(LEAST_CELLS, LEAST_SHARE * len(sample)):
-        return False
+        return []
     likely = {word: chance > LIKELY for word, chance in zip(words, _chances(words, linker), strict=True)}
-    for sheet, of_sheet in zip(sheets, ends, strict=True):
+    parted = []
+    for grid, of_grid in zip(grids, ends, strict=True):
         parts = [
             end if end and likely.get(end[1], True) else (row.cells[name], None)
-            for row, end in zip(sheet.rows, of_sheet, strict=True)
+            for row, end in zip(grid.rows, of_grid, strict=True)
         ]
-        insert_column(sheet, name, parts)
-    return True
+        parted.append(insert_column(grid, name, parts))
+    return parted
 
 
 def _parted(cell: Cell | None, linker: Linker) -> tuple[Cell, Cell] | None:
@@ -55,7 +56,7 @@ def _parted(cell: Cell | None, linker: Linker) -> tuple[Cell, Cell] | None:
 
 
 def _chances(words: Sequence[Cell], linker: Linker) -> list[float]:
-    """Lovisa, Kristina and Maria are parishes too, but seldom at the end of a name."""
+    """That each word is a parish. Lovisa and Kristina are parishes too, but seldom at the end of a name."""
     chances = linker.parish_chances([(word.text, word.lines) for word in words]) if words else []
     names = (classify(word.text) for word in words)
     return [

@@ -1,16 +1,17 @@
-"""The month and day of each entry: what its cells may say, and what dittos and blanks carry down.
+"""Finds the month and day of each entry: what its cells may say, and what dittos and blanks carry down.
 
 Costs are minus the log of a probability.
 """
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from heapq import nlargest
 
 import numpy as np
 
+from extraction.pipeline.interpretation.columns.families import DATES
 from extraction.pipeline.interpretation.dates.month_names import month_odds
 from extraction.pipeline.interpretation.dates.order import (
     NEW_MONTH_DROP,
@@ -21,8 +22,8 @@ from extraction.pipeline.interpretation.dates.order import (
 )
 from extraction.pipeline.interpretation.dates.parsing import DAYS_IN_MONTH, Date, parse_date
 from extraction.pipeline.interpretation.decoding.confusion_network import cut_line, values
-from extraction.pipeline.interpretation.entries.drafts import Draft
-from extraction.pipeline.interpretation.entries.row_features import DATES, SILENT
+from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, Found, Run
+from extraction.pipeline.interpretation.entries.row_features import SILENT
 from extraction.pipeline.interpretation.tables.titles import month_titled, years_titled
 from extraction.pipeline.interpretation.words.dittos_and_numbers import integer, misread_integer
 from extraction.pipeline.interpretation.words.lexicon import month_named
@@ -42,21 +43,25 @@ NO_MONTH = 0.03  # the odds that a word among the dates is not a month
 YEAR_ROLES = (Role.YEAR, *DATES)
 _TWO_DIGITS = re.compile(r"\W?[0-9]{2}\W?")
 _MIXED = re.compile(r"[0-9/][a-zåäö]|[a-zåäö][0-9/]|^/")
-_ROMAN = {
-    numeral: month
-    for month, numeral in enumerate(
-        ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"], 1
-    )
-}
+_NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_ROMAN = {numeral: month for month, numeral in enumerate(_NUMERALS, 1)}
 
 
-def date_entries(run: Sequence[Draft]) -> None:
+def date_entries(runs: Sequence[Run]) -> Findings[Date]:
+    """Each entry's date. It has a year only where the entry's own row gives one."""
+    found: dict[Draft, Found[Date]] = {}
+    for run in runs:
+        found.update(zip(run, _with_strays_doubted(_with_first_month(list(_dates(run)))), strict=True))
+    return found
+
+
+def _dates(run: Run) -> Iterator[Found[Date]]:
     choices = [_choices(draft) for draft in run]
-    decoded = decode_dates(choices)
     blanks = sum(not (draft.texts.get(Role.DATE) or draft.texts.get(Role.DAY)) for draft in run)
     month = day = None
     month_reason: Reason | None = None
-    for draft, (choice, *_), offered in zip(run, decoded, choices, strict=True):
+    for draft, decoded, offered in zip(run, decode_dates(choices), choices, strict=True):
+        choice, inferred, doubtful = decoded.choice, {}, {}
         for title in sorted(draft.titles, key=lambda title: title.typed):
             if titled := month_titled(title.text) or _misread_month(title):
                 day = day if titled == month else None
@@ -65,55 +70,51 @@ def date_entries(run: Sequence[Draft]) -> None:
         carried = Reason.DITTO if any(draft.texts.get(role) == DITTO for role in DATES) else Reason.ABOVE
         if choice.month and _is_guess(draft, choice.month, month):
             month = day = None
-            draft.doubtful["month"] = Reason.UNREADABLE
+            doubtful["month"] = Reason.UNREADABLE
         elif choice.month:
             day = day if choice.month == month else None
             month, month_reason = choice.month, None
             if choice.month != offered[0].month:
-                draft.inferred["month"] = Reason.SEQUENCE
+                inferred["month"] = Reason.SEQUENCE
         elif not dated and month_reason != Reason.HEADING:
             month = None
         elif month:
-            draft.inferred["month"] = month_reason or carried
+            inferred["month"] = month_reason or carried
         if choice.day:
             day = choice.day
             if day != offered[0].day:
-                draft.inferred["day"] = Reason.SEQUENCE
+                inferred["day"] = Reason.SEQUENCE
         elif not choice.legible or not dated:
             day = None
             if dated:
-                draft.doubtful["day"] = Reason.UNREADABLE
+                doubtful["day"] = Reason.UNREADABLE
         elif carried == Reason.ABOVE and draft.sheet.scanned and blanks < FEW_BLANKS * len(run):
-            day, draft.doubtful["day"] = None, Reason.UNREADABLE
+            day, doubtful["day"] = None, Reason.UNREADABLE
         elif day:
-            draft.inferred["day"] = carried
+            inferred["day"] = carried
         if day and day > DAYS_IN_MONTH[month or 0]:
-            day, draft.doubtful["day"] = None, Reason.IMPLAUSIBLE
-        draft.date = Date(day, month, _written_year(draft))
-    _drop_guesses(run, decoded)
-    _month_before_first(run)
-    for above, draft, below in zip(run, run[1:], run[2:], strict=False):
-        month = draft.date.month
-        if (
-            month
-            and above.date.month
-            and above.date.month == below.date.month
-            and 1 < (month - above.date.month) % 12 < 11
-        ):
-            draft.doubtful["month"] = Reason.OUT_OF_SEQUENCE
+            day, doubtful["day"] = None, Reason.IMPLAUSIBLE
+        found = Found(Date(day, month, _written_year(draft)), inferred, doubtful)
+        yield _without_guesses(found, decoded) if draft.sheet.scanned else found
 
 
-def _drop_guesses(run: Sequence[Draft], decoded: Sequence[Decoded]) -> None:
-    for draft, found in zip(run, decoded, strict=True):
-        for field, chance in (("month", found.month_chance), ("day", found.day_chance)):
-            if chance < LEAST_CHANCE and draft.sheet.scanned and getattr(draft.date, field):
-                draft.date = draft.date._replace(**{field: None})
-                draft.inferred.pop(field, None)
-                draft.doubtful[field] = Reason.UNREADABLE
+def _without_guesses(found: Found[Date], decoded: Decoded) -> Found[Date]:
+    for field, chance in (("month", decoded.month_chance), ("day", decoded.day_chance)):
+        if chance < LEAST_CHANCE and getattr(found.value, field):
+            found = found.revised(found.value._replace(**{field: None}), field, doubtful=Reason.UNREADABLE)
+    return found
+
+
+def _with_strays_doubted(dates: list[Found[Date]]) -> Iterator[Found[Date]]:
+    """The dates, doubting a month that is far from the one on both sides of it."""
+    months = [None, *(found.value.month for found in dates), None]
+    for found, above, month, below in zip(dates, months, months[1:], months[2:], strict=False):
+        stray = month and above and above == below and 1 < (month - above) % 12 < 11
+        yield found._replace(doubtful={**found.doubtful, "month": Reason.OUT_OF_SEQUENCE}) if stray else found
 
 
 def _is_guess(draft: Draft, month: int, before: int | None) -> bool:
-    """A word in the month column that may as well be another month, and does not follow the one above."""
+    """Whether the month column's word may as well be another month, and does not follow the one above."""
     if Role.MONTH not in draft.texts or Role.MONTH in draft.typed or (before and (month - before) % 12 <= 1):
         return False
     readings = _months(draft.texts[Role.MONTH], draft.frames.get(Role.MONTH, ()), own_column=True)
@@ -122,7 +123,7 @@ def _is_guess(draft: Draft, month: int, before: int | None) -> bool:
 
 
 def _misread_month(title: Line) -> int | None:
-    """Of a title that is one word and a year."""
+    """The month of a title that is one word and a year."""
     if len(words(title.text)) != 1 or not years_titled(title):
         return None
     word, _ = cut_line(title, next(index for index, char in enumerate(title.text) if char.isdigit()))
@@ -143,18 +144,20 @@ def _written_year(draft: Draft) -> int | None:
     return next((year for role in roles if (year := year_in(draft, role)) is not None), None)
 
 
-def _month_before_first(run: Sequence[Draft]) -> None:
-    """A page that opens with dittos is in the month before the first one that it names."""
-    first = next((index for index, draft in enumerate(run) if draft.date.month), 0)
-    days = [draft.date.day for draft in run[:first] if draft.date.day]
-    next_day = next((draft.date.day for draft in run[first:] if draft.date.day), None)
-    if days and next_day and days == sorted(days) and days[-1] - next_day >= NEW_MONTH_DROP:
-        month = ((run[first].date.month or 0) - 2) % 12 + 1
-        for draft in run[:first]:
-            if (draft.date.day or 0) <= DAYS_IN_MONTH[month]:
-                draft.date = draft.date._replace(month=month)
-                draft.inferred["month"] = Reason.SEQUENCE
-                draft.doubtful.pop("month", None)
+def _with_first_month(dates: list[Found[Date]]) -> list[Found[Date]]:
+    """The dates, with those under the opening dittos put in the month before the first that is named."""
+    first = next((index for index, found in enumerate(dates) if found.value.month), 0)
+    days = [found.value.day for found in dates[:first] if found.value.day]
+    next_day = next((found.value.day for found in dates[first:] if found.value.day), None)
+    if not (days and next_day and days == sorted(days) and days[-1] - next_day >= NEW_MONTH_DROP):
+        return dates
+    month = ((dates[first].value.month or 0) - 2) % 12 + 1
+    return [
+        found.revised(found.value._replace(month=month), "month", Reason.SEQUENCE)
+        if index < first and (found.value.day or 0) <= DAYS_IN_MONTH[month]
+        else found
+        for index, found in enumerate(dates)
+    ]
 
 
 def _choices(draft: Draft) -> list[Choice]:

@@ -24,6 +24,9 @@ class Date(NamedTuple):
     year: int | None = None  # under 100 where the century was left out
 
 
+NO_DATE = Date()
+
+
 @lru_cache(CACHED_TEXTS)
 def parse_date(text: str) -> Date | None:
     """The first date in the text, or as much of it as there is."""

@@ -1,16 +1,22 @@
-"""Which way the moves of a page go, and which pages make one series."""
+"""Finds which way the moves of each page and entry go, and which pages make one series."""
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
+from typing import NamedTuple
 
 from extraction.pipeline.facts import BookFacts
+from extraction.pipeline.interpretation.columns.families import DIRECTED
 from extraction.pipeline.interpretation.columns.headings import HEADINGS
 from extraction.pipeline.interpretation.dates.parsing import parse_date
 from extraction.pipeline.interpretation.decoding.spotting import direction_spotted
-from extraction.pipeline.interpretation.entries.drafts import Draft, Page, Total
+from extraction.pipeline.interpretation.entries.dittos import NOTHING, Meant
+from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, Found, Page, Series, Total
 from extraction.pipeline.interpretation.entries.row_features import SILENT
+from extraction.pipeline.interpretation.people.households import Member
+from extraction.pipeline.interpretation.places.choosing import Link
 from extraction.pipeline.interpretation.places.linking import Linker
+from extraction.pipeline.interpretation.places.matching import Written
 from extraction.pipeline.interpretation.places.spellings import FROM, TO
 from extraction.pipeline.interpretation.tables.sheets import Sheet
 from extraction.pipeline.interpretation.tables.titles import direction_named
@@ -35,18 +41,25 @@ _CATALOGUE = {
     "in/out": (IN, OUT),
     "out/in": (OUT, IN),
 }
-_COLUMNS = {
-    IN: (Role.NUMBER_IN, Role.MALES_IN, Role.FEMALES_IN, Role.PLACE_IN),
-    OUT: (Role.NUMBER_OUT, Role.MALES_OUT, Role.FEMALES_OUT, Role.PLACE_OUT),
-}
+_COLUMNS = {IN: [roles[1] for roles in DIRECTED], OUT: [roles[2] for roles in DIRECTED]}  # the place's last
+
+
+class Way(NamedTuple):
+    """A page's direction, and what tells it."""
+
+    direction: Direction | None = None
+    reason: Reason | None = None
+
+
+Ways = Mapping[Page, Way]
 
 
 def lists_both(sheet: Sheet) -> bool:
     return any(role in sheet.roles for roles in _COLUMNS.values() for role in roles)
 
 
-def direct_pages(pages: Sequence[Page], facts: BookFacts, linker: Linker) -> list[list[Page]]:
-    """Gives each page its direction where anything tells it, and returns the book's series of pages."""
+def direct_pages(pages: Sequence[Page], facts: BookFacts, linker: Linker) -> tuple[Ways, list[Series]]:
+    """Each page's direction where anything tells it, and the book's series of pages."""
     pairs = [
         (left, right, _continues(left, right))
         for left, right in itertools.pairwise(pages)
@@ -55,72 +68,63 @@ def direct_pages(pages: Sequence[Page], facts: BookFacts, linker: Linker) -> lis
     ]
     votes = Counter(continues for _, _, continues in pairs)
     one_list = votes[True] > votes[False]
-    for page in pages:
-        sheet = page.sheet
-        sheet.direction, sheet.direction_reason = (
-            (None, None) if lists_both(sheet) else _told(page, facts, linker)
-        )
+    ways = {page: Way() if lists_both(page.sheet) else _told(page, facts, linker) for page in pages}
     for left, right, continues in pairs:
         # Two lists' months may meet by chance, and a title stands at its list's start: on the left.
-        sure = votes[True] > 1 or (one_list and (left.sheet.direction or _counted_on(left, right)))
+        sure = votes[True] > 1 or (one_list and (ways[left].direction or _counted_on(left, right)))
         if continues and sure:
-            _share(left.sheet, right.sheet)
-    _from_like_pages([page.sheet for page in pages if not lists_both(page.sheet)])
-    if votes[False] > 2 * votes[True]:
-        _from_side(pairs, facts)
+            ways |= _shared({left: ways[left], right: ways[right]})
+    ways |= _from_like_pages(ways, lambda sheet: sheet.layout)
+    ways |= _from_like_pages(ways, lambda sheet: sheet.side)
+    for left, right, continues in pairs:
+        if votes[False] > 2 * votes[True] and not continues:
+            ways |= _from_side(left, right, ways, facts)
     series: dict[object, list[Page]] = defaultdict(list)
-    for page in pages:
-        sheet = page.sheet
-        series[sheet.direction or (None if one_list or not pairs else sheet.side)].append(page)
-    return list(series.values())
+    for page, way in ways.items():
+        series[way.direction or (None if one_list or not pairs else page.sheet.side)].append(page)
+    return ways, list(series.values())
 
 
-def _told(page: Page, facts: BookFacts, linker: Linker) -> tuple[Direction | None, Reason | None]:
+def _told(page: Page, facts: BookFacts, linker: Linker) -> Way:
     sheet = page.sheet
     if facts.direction:
-        return facts.direction, Reason.OPERATOR
+        return Way(facts.direction, Reason.OPERATOR)
     titles = page.drafts[0].titles
     texts = [*(title.text for title in titles), *sheet.headings]
     titled = _typed(titles) or direction_named(texts, sheet.scanned)
     if titled := titled or _by_place_heading(sheet) or _spotted(titles):
-        return titled, Reason.HEADING
-    listed = {
-        _CATALOGUE.get(layout.direction)
-        for layout in facts.layouts_of(sheet.image_number)
-        if layout.direction
-    }
+        return Way(titled, Reason.HEADING)
+    listed = {_CATALOGUE.get(one.direction) for one in facts.layouts_of(sheet.image_number) if one.direction}
     if len(listed) == 1 and (sides := listed.pop()) and (sheet.side or sides[0] == sides[1]):
-        return sides[sheet.side == Side.RIGHT], Reason.CATALOGUE
+        return Way(sides[sheet.side == Side.RIGHT], Reason.CATALOGUE)
     if sheet.form_direction and sheet.form_named:
-        return sheet.form_direction, Reason.FORM
+        return Way(sheet.form_direction, Reason.FORM)
     places = [text for draft in page.drafts if (text := draft.texts.get(Role.PLACE, "")) not in SILENT]
     motions = Counter(linker.motion(text) for text in places[:WORDING_SAMPLE])
     for motion, direction in MOTIONS.items():
-        if (
-            motions[motion] >= max(2, LEAST_WORDING * motions.total())
-            and motions[-motion] <= motions[motion] // 5
-        ):
-            return direction, Reason.WORDING
+        least = max(2, LEAST_WORDING * motions.total())
+        if motions[motion] >= least and motions[-motion] <= motions[motion] // 5:
+            return Way(direction, Reason.WORDING)
     if loosely := direction_named(texts):
         # A badly read title is believed if the side or the form bears it out.
         usual = {Side.LEFT: IN, Side.RIGHT: OUT, None: None}[sheet.side]
-        return (loosely, Reason.HEADING) if loosely in (usual, sheet.form_direction) else (None, None)
-    return sheet.form_direction, Reason.FORM if sheet.form_direction else None
+        return Way(loosely, Reason.HEADING) if loosely in (usual, sheet.form_direction) else Way()
+    return Way(sheet.form_direction, Reason.FORM if sheet.form_direction else None)
 
 
 def _typed(titles: Sequence[Line]) -> Direction | None:
-    """What a person typed outranks the readings of the other titles, unless it is only like such a word."""
+    """The direction that typed titles plainly name, which outranks the readings of the others."""
     return direction_named((title.text for title in titles if title.typed), scanned=True)
 
 
 def _spotted(titles: Sequence[Line]) -> Direction | None:
-    """Unless the plain reading leans the other way."""
+    """The direction spotted in the titles' frames, unless their plain reading leans the other way."""
     spotted = direction_spotted(titles)
     return spotted if direction_named(title.text for title in titles) in (None, spotted) else None
 
 
 def _by_place_heading(sheet: Sheet) -> Direction | None:
-    """`Mistä` over the parishes means arrivals; over the villages it would mean departures."""
+    """The direction by the heading over the parishes: `Mistä` there means arrivals."""
     column = sheet.column(Role.PLACE)
     found = {} if column is None else HEADINGS.find(sheet.headings[column])
     said = [direction for direction, roles in _COLUMNS.items() if found.get(roles[-1], 0) >= LEAST_HEADING]
@@ -169,7 +173,7 @@ def _figures(total: Total) -> set[int]:
 
 
 def _plainly_numbered(page: Page) -> bool:
-    read = sum(bool(draft.number) and "number" not in draft.inferred for draft in page.drafts)
+    read = sum(bool(draft.number) and not draft.number_inferred for draft in page.drafts)
     return read > max(1, sum(bool(draft.number) for draft in page.drafts) / 2)
 
 
@@ -180,63 +184,79 @@ def _months(page: Page) -> list[int]:
     ]
 
 
-def _share(left: Sheet, right: Sheet) -> None:
-    """Two pages of one list go one way. A form that was merely recognised gives way."""
+def _shared(facing: Ways) -> Ways:
+    """One direction for two pages of one list. A form that was merely recognised gives way."""
     firm = [
-        sheet
-        for sheet in (left, right)
-        if sheet.direction and (sheet.direction_reason != Reason.FORM or sheet.form_named)
+        page
+        for page, way in facing.items()
+        if way.direction and (way.reason != Reason.FORM or page.sheet.form_named)
     ]
-    directions = {sheet.direction for sheet in firm or (left, right)}
-    for sheet in (left, right):
-        if sheet not in firm and not lists_both(sheet) and {sheet.direction} != directions:
-            shared = next(iter(directions)) if len(directions) == 1 else None
-            sheet.direction, sheet.direction_reason = shared, Reason.NEIGHBOURS if shared else None
+    directions = {facing[page].direction for page in firm or facing}
+    shared = next(iter(directions)) if len(directions) == 1 else None
+    return {
+        page: Way(shared, Reason.NEIGHBOURS if shared else None)
+        for page, way in facing.items()
+        if page not in firm and not lists_both(page.sheet) and {way.direction} != directions
+    }
 
 
-def _from_like_pages(sheets: list[Sheet]) -> None:
-    """Pages on the same side, of the same layout or else of any, that nearly all go one way."""
-    for key in (lambda sheet: sheet.layout, lambda sheet: sheet.side):
-        votes: dict[object, Counter[Direction]] = defaultdict(Counter)
-        for sheet in sheets:
-            if sheet.direction:
-                votes[key(sheet)][sheet.direction] += 1
-        for sheet in sheets:
-            if sheet.direction is None and (like := votes[key(sheet)]):
-                direction, count = like.most_common(1)[0]
-                if count >= AGREEING * like.total():
-                    sheet.direction, sheet.direction_reason = direction, Reason.NEIGHBOURS
+def _from_like_pages(ways: Ways, kind_of: Callable[[Sheet], object]) -> Ways:
+    """Directions for the pages without one, where nearly all pages of their kind go one way."""
+    votes: dict[object, Counter[Direction]] = defaultdict(Counter)
+    for page, way in ways.items():
+        if way.direction:
+            votes[kind_of(page.sheet)][way.direction] += 1
+    return {
+        page: Way(direction, Reason.NEIGHBOURS)
+        for page, way in ways.items()
+        if way.direction is None and not lists_both(page.sheet)
+        for direction, count in votes[kind_of(page.sheet)].most_common(1)
+        if count >= AGREEING * votes[kind_of(page.sheet)].total()
+    }
 
 
-def _from_side(pairs: list[tuple[Page, Page, bool | None]], facts: BookFacts) -> None:
-    """Two lists side by side go opposite ways: arrivals on the left, in 92% of the catalogue's books."""
-    for left, right, continues in pairs:
-        sheets = left.sheet, right.sheet
-        mixed = any(layout.direction == "misc" for layout in facts.layouts_of(left.sheet.image_number))
-        if continues or mixed or any(map(lists_both, sheets)):
-            continue
-        reversed_ = left.sheet.direction == OUT or right.sheet.direction == IN
-        for sheet, direction in zip(sheets, (OUT, IN) if reversed_ else (IN, OUT), strict=True):
-            if sheet.direction is None:
-                sheet.direction, sheet.direction_reason = direction, Reason.SIDE
+def _from_side(left: Page, right: Page, ways: Ways, facts: BookFacts) -> Ways:
+    """Opposite directions for two lists side by side: arrivals on the left, as in 92% of the catalogue."""
+    mixed = any(layout.direction == "misc" for layout in facts.layouts_of(left.sheet.image_number))
+    if mixed or lists_both(left.sheet) or lists_both(right.sheet):
+        return {}
+    reversed_ = ways[left].direction == OUT or ways[right].direction == IN
+    sides = {left: OUT, right: IN} if reversed_ else {left: IN, right: OUT}
+    return {page: Way(way, Reason.SIDE) for page, way in sides.items() if ways[page].direction is None}
 
 
-def direct_entries(page: Page, facts: BookFacts, linker: Linker) -> None:
-    """Needs the dittos resolved and the households tied."""
-    sheet = page.sheet
-    direction, reason = sheet.direction, sheet.direction_reason
-    both = lists_both(sheet)
-    for index, draft in enumerate(page.drafts):
-        if both:
-            direction, reason = _by_columns(draft, linker), Reason.COLUMNS
-            draft.place_role = _place_role(draft, direction)
-        elif index and (titled := _titled(draft)):
-            direction, reason = titled, Reason.HEADING
-        draft.direction = facts.direction or direction
-        if draft.direction and (facts.direction or reason):
-            draft.inferred["direction"] = Reason.OPERATOR if facts.direction else reason or ""
-            if reason == Reason.SIDE:
-                draft.doubtful["direction"] = Reason.WEAK_EVIDENCE
+def direct_entries(
+    ways: Ways, meant: Findings[Meant], members: Findings[Member], facts: BookFacts, linker: Linker
+) -> tuple[Findings[Direction | None], dict[Draft, Written]]:
+    """Each entry's direction, and the cell that names the other end of its move."""
+    found: dict[Draft, Found[Direction | None]] = {}
+    other_ends = {}
+    for page, (direction, reason) in ways.items():
+        both = lists_both(page.sheet)
+        for index, draft in enumerate(page.drafts):
+            own, head, role = meant[draft].value, members[draft].value.head, Role.PLACE
+            if both:
+                direction = _by_columns(own, linker) or (found[head].value if head else None)
+                reason, role = Reason.COLUMNS, _place_role(own, direction)
+            elif index and (titled := _titled(draft)):
+                direction, reason = titled, Reason.HEADING
+            why = Reason.OPERATOR if facts.direction else reason if direction else None
+            doubtful = {"direction": Reason.WEAK_EVIDENCE} if reason == Reason.SIDE else {}
+            found[draft] = Found(facts.direction or direction, {"direction": why} if why else {}, doubtful)
+            other_ends[draft] = own.cells.get(role, NOTHING)
+    return found, other_ends
+
+
+def settle_directions(
+    directions: Findings[Direction | None], unused: Set[Draft], places: Mapping[Draft, Link]
+) -> Findings[Direction | None]:
+    """The directions, with none for an unused certificate, and a missing one from its place's case ending."""
+    worded = {
+        draft: Found[Direction | None](MOTIONS[link.motion], {"direction": Reason.WORDING})
+        for draft, link in places.items()
+        if link.motion and directions[draft].value is None
+    }
+    return {**directions, **dict.fromkeys(unused, Found(None)), **worded}
 
 
 def _titled(draft: Draft) -> Direction | None:
@@ -246,22 +266,20 @@ def _titled(draft: Draft) -> Direction | None:
     return _typed(draft.titles) or direction_named(texts, draft.sheet.scanned) or _spotted(draft.titles)
 
 
-def _by_columns(draft: Draft, linker: Linker) -> Direction | None:
+def _by_columns(meant: Meant, linker: Linker) -> Direction | None:
     weights = dict.fromkeys(_COLUMNS, 0.0)
     for direction, roles in _COLUMNS.items():
         for role in roles:
-            text = draft.texts.get(role, "")
+            text = meant.texts.get(role, "")
             weights[direction] += 0.3 if text == DITTO else 1.0 if text else 0.0
-        if linker.is_home(draft.texts.get(roles[-1], "")):
+        if linker.is_home(meant.texts.get(roles[-1], "")):
             weights[direction] -= 1.5
-    if weights[IN] == weights[OUT]:
-        return draft.head.direction if draft.head else None
-    return max(weights, key=weights.__getitem__)
+    return None if weights[IN] == weights[OUT] else max(weights, key=weights.__getitem__)
 
 
-def _place_role(draft: Draft, direction: Direction | None) -> Role:
-    """A place written in the wrong direction's column is still the other end of the move."""
+def _place_role(meant: Meant, direction: Direction | None) -> Role:
+    """The column that names the other end of the move, which may be the wrong direction's."""
     own, other = (Role.PLACE_OUT, Role.PLACE_IN) if direction == OUT else (Role.PLACE_IN, Role.PLACE_OUT)
-    if Role.PLACE in draft.meant and own not in draft.meant:
+    if Role.PLACE in meant.cells and own not in meant.cells:
         return Role.PLACE
-    return other if own not in draft.meant and draft.texts.get(other, "") not in SILENT else own
+    return other if own not in meant.cells and meant.texts.get(other, "") not in SILENT else own

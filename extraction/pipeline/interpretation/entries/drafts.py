@@ -1,50 +1,33 @@
-"""An entry while it is being worked out. Each stage fills in its own part."""
+"""An entry as it is written, and the shape of what each stage finds out about it."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from typing import Generic, NamedTuple, TypeVar
 
-from extraction.pipeline.interpretation.dates.parsing import Date
-from extraction.pipeline.interpretation.people.names import Name
-from extraction.pipeline.interpretation.places.choosing import Link
 from extraction.pipeline.interpretation.places.matching import Written
 from extraction.pipeline.interpretation.tables.sheets import Row, Sheet
 from records.domain.cells import Line
-from records.domain.directions import Direction
+from records.domain.reasons import Reason
 from records.domain.roles import Role
 
-NOTHING: Written = ("", ())
-NO_DATE, NO_LINK, NO_NAME = Date(), Link(), Name()
+T = TypeVar("T")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Draft:
+    """The rows of one entry, with their writing by column role."""
+
     sheet: Sheet
-    rows: list[Row]
-    titles: list[Line]  # met since the entry above
-    after_gap: bool = False  # rows above it were not transcribed, so its dittos repeat nothing known
-    head: "Draft | None" = None  # of its household
-
-    texts: dict[Role, str] = field(default_factory=dict)  # as written, rows joined
-    frames: dict[Role, tuple[Line, ...]] = field(default_factory=dict)
-    typed: set[Role] = field(default_factory=set)  # a person gave the text, or said that there is none
-    confirmed: dict[Role, tuple[Line, ...]] = field(default_factory=dict)  # of those, as read
-    meant: dict[Role, Written] = field(default_factory=dict)  # with dittos resolved
-
-    number: int | None = None
-    date: Date = NO_DATE  # its year only where the row gives one
-    year: int | None = None
-    direction: Direction | None = None
-    name_text: str = ""
-    name: Name = NO_NAME
-    males: int | None = None
-    females: int | None = None
-    persons: int = 1
-    place_role: Role = Role.PLACE
-    place: Link = NO_LINK
-    birth_place: Link = NO_LINK
-    unused_certificate: bool = False
-
-    inferred: dict[str, str] = field(default_factory=dict)
-    doubtful: dict[str, str] = field(default_factory=dict)
+    rows: Sequence[Row]
+    titles: Sequence[Line]  # met since the entry above
+    after_gap: bool  # rows above it were not transcribed, so its dittos repeat nothing known
+    number: int | None
+    number_inferred: bool
+    texts: Mapping[Role, str]  # rows joined
+    frames: Mapping[Role, tuple[Line, ...]]
+    typed: Set[Role]  # a person gave the text, or said that there is none
+    confirmed: Mapping[Role, tuple[Line, ...]]  # of those, as read
+    surname_first: bool | None  # where its page's names plainly keep to one order
 
     def written(self, role: Role) -> Written:
         text = self.texts[role]
@@ -52,20 +35,40 @@ class Draft:
             return text, self.frames.get(role, ())
         return text, tuple(replace(line, typed=True) for line in self.confirmed.get(role) or [Line(text)])
 
-    def text(self, role: Role) -> str:
-        return self.meant.get(role, NOTHING)[0]
 
-
-@dataclass(frozen=True, slots=True)
-class Total:
+class Total(NamedTuple):
     row: Row
     position: int  # how many of the sheet's entries are above it
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Page:
     """A sheet with its rows grouped."""
 
     sheet: Sheet
-    drafts: list[Draft]
-    totals: list[Total]
+    drafts: Sequence[Draft]
+    totals: Sequence[Total]
+
+
+class Found(NamedTuple, Generic[T]):
+    """A stage's result for one draft, with the reasons for the entry's fields that it inferred or doubts."""
+
+    value: T
+    inferred: Mapping[str, Reason] = {}
+    doubtful: Mapping[str, Reason] = {}
+
+    def revised(
+        self, value: T, field: str, inferred: Reason | None = None, doubtful: Reason | None = None
+    ) -> "Found[T]":
+        """Another value, with these reasons in place of the field's own."""
+        both = {**self.inferred, field: inferred}, {**self.doubtful, field: doubtful}
+        return Found(value, *({key: why for key, why in reasons.items() if why} for reasons in both))
+
+
+Findings = Mapping[Draft, Found[T]]
+Series = Sequence[Page]  # the pages of one list, such as a book's arrivals
+Run = Sequence[Draft]  # part of a series, with nothing missing between one entry and the next
+
+
+def drafts_of(pages: Iterable[Page]) -> list[Draft]:
+    return [draft for page in pages for draft in page.drafts]

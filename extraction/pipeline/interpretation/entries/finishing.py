@@ -1,28 +1,62 @@
-"""From a finished draft to its entry."""
+"""Puts what the stages found out about a draft together, as its entry."""
 
 from functools import lru_cache
 
 from extraction.pipeline.facts import BookFacts
-from extraction.pipeline.interpretation.dates.parsing import LAST_YEAR, parse_date, year_not_after
-from extraction.pipeline.interpretation.entries.drafts import NO_DATE, Draft
+from extraction.pipeline.interpretation.dates.parsing import (
+    LAST_YEAR,
+    NO_DATE,
+    Date,
+    parse_date,
+    year_not_after,
+)
+from extraction.pipeline.interpretation.entries.dittos import Meant
+from extraction.pipeline.interpretation.entries.drafts import Draft, Found
 from extraction.pipeline.interpretation.entries.row_features import SILENT
 from extraction.pipeline.interpretation.entry import CellAddress, Entry
+from extraction.pipeline.interpretation.people.counts import Count
+from extraction.pipeline.interpretation.people.households import Member
+from extraction.pipeline.interpretation.people.names import Name
+from extraction.pipeline.interpretation.places.choosing import Link
 from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE
 from extraction.pipeline.interpretation.words.text import join_lines
 from records.domain.cells import Box, Point, bounds
+from records.domain.directions import Direction
 from records.domain.reasons import Reason
 from records.domain.roles import Role
 
 OLDEST = 105
 
 
-def finish(draft: Draft, household: int | None, facts: BookFacts) -> Entry:
-    sheet, name, place = draft.sheet, draft.name, draft.place
+def finish(
+    draft: Draft,
+    name_text: Found[str],
+    meant: Found[Meant],
+    member: Found[Member],
+    date: Found[Date],
+    direction: Found[Direction | None],
+    count: Found[Count],
+    year: Found[int | None],
+    *,
+    place_text: str,
+    place: Link,
+    birth_place: Link,
+    household: int | None,
+    unused: bool,
+    facts: BookFacts,
+) -> Entry:
+    sheet, name, (males, females) = draft.sheet, member.value.name, count.value.sexes
     written, cells = _as_written(draft)
-    plain = written.get(Role.NAME, "")
     birth = parse_date(draft.texts.get(Role.BIRTH_DATE, "")) or NO_DATE
-    birth_year = _birth_year(draft, birth.year, facts)
-    sex = _sex(draft)
+    birth_year = _birth_year(birth.year, year.value, Role.BIRTH_DATE in draft.typed, facts)
+    sex = _sex(name, count.value)
+    number = Found(draft.number, {"number": Reason.NUMBERING} if draft.number_inferred else {})
+    linked = Found(
+        place,
+        {"place_id": place.inferred} if place.inferred else {},
+        {"place_id": place.doubt} if place.doubt else {},
+    )
+    findings = number, name_text, meant, member, date, direction, count, year, linked, birth_year, sex
     notes = draft.texts.get(Role.NOTES, "")
     return Entry(
         opening=sheet.opening,
@@ -32,49 +66,49 @@ def finish(draft: Draft, household: int | None, facts: BookFacts) -> Entry:
         row=draft.rows[0].index,
         boxes=_boxes(draft),
         number=draft.number,
-        year=draft.year,
-        month=draft.date.month,
-        day=draft.date.day,
-        direction=draft.direction,
-        name_text=draft.name_text,
-        name_plain=plain if "name_text" in draft.inferred else "",
-        title=name.title or draft.text(Role.TITLE),
+        year=year.value,
+        month=date.value.month,
+        day=date.value.day,
+        direction=direction.value,
+        name_text=name_text.value,
+        name_plain=written.get(Role.NAME, "") if name_text.inferred else "",
+        title=name.title or meant.value.text(Role.TITLE),
         given_names=name.given,
         patronymic=name.patronymic,
         surname=name.surname,
-        sex=sex,
-        males=draft.males,
-        females=draft.females,
-        persons=draft.persons,
-        place_text=draft.text(draft.place_role),
+        sex=sex.value,
+        males=males,
+        females=females,
+        persons=count.value.persons,
+        place_text=place_text,
         place_id=place.place_id,
         place_confidence=place.confidence,
         place_undecided=place.undecided,
         place_candidates=place.candidates,
-        birth_year=birth_year,
+        birth_year=birth_year.value,
         birth_month=birth.month,
         birth_day=birth.day if birth.month else None,
-        birth_place_text=draft.text(Role.BIRTH_PLACE),
-        birth_place_id=draft.birth_place.place_id,
-        village=draft.text(Role.VILLAGE),
-        marital_status=draft.text(Role.MARITAL_STATUS),
-        communion_page=draft.text(Role.COMMUNION_PAGE),
+        birth_place_text=meant.value.text(Role.BIRTH_PLACE),
+        birth_place_id=birth_place.place_id,
+        village=meant.value.text(Role.VILLAGE),
+        marital_status=meant.value.text(Role.MARITAL_STATUS),
+        communion_page=meant.value.text(Role.COMMUNION_PAGE),
         notes="" if notes in SILENT else notes,
         household=household,
-        unused_certificate=draft.unused_certificate,
+        unused_certificate=unused,
         written=written,
         cells=cells,
-        inferred={field: str(reason) for field, reason in draft.inferred.items()},
-        doubtful={field: str(reason) for field, reason in draft.doubtful.items()},
+        inferred={field: str(why) for found in findings for field, why in found.inferred.items()},
+        doubtful={field: str(why) for found in findings for field, why in found.doubtful.items()},
     )
 
 
 def _as_written(draft: Draft) -> tuple[dict[str, str], dict[str, tuple[CellAddress, ...]]]:
-    """A blank cell of the first row has an address too, so that a correction can fill it."""
+    """Each role's text and cells. A blank cell of the first row counts, so that a correction can fill it."""
     written: dict[str, str] = {}
     cells: dict[str, tuple[CellAddress, ...]] = {}
     sheet, first = draft.sheet, draft.rows[0]
-    keys = _keys(tuple(sheet.roles))
+    keys = _keys(sheet.roles)
     for row in draft.rows:
         for key, table, cell in zip(keys, sheet.tables, row.cells, strict=True):
             if cell is None:
@@ -104,27 +138,21 @@ def _boxes(draft: Draft) -> tuple[Box, ...]:
     return tuple([bounds(tuple(outline)) for outline in points.values()])
 
 
-def _birth_year(draft: Draft, written: int | None, facts: BookFacts) -> int | None:
-    if written is None:
-        return None
-    latest = draft.year or facts.last_year
-    if latest is None:
-        return written if written >= 100 else None
+def _birth_year(written: int | None, moved: int | None, typed: bool, facts: BookFacts) -> Found[int | None]:
+    latest = moved or facts.last_year
+    if written is None or latest is None:
+        return Found(written if written and written >= 100 else None)
     year = year_not_after(written, latest)
-    if not latest - OLDEST - (0 if draft.year else LAST_YEAR) <= year <= latest:
-        if Role.BIRTH_DATE in draft.typed:
-            draft.doubtful["birth_year"] = Reason.OUT_OF_SEQUENCE
-            return year
-        draft.doubtful["birth_year"] = Reason.IMPLAUSIBLE
-        return None
-    return year
+    if latest - OLDEST - (0 if moved else LAST_YEAR) <= year <= latest:
+        return Found(year)
+    return Found(
+        year if typed else None, {}, {"birth_year": Reason.OUT_OF_SEQUENCE if typed else Reason.IMPLAUSIBLE}
+    )
 
 
-def _sex(draft: Draft) -> str:
-    if draft.name.sex:
-        draft.inferred["sex"] = Reason.NAME
-        return draft.name.sex
-    if draft.persons == 1 and (draft.males or draft.females):
-        draft.inferred["sex"] = Reason.COLUMNS
-        return MALE if draft.males else FEMALE
-    return ""
+def _sex(name: Name, count: Count) -> Found[str]:
+    if name.sex:
+        return Found(name.sex, {"sex": Reason.NAME})
+    if count.persons == 1 and any(count.sexes):
+        return Found(MALE if count.sexes[0] else FEMALE, {"sex": Reason.COLUMNS})
+    return Found("")

@@ -1,9 +1,10 @@
 """What each row of a sheet has in it, and whether it belongs to an entry at all."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
+from extraction.pipeline.interpretation.columns.families import COUNTS, DATES, NUMBERS, PLACES
 from extraction.pipeline.interpretation.columns.headings import HEADING_ROWS, SURE, is_heading
 from extraction.pipeline.interpretation.decoding.confusion_network import one_line
 from extraction.pipeline.interpretation.people.names import Name, parse_name
@@ -17,18 +18,6 @@ from extraction.pipeline.interpretation.words.text import HYPHENS, UNREAD, fold,
 from records.domain.cells import DITTO, Line
 from records.domain.roles import Role
 
-NUMBERS = (Role.NUMBER, Role.NUMBER_IN, Role.NUMBER_OUT)
-COUNTS = (
-    Role.MALES,
-    Role.FEMALES,
-    Role.PERSONS,
-    Role.MALES_IN,
-    Role.FEMALES_IN,
-    Role.MALES_OUT,
-    Role.FEMALES_OUT,
-)
-PLACES = (Role.PLACE, Role.PLACE_IN, Role.PLACE_OUT)
-DATES = (Role.DATE, Role.DAY, Role.MONTH)
 # A year in one of these is a page or a birth, not a new year's heading.
 NO_TITLES = (Role.COMMUNION_PAGE, Role.BIRTH_DATE, Role.CERTIFICATE_DATE, Role.NOTES, Role.OTHER)
 SILENT = ("", DITTO, UNREAD)
@@ -44,14 +33,13 @@ class Aside(Enum):
     TOTAL = auto()
 
 
-@dataclass(slots=True, eq=False)
-class Signs:
-    """Of a row, or of an entry so far."""
+class Features(NamedTuple):
+    """What a row has in it, or the rows of an entry so far."""
 
-    row: Row
+    first_row: Row
     text: str  # of the name column
     name: Name
-    count: int  # 0 for none
+    persons: int  # as counted in it; 0 for none
     date: int  # ABSENT, REPEATED or WRITTEN
     place: int
     birth: bool
@@ -60,6 +48,7 @@ class Signs:
     typed_count: bool = False
     number: int | None = None
     aside: Aside | None = None
+    later_rows: tuple[Row, ...] = ()
 
     @property
     def named(self) -> bool:
@@ -69,13 +58,13 @@ class Signs:
     def is_person(self) -> bool:
         name = self.name
         whole = name.given and (name.surname or name.patronymic or name.title) and name.sex
-        return bool(whole and (self.count or self.figure or self.birth or self.place))
+        return bool(whole and (self.persons or self.figure or self.birth or self.place))
 
     @property
     def like_total(self) -> bool:
-        """Its count is too large for a household, unless a person typed it on a row that is an entry's."""
+        """Whether its count is too large for a household, and no person typed it on an entry's row."""
         vouched = self.typed_count and self.named and (self.figure or self.date or self.place)
-        return self.count >= LARGE_COUNT and not vouched
+        return self.persons >= LARGE_COUNT and not vouched
 
     @property
     def runs_on(self) -> bool:
@@ -85,17 +74,21 @@ class Signs:
     def breaks_off(self) -> bool:
         return self.text[-2:-1].isalpha() and self.text[-1] in HYPHENS
 
-    def absorb(self, other: "Signs") -> None:
-        if other.text not in SILENT:
-            self.text = join_lines([self.text, other.text])
-            self.name = parse_name(self.text)
-        self.number = self.number or other.number
-        self.count = self.count or other.count
-        self.birth |= other.birth
-        self.date, self.place = max(self.date, other.date), max(self.place, other.place)
+    def joined(self, other: "Features") -> "Features":
+        text = self.text if other.text in SILENT else join_lines([self.text, other.text])
+        return self._replace(
+            text=text,
+            name=parse_name(text),
+            number=self.number or other.number,
+            persons=self.persons or other.persons,
+            birth=self.birth or other.birth,
+            date=max(self.date, other.date),
+            place=max(self.place, other.place),
+            later_rows=(*self.later_rows, other.first_row),
+        )
 
 
-def signs_of(sheet: Sheet) -> list[Signs]:
+def features_of(sheet: Sheet) -> list[Features]:
     counts, dates, places, numbers = map(sheet.columns, (COUNTS, DATES, PLACES, NUMBERS))
     name, birth = sheet.roles.index(Role.NAME), sheet.column(Role.BIRTH_DATE)
     found = []
@@ -109,11 +102,11 @@ def signs_of(sheet: Sheet) -> list[Signs]:
                     if read == 11 and sheet.scanned and not row.typed(column) and len(texts[name]) > 12
                     else read or len(texts[column]) <= 2
                 )
-        signs = Signs(
-            row=row,
+        features = Features(
+            first_row=row,
             text=texts[name],
             name=parse_name(texts[name]),
-            count=count,
+            persons=count,
             date=_presence(texts, dates),
             place=_presence(texts, places),
             birth=birth is not None and len(texts[birth]) > 2,
@@ -121,11 +114,10 @@ def signs_of(sheet: Sheet) -> list[Signs]:
             fresh_place=any(_begins_place(texts[column]) for column in places),
             typed_count=any(texts[column] and row.typed(column) for column in counts),
         )
-        if not signs.is_person:
-            signs.aside = _aside(sheet, signs)
-        found.append(signs)
-    if sheet.scanned:
-        _mark_misread_headings(sheet, found)
+        aside = None if features.is_person else _aside(sheet, features)
+        found.append(features._replace(aside=aside) if aside else features)
+    for at in _misread_headings(sheet, found) if sheet.scanned else ():
+        found[at] = found[at]._replace(aside=Aside.TITLE)
     return found
 
 
@@ -133,7 +125,7 @@ def _begins_place(text: str) -> bool:
     return len(text) > 3 and text[0].isupper() and bool(parse_phrase(text).names)
 
 
-def _presence(texts: list[str], columns: list[int]) -> int:
+def _presence(texts: Sequence[str], columns: list[int]) -> int:
     present = ABSENT
     for column in columns:
         if texts[column] not in SILENT:
@@ -143,12 +135,12 @@ def _presence(texts: list[str], columns: list[int]) -> int:
     return present
 
 
-def _aside(sheet: Sheet, signs: Signs) -> Aside | None:
-    row = signs.row
+def _aside(sheet: Sheet, features: Features) -> Aside | None:
+    row = features.first_row
     written = [(text, role) for text, role in zip(row.texts, sheet.roles, strict=True) if text not in SILENT]
-    if all(role == Role.OTHER and len(text) <= 3 for text, role in written) and signs.text != DITTO:
+    if all(role == Role.OTHER and len(text) <= 3 for text, role in written) and features.text != DITTO:
         return Aside.GAP if any(row.texts) and not written and not sheet.scanned else Aside.NOTHING
-    if signs.text == UNREAD and not (signs.figure or signs.count or signs.place == WRITTEN):
+    if features.text == UNREAD and not (features.figure or features.persons or features.place == WRITTEN):
         return Aside.GAP
     if names_total(row):
         return Aside.TOTAL
@@ -156,39 +148,49 @@ def _aside(sheet: Sheet, signs: Signs) -> Aside | None:
     spilled = sum(
         role in COUNTS + NUMBERS and len(fold(text)) > 1 and text.isalpha() for text, role in written
     )
-    if (spilled > 1 and not signs.name.sex) or (len(written) > 3 and not signs.count and is_heading(row)):
+    if (spilled > 1 and not features.name.sex) or (
+        len(written) > 3 and not features.persons and is_heading(row)
+    ):
         return Aside.NOTHING
     told = [(text, role) for text, role in written if role not in NO_TITLES]
-    if len(told) > 3 or signs.birth or (signs.named and (signs.count or (signs.figure and len(told) > 2))):
+    if (
+        len(told) > 3
+        or features.birth
+        or (features.named and (features.persons or (features.figure and len(told) > 2)))
+    ):
         return None
-    return Aside.TITLE if _is_title(told, signs) else None
+    return Aside.TITLE if _is_title(told, features) else None
 
 
-def _is_title(told: list[tuple[str, Role]], signs: Signs) -> bool:
+def _is_title(told: list[tuple[str, Role]], features: Features) -> bool:
     text = " ".join(text for text, _ in told)
     if direction_named([text]):
         return True
     if len(fold(text)) <= 8 and max(years_titled(Line(text)).values(), default=0) > LEAST_TITLE:
         return True
     in_name_column = [role for _, role in told] == [Role.NAME]
-    return in_name_column and bool(month_titled(text)) and (not signs.name.sex or "manad" in fold(text))
+    return in_name_column and bool(month_titled(text)) and (not features.name.sex or "manad" in fold(text))
 
 
-def _mark_misread_headings(sheet: Sheet, rows: list[Signs]) -> None:
-    """Above the first entry, a row with nobody's name and with letters for figures is the column headings."""
+def _misread_headings(sheet: Sheet, rows: list[Features]) -> Iterator[int]:
+    """The rows above the first entry that have nobody's name, and letters for figures."""
     columns = sheet.columns((*COUNTS, *NUMBERS, Role.DAY, Role.DATE, Role.BIRTH_DATE, Role.COMMUNION_PAGE))
-    for signs in rows[:HEADING_ROWS]:
-        if signs.aside:
+    for at, features in enumerate(rows[:HEADING_ROWS]):
+        if features.aside:
             continue
-        figures = [signs.row.texts[column] for column in columns]
+        figures = [features.first_row.texts[column] for column in columns]
         lettered = sum(len(fold(text)) > 2 and not month_named(text) for text in figures)
         plain = sum(integer(text) is not None for text in figures)
-        headed = is_heading(signs.row, least=SURE) or direction_named(signs.row.texts)
-        if signs.name.sex and plain:
+        headed = is_heading(features.first_row, least=SURE) or direction_named(features.first_row.texts)
+        if features.name.sex and plain:
             return
-        if not (headed or lettered > plain or (lettered and signs.row.index == 0 and not signs.name.sex)):
+        if not (
+            headed
+            or lettered > plain
+            or (lettered and features.first_row.index == 0 and not features.name.sex)
+        ):
             return
-        signs.aside = Aside.TITLE
+        yield at
 
 
 def titles_of(lines: Sequence[Line]) -> list[Line]:
@@ -198,7 +200,7 @@ def titles_of(lines: Sequence[Line]) -> list[Line]:
 
 
 def as_titles(sheet: Sheet, row: Row) -> list[Line]:
-    """Beside other writing, the figures of a count column are a total and no year."""
+    """The row's writing as titles. Beside other writing, figures under the counts are a total, no year."""
     cells = [(cell, role) for cell, role in zip(row.cells, sheet.roles, strict=True) if cell and cell.lines]
     own = (
         [cell for cell, role in cells if role not in COUNTS]

@@ -1,12 +1,17 @@
-"""How many males and females each entry is for."""
+"""Counts the males and females that each entry is for."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
+from extraction.pipeline.interpretation.columns.families import FEMALES, MALES
 from extraction.pipeline.interpretation.decoding.confusion_network import values
-from extraction.pipeline.interpretation.entries.drafts import Draft, Page
+from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, Found, Page
+from extraction.pipeline.interpretation.people.households import Member
 from extraction.pipeline.interpretation.people.names import Name
+from extraction.pipeline.interpretation.tables.sheets import Sheet
 from extraction.pipeline.interpretation.words.dittos_and_numbers import integer, is_ditto, misread_integer
 from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE
 from extraction.pipeline.interpretation.words.text import is_blank
@@ -27,31 +32,34 @@ NAME_WEIGHT = 0.6  # a power, since names are misread too
 MISSED_STROKE, ANY_MARK, RULE_AS_ONE, LEAST_LEGIBLE = 0.04, 0.002, 0.4, 0.02
 _A_DITTO = -1
 PLACEHOLDERS = 0.25  # where more of a page's entries have a ditto beside a count, dittos mean none
-SEXES = {
-    None: (Role.MALES, Role.FEMALES),
-    Direction.IN: (Role.MALES_IN, Role.FEMALES_IN),
-    Direction.OUT: (Role.MALES_OUT, Role.FEMALES_OUT),
-}
-FIELDS = ("males", "females")
+SEXES = dict(zip((None, Direction.IN, Direction.OUT), zip(MALES, FEMALES, strict=True), strict=True))
+FIELDS, _SEX_NAMES = ("males", "females"), (MALE, FEMALE)
 _BOTH = re.compile(r"([1-9l/])[. ]*([1-9l/])\.?")  # the rule between males and females was missed
 _TWICE = re.compile(r"(\S+) \1")
 
 
-def count_persons(page: Page) -> None:
-    drafts = page.drafts
-    beside = sum(
-        DITTO in texts and any(text not in ("", DITTO) for text in texts)
-        for draft in drafts
-        for texts in [[draft.texts.get(role, "") for role in count_roles(draft)]]
-    )
-    placeholders = beside > PLACEHOLDERS * len(drafts) or not page.sheet.scanned
-    for draft in drafts:
-        _count(draft, placeholders)
+class Count(NamedTuple):
+    sexes: tuple[int | None, ...]  # males and females
+    persons: int
 
 
-def count_roles(draft: Draft) -> tuple[Role, Role]:
-    own = SEXES[draft.direction]
-    return own if own[0] in draft.sheet.roles or own[1] in draft.sheet.roles else SEXES[None]
+def count_persons(
+    pages: Sequence[Page], members: Findings[Member], directions: Findings[Direction | None]
+) -> Findings[Count]:
+    found = {}
+    for page in pages:
+        roles = {draft: count_roles(page.sheet, directions[draft].value) for draft in page.drafts}
+        texts = ({draft.texts.get(role, "") for role in own} for draft, own in roles.items())
+        beside = sum(DITTO in own and not own <= {"", DITTO} for own in texts)
+        placeholders = not page.sheet.scanned or beside > PLACEHOLDERS * len(roles)
+        for draft, own in roles.items():
+            found[draft] = _count(draft, members[draft].value.name, own, placeholders)
+    return found
+
+
+def count_roles(sheet: Sheet, direction: Direction | None) -> tuple[Role, Role]:
+    own = SEXES[direction]
+    return own if own[0] in sheet.roles or own[1] in sheet.roles else SEXES[None]
 
 
 @lru_cache(4096)
@@ -74,66 +82,56 @@ def readings_of(draft: Draft, role: Role) -> dict[int, float]:
     }
 
 
-def _read(draft: Draft, role: Role, field: str) -> int | None:
-    """0 for a blank, and None for a ditto or what cannot be used."""
+def _read(draft: Draft, role: Role, field: str) -> Found[int | None]:
+    """The cell's count: 0 for a blank, and None for a ditto or what cannot be used."""
     text = draft.texts.get(role, "")
     if text == DITTO:
-        return None
-    count = _tally(text)
+        return Found(None)
+    count = plain = _tally(text)
     if text and draft.frames.get(role):
         readings = readings_of(draft, role)
         # Any short mark in a column of ones is most likely a one.
-        best = max(readings, key=readings.__getitem__) if readings else 1 if len(text) <= 2 else count
-        if best != count:
-            draft.inferred[field] = Reason.DECODED
-        count = best
+        count = max(readings, key=readings.__getitem__) if readings else 1 if len(text) <= 2 else plain
+    inferred = {} if count == plain else {field: Reason.DECODED}
     if count is None or count > (LARGEST_TYPED if role in draft.typed else LARGEST):
-        draft.doubtful[field] = Reason.UNREADABLE if count is None else Reason.IMPLAUSIBLE
-        return None
-    return count
+        return Found(None, inferred, {field: Reason.UNREADABLE if count is None else Reason.IMPLAUSIBLE})
+    return Found(count, inferred)
 
 
-def _written(draft: Draft, roles: tuple[Role, Role], placeholders: bool) -> list[int | None]:
-    name, sexes = draft.name, (MALE, FEMALE)
-    counts = [_read(draft, role, field) for role, field in zip(roles, FIELDS, strict=True)]
+def _written(
+    draft: Draft, name: Name, roles: tuple[Role, Role], placeholders: bool
+) -> Found[list[int | None]]:
+    males, females = map(_read, (draft, draft), roles, FIELDS)
+    counts, inferred = [males.value, females.value], {**males.inferred, **females.inferred}
     for own, role in enumerate(roles):
         if draft.texts.get(role) == DITTO:
-            alone = not counts[1 - own] and name.sex != sexes[1 - own]
-            wanted = name.sex == sexes[own] or name.company
+            alone = not counts[1 - own] and name.sex != _SEX_NAMES[1 - own]
+            wanted = name.sex == _SEX_NAMES[own] or name.company
             counts[own] = int(
                 bool(alone and (name.sex or draft.texts.get(roles[1 - own]) != DITTO))
                 or (wanted and not placeholders)
             )
             if counts[own]:
-                draft.inferred[FIELDS[own]] = Reason.DITTO
-    return counts
+                inferred[FIELDS[own]] = Reason.DITTO
+    return Found(counts, inferred, {**males.doubtful, **females.doubtful})
 
 
-def _decoded(draft: Draft, roles: tuple[Role, Role], placeholders: bool) -> list[int | None]:
+def _decoded(
+    draft: Draft, name: Name, roles: tuple[Role, Role], placeholders: bool
+) -> Found[list[int | None]] | None:
     """Both counts together with the name, where a reader gave frames for all that is written."""
     texts = [draft.texts.get(role, "") for role in roles]
     written = [role for text, role in zip(texts, roles, strict=True) if text]
-    if not (written and draft.sheet.scanned) or not all(
-        draft.frames.get(role) or role in draft.typed for role in written
-    ):
-        return []
-    if (
-        len(draft.sheet.columns(roles)) == 1
-        and texts[0] + texts[1] != "11"
-        and (both := _both(draft, written[0]))
-    ):
-        return list(both)
+    if not (written and all(draft.frames.get(role) or role in draft.typed for role in written)):
+        return None
+    if len(draft.sheet.columns(roles)) == 1 and "".join(texts) != "11" and (both := _both(draft, written[0])):
+        return Found(list(both))
     males, females = (_likelihoods(draft, role, placeholders) for role in roles)
     if not (males and females):
-        return []
-    best = max(
-        product(males, females),
-        key=lambda pair: males[pair[0]] * females[pair[1]] * _usual(draft.name, *pair),
-    )
-    for count, text, field in zip(best, texts, FIELDS, strict=True):
-        if count != (0 if text == DITTO else _tally(text)):
-            draft.inferred[field] = Reason.DECODED
-    return list(best)
+        return None
+    best = max(product(males, females), key=lambda to: males[to[0]] * females[to[1]] * _usual(name, *to))
+    plain = [0 if text == DITTO else _tally(text) for text in texts]
+    return Found(list(best), {FIELDS[own]: Reason.DECODED for own in range(2) if best[own] != plain[own]})
 
 
 def _both(draft: Draft, role: Role) -> tuple[int | None, ...]:
@@ -144,7 +142,7 @@ def _both(draft: Draft, role: Role) -> tuple[int | None, ...]:
 
 
 def _likelihoods(draft: Draft, role: Role, placeholders: bool) -> dict[int, float]:
-    """Empty where what is written can be no count."""
+    """The likelihood of each count in the cell; empty where what is written can be no count."""
     text = draft.texts.get(role, "")
     ditto = {0: 1.0, 1: 0.1} if placeholders else {0: 0.3, 1: 1.0}
     if role in draft.typed:
@@ -176,38 +174,30 @@ def _usual(name: Name, males: int, females: int) -> float:
     return (man if males else woman if females else NOBODY) ** NAME_WEIGHT
 
 
-def _count(draft: Draft, placeholders: bool) -> None:
-    name, roles = draft.name, count_roles(draft)
-    sexes = (MALE, FEMALE)
-    if Role.PERSONS in draft.sheet.roles:
-        persons = _read(draft, Role.PERSONS, "persons")
-        if draft.sheet.scanned and (both := _both(draft, Role.PERSONS)):
-            draft.males, draft.females = both
-            persons = (draft.males or 0) + (draft.females or 0)
-            draft.doubtful.pop("persons", None)
-        elif persons == 1 and name.sex:
-            draft.males, draft.females = (int(name.sex == sex) for sex in sexes)
-            draft.inferred |= dict.fromkeys(FIELDS, Reason.NAME)
+def _count(draft: Draft, name: Name, roles: tuple[Role, Role], placeholders: bool) -> Found[Count]:
+    sheet = draft.sheet
+    sexes: tuple[int | None, ...] = (None, None)
+    if Role.PERSONS in sheet.roles:
+        persons, inferred, doubtful = _read(draft, Role.PERSONS, "persons")
+        if sheet.scanned and (both := _both(draft, Role.PERSONS)):
+            return Found(Count(both, sum(filter(None, both))), inferred)
+        by_name = persons == 1
     else:
-        counts = _decoded(draft, roles, placeholders) or _written(draft, roles, placeholders)
-        persons = sum(filter(None, counts))
-        if persons:
-            draft.males, draft.females = (
-                count if count or role in draft.sheet.roles or (persons == 1 and not name.company) else None
+        decoded = _decoded(draft, name, roles, placeholders) if sheet.scanned else None
+        counts, inferred, doubtful = decoded or _written(draft, name, roles, placeholders)
+        if persons := sum(filter(None, counts)):
+            sexes = tuple(
+                count if count or role in sheet.roles or (persons == 1 and not name.company) else None
                 for role, count in zip(roles, counts, strict=True)
             )
-        elif (
-            draft.sheet.scanned
-            and name.sex
-            and draft.sheet.columns(roles)
-            and not name.company
-            and roles[sexes.index(name.sex)] not in draft.typed
-        ):
-            # A lone thin stroke is easily missed.
-            draft.males, draft.females = (int(name.sex == sex) for sex in sexes)
-            draft.inferred |= dict.fromkeys(FIELDS, Reason.NAME)
-        if persons == 1 and name.sex and counts[sexes.index(name.sex)] == 0:
-            draft.doubtful["sex"] = Reason.SEX_DISAGREES
-    draft.persons = persons or 1
-    if not persons:
-        draft.inferred["persons"] = Reason.NO_COUNT
+        own = int(name.sex == FEMALE)
+        # A lone thin stroke is easily missed.
+        missed = sheet.scanned and not persons and not name.company and roles[own] not in draft.typed
+        by_name = missed and bool(sheet.columns(roles))
+        if persons == 1 and name.sex and counts[own] == 0:
+            doubtful = {**doubtful, "sex": Reason.SEX_DISAGREES}
+    if by_name and name.sex:
+        sexes = tuple(int(name.sex == sex) for sex in _SEX_NAMES)
+        inferred = {**inferred, **dict.fromkeys(FIELDS, Reason.NAME)}
+    inferred = inferred if persons else {**inferred, "persons": Reason.NO_COUNT}
+    return Found(Count(sexes, persons or 1), inferred, doubtful)

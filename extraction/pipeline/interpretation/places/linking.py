@@ -1,13 +1,15 @@
 """Links the place cells of one book to the gazetteer, all together, so that each informs the rest."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
+from typing import Final, TypeVar
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from extraction.pipeline.interpretation.decoding.confusion_matrix import USUAL
+from extraction.pipeline.interpretation.decoding.confusion_matrix import USUAL, ConfusionMatrix
 from extraction.pipeline.interpretation.places.choosing import Choice, Chooser, Link
 from extraction.pipeline.interpretation.places.matching import Matcher, Matches, Written, has_frames
 from extraction.pipeline.interpretation.places.phrases import parse_phrase
@@ -17,6 +19,8 @@ from extraction.pipeline.interpretation.words.lexicon import SHORTEST_MISSPELLED
 from extraction.pipeline.interpretation.words.text import fold, words
 from records.domain.gazetteer import Gazetteer
 
+K = TypeVar("K")
+
 UNLISTED = 0.06  # the share of cells that name a village, or nothing
 USUAL_CELLS = 30  # how many cells it takes to outweigh that share
 HABIT = 20.0  # the book's own counts weigh as much as geography once it has this many
@@ -25,7 +29,7 @@ SURE_VOTES = 3  # a power: doubtful cells would otherwise talk each other into o
 # A cell that reads this much like another has up to so many votes on it.
 LOOK_ALIKE, LOOK_ALIKE_VOTES = 70, 6.0
 CAUTION = 0.9  # a power
-HOME_SAMPLE = 300  # cells
+HOME_SAMPLE, NAME_SAMPLE = 300, 200  # cells
 MOST_POOLED = 3000
 TEXT_ERROR_RATE, FRAMES_ERROR_RATE = 0.1, 0.28  # assumed while a column's role is not known
 MOST_ERROR_RATE = 0.4
@@ -34,37 +38,55 @@ LOOKS_LIKE_PARISH = 10.0  # the odds that a village gets by chance
 LEAST_SHARE = 0.001
 
 
+def late_year(years: Iterable[int | None]) -> int | None:
+    """The year by which three quarters of a book was written, to judge which parishes existed."""
+    known = sorted(filter(None, years))
+    return known[len(known) * 3 // 4] if known else None
+
+
+def error_rate_of(name_texts: Iterable[str]) -> float:
+    """The most of a transcription's letters that may be wrong, by how its given names are spelled."""
+    sample = " ".join(islice(name_texts, NAME_SAMPLE))
+    found = [classify(word) for word in words(sample) if len(word) >= SHORTEST_MISSPELLED]
+    exact = [word.exact for word in found if word.kind == Kind.GIVEN]
+    misspelled = (exact.count(False) + 0.3) / (len(exact) + 2)
+    return min(CLEAN_TEXT + MISSPELLED_NAMES * misspelled, MOST_ERROR_RATE)
+
+
 class Linker:
+    """The gazetteer as seen from one parish in one year."""
+
     def __init__(self, gazetteer: Gazetteer, home: str | None, year: int | None) -> None:
-        self.gazetteer = gazetteer
-        self.spellings = spellings_of(gazetteer)
-        self.geography = geography_of(gazetteer)
-        self.home = self.spellings.ids.index(home) if home and home in gazetteer else None
-        self.year = year
-        self.confusions, self.most_errors = USUAL, MOST_ERROR_RATE
+        self.gazetteer: Final = gazetteer
+        self.spellings: Final = spellings_of(gazetteer)
+        self.geography: Final = geography_of(gazetteer)
+        self.home: Final = self.spellings.ids.index(home) if home and home in gazetteer else None
+        self.year: Final = year
 
-    def note_names(self, texts: Iterable[str]) -> None:
-        """Where the names are spelled right, a word that is nearly a parish is a village, not a slip."""
-        found = [classify(word) for text in texts for word in words(text) if len(word) >= SHORTEST_MISSPELLED]
-        exact = [word.exact for word in found if word.kind == Kind.GIVEN]
-        misspelled = (exact.count(False) + 0.3) / (len(exact) + 2)
-        self.most_errors = min(CLEAN_TEXT + MISSPELLED_NAMES * misspelled, MOST_ERROR_RATE)
-
-    def link(self, cells: Sequence[Written], births: bool = False) -> list[Link]:
-        """A link for each cell. `births`: these are birthplaces, so the home parish is the likeliest."""
-        counts = Counter(cells)
+    def link(
+        self,
+        cells: Mapping[K, Written],
+        confusions: ConfusionMatrix = USUAL,
+        most_errors: float | None = None,
+        births: bool = False,
+    ) -> dict[K, Link]:
+        """A link for each cell that has text. `births`: they are birthplaces, so home is the likeliest."""
+        counts, most_errors = (
+            Counter(cell for cell in cells.values() if cell[0]),
+            most_errors or MOST_ERROR_RATE,
+        )
         if not counts:
-            return []
+            return {}
         matcher, times = (
-            Matcher(self.gazetteer, list(counts), self.confusions),
+            Matcher(self.gazetteer, list(counts), confusions),
             np.array(list(counts.values())),
         )
         weights = 1 + np.log(times)  # a ditto is no fresh evidence of what the clerk wrote
         prior = self._prior(None, births)
-        matches = matcher.match(prior, self.most_errors, estimate=True)
+        matches = matcher.match(prior, most_errors, estimate=True)
         if self.home is None:
             prior = self._prior(self._likely_homes(matches), births)
-            matches = matcher.match(prior, self.most_errors, estimate=True)
+            matches = matcher.match(prior, most_errors, estimate=True)
         shares = _posterior(matches, prior[matches.place])
         alike = _look_alikes(list(counts))
         for _ in range(HABIT_ROUNDS):
@@ -72,7 +94,7 @@ class Linker:
         chooser = Chooser(self.spellings, self.geography, self.home, self.year, births)
         links = chooser.links(matcher.phrases, self._choices(matches, shares, len(counts)), times.tolist())
         of_cell = dict(zip(counts, links, strict=True))
-        return [of_cell[cell] for cell in cells]
+        return {key: of_cell[cell] for key, cell in cells.items() if cell[0]}
 
     def parishes_among(self, cells: Sequence[Written]) -> tuple[float, float]:
         """How many of the cells name another parish, and how many the book's own, at even odds."""
@@ -97,7 +119,7 @@ class Linker:
         return matches, weight / (np.bincount(matches.cell, weight, len(cells)) + 1)[matches.cell]
 
     def likeness(self, text: str) -> float:
-        """To the nearest spelling of any place, out of 100."""
+        """How like the text is to the nearest spelling of any place, out of 100."""
         nearest = process.extractOne(fold(text), self.spellings.speller.words, scorer=fuzz.ratio)
         return nearest[1] if nearest else 0.0
 
@@ -120,7 +142,7 @@ class Linker:
         return [self.spellings.speller.words[row] for row in np.flatnonzero(plain)]
 
     def _prior(self, homes: np.ndarray | None, births: bool) -> np.ndarray:
-        """For each place; a town and its rural parish each have the sum of the two."""
+        """The prior of each place; a town and its rural parish each have the sum of the two."""
         group = self.spellings.group
         if self.home is not None:
             homes = (np.arange(len(group)) == self.home).astype(np.float32)
@@ -167,7 +189,7 @@ class Linker:
 
 
 def _cautious(choices: list[Choice]) -> list[Choice]:
-    """The errors within a word are not independent, as the scores assume, so these are too sure."""
+    """The choices made less sure: the errors within a word are not independent, as the scores assume."""
     unlisted = max(1 - sum(choice.probability for choice in choices), 0)
     total = sum(choice.probability**CAUTION for choice in choices) + unlisted**CAUTION
     return [Choice(choice.probability**CAUTION / total, choice.spelling) for choice in choices]
@@ -184,7 +206,7 @@ def _posterior(matches: Matches, prior: np.ndarray) -> np.ndarray:
 
 
 def _look_alikes(cells: list[Written]) -> np.ndarray | None:
-    """Cells x cells. A reader misreads one hand's word in much the same way each time."""
+    """Cells x cells: the votes of each on those that read like it, as one hand's word is misread alike."""
     if len(cells) > MOST_POOLED or not any(map(has_frames, cells)):
         return None
     plain = [fold(text) for text, _ in cells]

@@ -1,4 +1,4 @@
-"""From a book's tables to its sheets: headings set apart, halves rejoined, titles handed out."""
+"""Turns a book's tables into grids: headings set apart, halves rejoined, titles handed out."""
 
 import re
 from collections.abc import Sequence
@@ -11,8 +11,8 @@ from extraction.pipeline.interpretation.columns.profiles import names_in
 from extraction.pipeline.interpretation.columns.shapes import Shape, shape_of
 from extraction.pipeline.interpretation.columns.splitting import split_shared_columns
 from extraction.pipeline.interpretation.entries.row_features import titles_of
+from extraction.pipeline.interpretation.tables.grids import Grid, Row, rows_of
 from extraction.pipeline.interpretation.tables.halves import join
-from extraction.pipeline.interpretation.tables.sheets import Row, Sheet, rows_of
 from extraction.pipeline.interpretation.words.text import UNREAD, join_lines
 from records.domain.cells import DITTO, Heading, Line, OpeningCells, Side, bounds
 
@@ -24,14 +24,14 @@ SAME_EDGE, MUCH_WIDER = 0.05, 1.4
 _IMAGE_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,6}$")
 
 
-def gather(openings: Sequence[OpeningCells]) -> list[Sheet]:
-    sheets: list[Sheet] = []
+def assemble_grids(openings: Sequence[OpeningCells]) -> list[Grid]:
+    grids: list[Grid] = []
     for position, opening in enumerate(openings):
         tables, titles = _tables(position, opening)
-        found: list[Sheet] = []
+        start = len(grids)
         for table in tables:
             names = _share_of_names(table.rows)
-            half = _left_half(table, found, sheets[-1] if sheets else None, len(tables))
+            half = _left_half(table, grids[start:], grids[start - 1] if start else None, len(tables))
             twin = bool(half and half.opening == position and _same_form(half, table))
             if (
                 half
@@ -39,17 +39,16 @@ def gather(openings: Sequence[OpeningCells]) -> list[Sheet]:
                 and names < min(SURELY_NAMES, 0.55 * _share_of_names(half.rows))
                 and not _stands_alone(table, names)
             ):
-                join(half, table)
+                grids[grids.index(half)] = join(half, table)
             elif names >= LEAST_NAMES / (2 if twin else 1):
-                found.append(table)
-        if len(found) == 2 and found[0].side is None and found[1].side is None:
-            found[0].side, found[1].side = Side.LEFT, Side.RIGHT
-        _hand_out(titles, found)
-        sheets += found
-    return sheets
+                grids.append(table)
+        if [grid.side for grid in grids[start:]] == [None, None]:
+            grids[start:] = replace(grids[-2], side=Side.LEFT), replace(grids[-1], side=Side.RIGHT)
+        grids[start:] = [_with_titles(grid, titles, grids[start:]) for grid in grids[start:]]
+    return grids
 
 
-def _tables(position: int, opening: OpeningCells) -> tuple[list[Sheet], list[Heading]]:
+def _tables(position: int, opening: OpeningCells) -> tuple[list[Grid], list[Heading]]:
     number = _IMAGE_NUMBER.search(PurePosixPath(opening.image).stem)
     tables, titles = [], list(opening.headings)
     waiting: list[Row] = []  # headings that were found as a table of their own
@@ -64,36 +63,37 @@ def _tables(position: int, opening: OpeningCells) -> tuple[list[Sheet], list[Hea
         width = len(rows[0].texts)
         heading_rows = [row for row in waiting if len(row.texts) == width] + heading_rows
         waiting = []
-        sheet = Sheet(
+        grid = Grid(
             opening=position,
             image=opening.image,
             image_number=int(number[0]) if number else None,
             table=index,
             side=table.side,
             rows=rows,
-            tables=[index] * width,
-            columns_read=list(range(width)),
-            headings=[join_lines(row.texts[column] for row in heading_rows) for column in range(width)],
+            tables=(index,) * width,
+            columns_read=tuple(range(width)),
+            headings=tuple(join_lines(row.texts[at] for row in heading_rows) for at in range(width)),
             scanned=any(cell.lines[0].frames for cell in table.cells[:200] if cell.lines),
             across=bool(table.outline)
             and 0 < ACROSS * opening.width < bounds(table.outline)[2] - bounds(table.outline)[0]
             and table.side is not None,
         )
-        split_shared_columns(sheet)
+        grid = split_shared_columns(grid)
+        rows = list(grid.rows)
         if len(rows) <= 2 and _share_of_names(rows) < LEAST_NAMES and len(opening.tables) > 2:
             text = " ".join(text for row in rows for text in row.texts if text not in ("", UNREAD))
             pieces = [Line(text), *(line for row in rows for line in row.typed_lines())]
             titles += [Heading(table.side, replace(line, outline=table.outline)) for line in pieces]
         else:
-            tables.append(sheet)
+            tables.append(grid)
     return tables, titles
 
 
-def _written(rows: list[Row]) -> list[Row]:
+def _written(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if any(len(text) > 1 for text in row.texts)][:SAMPLE_ROWS]
 
 
-def _share_of_names(rows: list[Row]) -> float:
+def _share_of_names(rows: Sequence[Row]) -> float:
     if not (written := _written(rows)):
         return 0.0
     letters = [sum(map(len, texts)) for texts in zip(*(row.texts for row in written), strict=True)]
@@ -101,8 +101,8 @@ def _share_of_names(rows: list[Row]) -> float:
     return max(names_in(written, column) for column in fullest) / len(written)
 
 
-def _stands_alone(table: Sheet, names: float) -> bool:
-    """Badly read names still fill a wide column in the table's first half, as no notes do."""
+def _stands_alone(table: Grid, names: float) -> bool:
+    """Whether badly read names fill a wide column in the table's first half, as no notes do."""
     written = _written(table.rows)
     return names >= LEAST_NAMES and any(
         sum(shape_of(row.texts[column]) in (Shape.NAME, Shape.PHRASE) for row in written) > len(written) / 2
@@ -110,26 +110,26 @@ def _stands_alone(table: Sheet, names: float) -> bool:
     )
 
 
-def _same_form(left: Sheet, right: Sheet) -> bool:
-    """Two pages ruled alike are two lists, however badly the names on one of them were read."""
+def _same_form(left: Grid, right: Grid) -> bool:
+    """Whether two pages are ruled alike, and so are two lists, however badly one was read."""
     one, other = _widest_column(left), _widest_column(right)
     if not (one and other) or abs(left.width - right.width) > 1:
         return False
     return all(abs(edge - twin) < SAME_EDGE for edge, twin in zip(one, other, strict=True))
 
 
-def _widest_column(sheet: Sheet) -> tuple[float, float] | None:
-    """None unless one is much the widest."""
-    spans = sorted(set(sheet.column_edges()), key=lambda span: span[0] - span[1])
+def _widest_column(grid: Grid) -> tuple[float, float] | None:
+    """The edges of a column that is much the widest."""
+    spans = sorted(set(grid.column_edges()), key=lambda span: span[0] - span[1])
     widths = [right - left for left, right in spans]
     return spans[0] if len(spans) > 2 and widths[0] > MUCH_WIDER * widths[1] else None
 
 
-def _left_half(table: Sheet, found: list[Sheet], earlier: Sheet | None, tables: int) -> Sheet | None:
-    """The sheet that this table would be the right half of."""
+def _left_half(table: Grid, found: list[Grid], earlier: Grid | None, tables: int) -> Grid | None:
+    """The grid that this table would be the right half of."""
     if table.side == Side.LEFT:
         return None
-    halves = [sheet for sheet in found if sheet.side != Side.RIGHT and not sheet.across]
+    halves = [grid for grid in found if grid.side != Side.RIGHT and not grid.across]
     if not found and tables == 1 and earlier and earlier.side != Side.RIGHT and not earlier.across:
         filmed_by_page = (
             table.opening == earlier.opening + 1 and abs(len(table.rows) - len(earlier.rows)) <= 3
@@ -138,20 +138,19 @@ def _left_half(table: Sheet, found: list[Sheet], earlier: Sheet | None, tables: 
     return min(halves, key=lambda half: abs(_top(half) - _top(table)), default=None)
 
 
-def _top(sheet: Sheet) -> int:
-    return (sheet.rows[0].span() or (0, 0))[0]
+def _top(grid: Grid) -> int:
+    return (grid.rows[0].span() or (0, 0))[0]
 
 
-def _hand_out(titles: list[Heading], sheets: list[Sheet]) -> None:
-    """A title belongs to the first sheet of its page that does not end above it."""
-    for title in titles:
-        on_page = [
-            sheet
-            for sheet in sheets
-            if title.side in (None, sheet.side) or sheet.side is None or sheet.across
-        ]
-        if title.line.outline and title.side is not None:
-            top = bounds(title.line.outline)[1]
-            on_page = [sheet for sheet in on_page if (sheet.rows[-1].span() or (0, top))[1] >= top][:1]
-        for sheet in sheets:
-            (sheet.titles if sheet in on_page else sheet.other_titles).append(title)
+def _with_titles(grid: Grid, titles: list[Heading], grids: list[Grid]) -> Grid:
+    own = [title for title in titles if grid in _headed_by(title, grids)]
+    return replace(grid, titles=own, other_titles=[title for title in titles if title not in own])
+
+
+def _headed_by(title: Heading, grids: list[Grid]) -> list[Grid]:
+    """The first grid of the title's page that does not end above it; all, where its position is unknown."""
+    on_page = [grid for grid in grids if title.side in (None, grid.side) or grid.side is None or grid.across]
+    if not (title.line.outline and title.side):
+        return on_page
+    top = bounds(title.line.outline)[1]
+    return [grid for grid in on_page if (grid.rows[-1].span() or (0, top))[1] >= top][:1]

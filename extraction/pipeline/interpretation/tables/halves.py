@@ -1,33 +1,40 @@
 """Rejoins the two halves of a table that was cut at the gutter, row by row."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from statistics import median
 
-from extraction.pipeline.interpretation.tables.sheets import Row, Sheet
+from extraction.pipeline.interpretation.tables.sheets import Grid, Row
 from records.domain.cells import DITTO, bounds
 
 SKIP = 0.45  # the cost of leaving a row without a partner; a row's height of misfit costs 1
 BAND = 8  # how many rows the halves may be out of step
 SHIFTS = (0.0, -0.2, 0.2, -0.4, 0.4)  # in rows: pages seldom lie level at the gutter
 
+Pairs = list[tuple[Row | None, Row | None]]
 
-def join(left: Sheet, right: Sheet) -> None:
-    """Adds the columns of `right` to `left`. A row with no partner is kept, half blank."""
+
+def join(left: Grid, right: Grid) -> Grid:
+    """`left` with the columns of `right` added. A row with no partner is kept, half blank."""
     same_image = left.opening == right.opening
     rows: list[Row] = []
     for one, other in _pairs(left.rows, right.rows, same_image):
         index = one.index if one else rows[-1].index if rows else 0
-        one = one or Row(index, [""] * left.width, [None] * left.width)
-        other = other or Row(index, [""] * right.width, [None] * right.width)
+        one = one or Row(index, ("",) * left.width, (None,) * left.width)
+        other = other or Row(index, ("",) * right.width, (None,) * right.width)
         rows.append(Row(index, one.texts + other.texts, one.cells + other.cells))
-    left.rows, left.across = rows, True
-    left.headings += right.headings
-    left.columns_read += right.columns_read
-    left.tables += right.tables if same_image else [None] * right.width
+    return replace(
+        left,
+        rows=rows,
+        across=True,
+        headings=left.headings + right.headings,
+        columns_read=left.columns_read + right.columns_read,
+        tables=left.tables + (right.tables if same_image else (None,) * right.width),
+    )
 
 
-def _pairs(left: list[Row], right: list[Row], same_image: bool) -> list[tuple[Row | None, Row | None]]:
+def _pairs(left: Sequence[Row], right: Sequence[Row], same_image: bool) -> Pairs:
     ys, other_ys = _middles(left, -1), _middles(right, 0)
     if len(ys) < len(left) or len(other_ys) < len(right) or len(left) < 2:
         if len(left) == len(right):
@@ -42,14 +49,14 @@ def _pairs(left: list[Row], right: list[Row], same_image: bool) -> list[tuple[Ro
             return list(zip(left, right, strict=True))
     start = 0.0 if same_image else (other_ys[0] - ys[0]) / height
 
-    def shifted(shift: float) -> tuple[float, list[tuple[Row | None, Row | None]]]:
+    def shifted(shift: float) -> tuple[float, Pairs]:
         cost, pairs = _align(left, right, lambda i, j: abs((other_ys[j] - ys[i]) / height - start - shift))
         return cost + 2 * abs(shift), pairs
 
     return min(map(shifted, SHIFTS), key=lambda found: found[0])[1]
 
 
-def _middles(rows: list[Row], end: int) -> list[float]:
+def _middles(rows: Sequence[Row], end: int) -> list[float]:
     """The height of each row at the gutter."""
     middles = []
     for row in rows:
@@ -59,28 +66,24 @@ def _middles(rows: list[Row], end: int) -> list[float]:
     return middles
 
 
-def _freshness(rows: list[Row]) -> list[float]:
+def _freshness(rows: Sequence[Row]) -> list[float]:
     counts = [sum(text not in ("", DITTO) for text in row.texts) for row in rows]
     least, most = min(counts, default=0), max(counts, default=0)
     return [(count - least) / max(most - least, 1) for count in counts]
 
 
 def _align(
-    left: list[Row], right: list[Row], misfit: Callable[[int, int], float], free_ends: float = 0.0
-) -> tuple[float, list[tuple[Row | None, Row | None]]]:
+    left: Sequence[Row], right: Sequence[Row], misfit: Callable[[int, int], float], free_ends: float = 0.0
+) -> tuple[float, Pairs]:
     band = BAND + abs(len(left) - len(right))
     best: dict[tuple[int, int], tuple[float, int, int]] = {(0, 0): (0.0, 0, 0)}
     for i in range(len(left) + 1):
         for j in range(max(0, i - band), min(len(right), i + band) + 1):
             skip = SKIP - (free_ends if i == len(left) or j == len(right) else 0)
             options = [
-                (
-                    best[i - down, j - across][0] + (misfit(i - 1, j - 1) if down and across else skip),
-                    down,
-                    across,
-                )
+                (best[before][0] + (misfit(*before) if down and across else skip), down, across)
                 for down, across in ((1, 1), (1, 0), (0, 1))
-                if (i - down, j - across) in best
+                if (before := (i - down, j - across)) in best
             ]
             if options:
                 best[i, j] = min(options)

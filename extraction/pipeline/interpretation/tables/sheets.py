@@ -1,23 +1,24 @@
-"""A sheet: one list of moves on an opening, as a plain grid."""
+"""One list of moves on an opening: a grid of cells, and a sheet once its columns have roles."""
 
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from extraction.pipeline.interpretation.words.dittos_and_numbers import is_ditto
 from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, UNREAD, is_blank, join_lines
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, Side, Table, bounds
 from records.domain.directions import Direction
-from records.domain.reasons import Reason
 from records.domain.roles import Role
 
 LONGEST_TEXT = 600  # of one cell: more is no entry's writing
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     index: int  # in the table that the sheet starts with
-    texts: list[str]  # "" for a blank or a dash, DITTO for any ditto, UNREAD for ink without text
-    cells: list[Cell | None]
+    texts: tuple[str, ...]  # "" for a blank or a dash, DITTO for any ditto, UNREAD for ink without text
+    cells: tuple[Cell | None, ...]
 
     def typed(self, column: int) -> bool:
         """Whether a person has said what this cell holds."""
@@ -33,39 +34,25 @@ class Row:
         return bounds(cell.outline)[1::2] if cell else None
 
 
-@dataclass(slots=True, eq=False)
-class Sheet:
+@dataclass(frozen=True, eq=False)
+class Grid:
     opening: int
     image: str
     image_number: int | None
     table: int
     side: Side | None
-    rows: list[Row]
-    tables: list[int | None]  # of each column; None where it is on the next image
-    columns_read: list[int]  # of each column, in its table: the parts of a parted column share one
-    headings: list[str]  # of each column
+    rows: Sequence[Row]
+    tables: tuple[int | None, ...]  # of each column; None where it is on the next image
+    columns_read: tuple[int, ...]  # of each column, in its table: the parts of a parted column share one
+    headings: tuple[str, ...]  # of each column
     scanned: bool  # read by a model that kept its frames, so any character may be wrong
     across: bool  # it takes both pages
-    titles: list[Heading] = field(default_factory=list)  # above it or between its rows
-    other_titles: list[Heading] = field(default_factory=list)  # elsewhere on its opening
-
-    roles: list[Role] = field(default_factory=list)
-    layout: int = 0  # sheets of a book with like columns share it
-    surname_first: bool | None = None  # where its names plainly keep to one order
-    form_direction: Direction | None = None
-    form_named: bool = False  # by the catalogue, and not merely recognised
-    direction: Direction | None = None
-    direction_reason: Reason | None = None
+    titles: Sequence[Heading] = ()  # above it or between its rows
+    other_titles: Sequence[Heading] = ()  # elsewhere on its opening
 
     @property
     def width(self) -> int:
         return len(self.headings)
-
-    def column(self, role: Role) -> int | None:
-        return self.roles.index(role) if role in self.roles else None
-
-    def columns(self, roles: tuple[Role, ...]) -> list[int]:
-        return [column for column, role in enumerate(self.roles) if role in roles]
 
     def column_edges(self) -> list[tuple[float, float]]:
         """The left and right of each column, as shares of the table's width; none without geometry."""
@@ -74,23 +61,35 @@ class Sheet:
             for cell in self.rows[len(self.rows) // 2].cells
             if cell and cell.outline
         ]
-        start, end = (
-            min((left for left, _ in spans), default=0),
-            max((right for _, right in spans), default=0),
-        )
+        edges = [edge for span in spans for edge in span]
+        start, end = min(edges, default=0), max(edges, default=0)
         return [
             ((left - start) / (end - start), (right - start) / (end - start))
             for left, right in spans
             if end > start
         ]
 
-    def follows(self, other: "Sheet") -> bool:
+    def follows(self, other: "Grid") -> bool:
         """Whether no opening is missing between `other` and this one."""
         if self.opening == other.opening:
             return True
         if self.image_number is None or other.image_number is None:
             return False
         return 0 <= self.image_number - other.image_number <= self.opening - other.opening <= 2
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Sheet(Grid):
+    roles: tuple[Role, ...]  # of each column
+    layout: int  # sheets of a book with like columns share it
+    form_direction: Direction | None
+    form_named: bool  # by the catalogue, and not merely recognised
+
+    def column(self, role: Role) -> int | None:
+        return self.roles.index(role) if role in self.roles else None
+
+    def columns(self, roles: tuple[Role, ...]) -> list[int]:
+        return [column for column, role in enumerate(self.roles) if role in roles]
 
 
 def text_of(cell: Cell) -> str:
@@ -116,7 +115,7 @@ def framed(cell: Cell | None) -> tuple[Line, ...]:
 
 
 def _as_typed(cell: Cell) -> Cell:
-    """A file marks a correction on the cell, and not on its lines."""
+    """The cell with its lines typed: a file records a correction on the cell alone."""
     if any(line.typed for line in cell.lines):
         return cell
     return replace(cell, lines=tuple(replace(line, frames=(), typed=True) for line in cell.lines))
@@ -124,10 +123,10 @@ def _as_typed(cell: Cell) -> Cell:
 
 def rows_of(table: Table) -> list[Row]:
     width = max((cell.column for cell in table.cells), default=-1) + 1
-    rows: dict[int, Row] = {}
+    rows: dict[int, list[Cell | None]] = defaultdict(lambda: [None] * width)
     for cell in table.cells:
-        if (row := rows.get(cell.row)) is None:
-            row = rows[cell.row] = Row(cell.row, [""] * width, [None] * width)
-        row.cells[cell.column] = _as_typed(cell) if cell.corrected else cell
-        row.texts[cell.column] = text_of(cell)
-    return [rows[index] for index in sorted(rows)]
+        rows[cell.row][cell.column] = _as_typed(cell) if cell.corrected else cell
+    return [
+        Row(index, tuple([text_of(cell) if cell else "" for cell in cells]), tuple(cells))
+        for index, cells in sorted(rows.items())
+    ]

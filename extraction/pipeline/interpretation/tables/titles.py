@@ -2,12 +2,14 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from extraction.pipeline.interpretation.dates.parsing import FIRST_YEAR, LAST_YEAR
 from extraction.pipeline.interpretation.decoding.confusion_network import cut_line, values
 from extraction.pipeline.interpretation.places.spellings import spellings_of
+from extraction.pipeline.interpretation.tables.sheets import Grid
 from extraction.pipeline.interpretation.words.lexicon import WORDS, month_of
 from extraction.pipeline.interpretation.words.phrases import Phrases
 from extraction.pipeline.interpretation.words.text import fold, words
@@ -32,9 +34,10 @@ _SPAN = re.compile(r"1[789][0-9]{2} ?[-–] ?1[789][0-9]{2}")
 
 
 def direction_named(texts: Iterable[str], scanned: bool = False) -> Direction | None:
-    """Inflyttade and utflyttade differ by two letters, so the better match must lead clearly.
+    """The direction that titles name.
 
-    In a scan's plain reading, a loose match goes the wrong way too often.
+    Inflyttade and utflyttade differ by two letters, so the better match must lead clearly. In a scan's
+    plain reading, a loose match goes the wrong way too often.
     """
     strength = {Direction.IN: 0.0, Direction.OUT: 0.0}
     for text in texts:
@@ -145,8 +148,14 @@ def _readings(digits: str, announced: bool, finnish: bool) -> list[tuple[int, fl
     return []
 
 
-def parish_titled(text: str, gazetteer: Gazetteer) -> str | None:
-    """`Pielaveden seurakuntaan muuttaneet`, or `inflyttade i Kimito församling`."""
+def parish_titled(grids: Sequence[Grid], gazetteer: Gazetteer) -> str | None:
+    """The parish that most titles name: `Pielaveden seurakuntaan muuttaneet`, `i Kimito församling`."""
+    named = Counter(_parish_in(title.line.text, gazetteer) for grid in grids for title in grid.titles)
+    del named[None]
+    return next((parish for parish, count in named.items() if count > named.total() / 2), None)
+
+
+def _parish_in(text: str, gazetteer: Gazetteer) -> str | None:
     spellings = spellings_of(gazetteer)
     found = [fold(word) for word in words(text)]
     for name, following in itertools.pairwise(found):

@@ -13,7 +13,7 @@ _WORDS = list(TOTALS.exact)
 
 
 def names_total(row: Row) -> bool:
-    """The word may be cut between cells, as `Trans|port`."""
+    """Whether the row has a word for a total, which may be cut between cells: `Trans|port`."""
     shapes = [shape_of(text) for text in row.texts]
     letters = "".join(map(fold, row.texts)) if Shape.NAME not in shapes else ""
     if not 2 <= len(letters) <= MOST_LETTERS:

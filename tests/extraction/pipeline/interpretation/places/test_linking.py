@@ -8,7 +8,8 @@ from tests.support.tables import framed
 
 def link(text, home="pielavesi", year=1900, others=(), places=None):
     cell = (text, ()) if isinstance(text, str) else (text.text, (text,))
-    return Linker(places or gazetteer.load(), home, year).link([cell, *((other, ()) for other in others)])[0]
+    cells = dict(enumerate([cell, *((other, ()) for other in others)]))
+    return Linker(places or gazetteer.load(), home, year).link(cells)[0]
 
 
 @pytest.mark.parametrize(
