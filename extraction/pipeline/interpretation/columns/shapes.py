@@ -7,8 +7,9 @@ from functools import lru_cache
 from extraction.pipeline.interpretation.dates.parsing import FIRST_YEAR, LAST_YEAR, PLAIN_DATE, parse_date
 from extraction.pipeline.interpretation.words.dittos_and_numbers import integer
 from extraction.pipeline.interpretation.words.lexicon import MARITAL, MONTHS, Kind, classify, month_named
-from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, UNREAD, fold, words
+from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, UNREAD, words
 from records.domain.cells import DITTO
+from records.domain.folding import fold_letters
 
 LARGEST_TALLY = 9
 _STROKE = re.compile(r"[lI/|!iJ\\][.,]?")
@@ -77,7 +78,7 @@ def _names_month(word: str, text: str) -> bool:
     """Maria is within a letter of a month, and August is one."""
     return bool(month_named(text)) and (
         classify(word).kind != Kind.GIVEN
-        or (fold(word) in MONTHS.exact and " " not in text.strip("0123456789. "))
+        or (fold_letters(word) in MONTHS.exact and " " not in text.strip("0123456789. "))
     )
 
 
@@ -88,7 +89,7 @@ def _shape_of_words(found: list[str]) -> Shape:
         if word.kind in (Kind.GIVEN, Kind.PATRONYMIC) and (word.exact or len(found) > 1):
             return Shape.NAME
     longer = [word for word in found if len(word) > 2]
-    if 0 < len(longer) <= 2 and MARITAL.near(fold(longer[0])):
+    if 0 < len(longer) <= 2 and MARITAL.near(fold_letters(longer[0])):
         return Shape.MARITAL
     if any(
         word.kind in (Kind.TITLE, Kind.RELATION) and (word.exact or len(found) == 1) for word in kinds[:2]

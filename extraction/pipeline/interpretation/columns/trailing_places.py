@@ -7,7 +7,7 @@ from dataclasses import replace
 from extraction.pipeline.interpretation.columns.splitting import insert_column
 from extraction.pipeline.interpretation.decoding.confusion_network import cut_line
 from extraction.pipeline.interpretation.places.linking import Linker
-from extraction.pipeline.interpretation.tables.grids import Grid, framed
+from extraction.pipeline.interpretation.tables.sheets import Grid, framed
 from extraction.pipeline.interpretation.words.lexicon import Kind, classify
 from records.domain.cells import DITTO, Cell, CellKind
 

@@ -9,8 +9,8 @@ from rapidfuzz import fuzz, process
 from extraction.pipeline.interpretation.decoding.confusion_network import confusion_network
 from extraction.pipeline.interpretation.decoding.speller import Speller, Writing
 from extraction.pipeline.interpretation.words.lexicon import MONTHS
-from extraction.pipeline.interpretation.words.text import fold
 from records.domain.cells import Line
+from records.domain.folding import fold_letters
 
 ERROR_RATE = 0.3
 CHANCE_LIKENESS, LIKENESS_SCALE = 62, 25
@@ -28,12 +28,12 @@ def _speller() -> Speller:
 def month_odds(text: str, lines: tuple[Line, ...] = ()) -> np.ndarray:
     """For each month, the odds of it against any other word. Index 0 is no month, at odds of 1."""
     odds, every = np.zeros(13), np.arange(len(_MONTH_OF_WORD))
-    if lines and len(fold(text)) >= 3:
+    if lines and len(fold_letters(text)) >= 3:
         log_odds = _speller().odds(
             [Writing.of_network(confusion_network(lines))], np.zeros_like(every), every, ERROR_RATE
         )
         odds += np.bincount(_MONTH_OF_WORD, np.exp(np.minimum(log_odds, 30)) / len(every))
-    elif len(folded := fold(text)) >= 3:
+    elif len(folded := fold_letters(text)) >= 3:
         # Aligning one word is too slow for a whole release, and plain likeness does nearly as well.
         for _, likeness, index in process.extract(folded, _WORDS, scorer=fuzz.ratio, limit=4):
             odds[_MONTH_OF_WORD[index]] += math.exp(

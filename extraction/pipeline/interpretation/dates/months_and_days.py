@@ -27,8 +27,9 @@ from extraction.pipeline.interpretation.entries.row_features import SILENT
 from extraction.pipeline.interpretation.tables.titles import month_titled, years_titled
 from extraction.pipeline.interpretation.words.dittos_and_numbers import integer, misread_integer
 from extraction.pipeline.interpretation.words.lexicon import month_named
-from extraction.pipeline.interpretation.words.text import UNREAD, fold, words
+from extraction.pipeline.interpretation.words.text import UNREAD, words
 from records.domain.cells import DITTO, Line
+from records.domain.folding import fold_letters
 from records.domain.reasons import Reason
 from records.domain.roles import Role
 
@@ -226,7 +227,7 @@ def _months(text: str, lines: tuple[Line, ...], own_column: bool) -> list[tuple[
         own_column and (_ROMAN.get(text.lower().strip(".")) or (not lines and integer(text)))
     ):
         return [(month if month <= 12 else None, 0.0)]
-    if len(fold(text)) < 3:
+    if len(fold_letters(text)) < 3:
         return [(None, 0.0)]
     chances = month_odds(text, lines) * np.array([NO_MONTH if own_column else 5 * NO_MONTH] + [1] * 12)
     chances /= chances.sum()

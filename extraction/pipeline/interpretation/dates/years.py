@@ -20,9 +20,9 @@ from extraction.pipeline.interpretation.dates.parsing import FIRST_YEAR, LAST_YE
 from extraction.pipeline.interpretation.entries.dittos import Meant
 from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, Found, Series, drafts_of
 from extraction.pipeline.interpretation.tables.titles import years_read, years_titled, years_typed
-from extraction.pipeline.interpretation.words.text import fold
 from records.domain.cells import Line
 from records.domain.directions import Direction
+from records.domain.folding import fold_letters
 from records.domain.reasons import Reason
 from records.domain.roles import Role
 
@@ -209,7 +209,7 @@ def _cuts(
             by_month -= MISREAD_MONTHS + UNANNOUNCED * page_titled
         odds = BIAS + by_month + by_number
         if titled and not new_page:
-            bare = any(years_titled(title) and len(fold(title.text)) < 3 for title in draft.titles)
+            bare = any(years_titled(title) and len(fold_letters(title.text)) < 3 for title in draft.titles)
             odds += BARE_YEAR_BETWEEN_ROWS if bare else YEAR_BETWEEN_ROWS
         if last_year is not None and last_year % 100 != (written_year or 0) % 100:
             odds += OTHER_YEAR_WRITTEN

@@ -22,7 +22,7 @@ from extraction.pipeline.interpretation.words.lexicon import (
     classify,
     read_data,
 )
-from extraction.pipeline.interpretation.words.text import fold
+from records.domain.folding import fold_letters
 
 DAMPING = 0.6  # the counts come from few parishes
 # How often a compound is taken to have been seen: beside its father's name, or outright.
@@ -62,7 +62,7 @@ def known_words() -> KnownWords:
         found.setdefault(word.text, word)
     alike: dict[str, list[_Word]] = {}
     for word in found.values():
-        alike.setdefault(fold(word.text), []).append(word)
+        alike.setdefault(fold_letters(word.text), []).append(word)
     part, sex = np.array([(words[0].part, words[0].sex) for words in alike.values()]).T
     weight = np.array([sum(word.times for word in words) for words in alike.values()]) ** DAMPING
     return KnownWords(
@@ -99,8 +99,8 @@ def _all_words() -> Iterator[_Word]:
 
 def _part_and_sex(text: str) -> tuple[Part, int]:
     word = classify(text)
-    if fold(text) in COMPANY.exact and word.kind == Kind.OTHER:
+    if fold_letters(text) in COMPANY.exact and word.kind == Kind.OTHER:
         return Part.OTHER, 0
-    if word.kind == Kind.OTHER or (not word.exact and fold(text).endswith(_SURNAME_ENDS)):
+    if word.kind == Kind.OTHER or (not word.exact and fold_letters(text).endswith(_SURNAME_ENDS)):
         return Part.SURNAME if text[0].isupper() else Part.OTHER, 0
     return _PARTS[word.kind], _SEXES.get(word.sex, 0)

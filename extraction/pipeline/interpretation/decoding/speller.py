@@ -12,7 +12,7 @@ import numpy as np
 
 from extraction.pipeline.interpretation.decoding.confusion_matrix import LETTERS, USUAL, ConfusionMatrix
 from extraction.pipeline.interpretation.decoding.confusion_network import Slot
-from extraction.pipeline.interpretation.words.text import fold
+from records.domain.folding import fold_letters
 
 NOTHING = LETTERS  # a slot's last column: no letter at all
 LONGEST = 32  # slots of a writing, or letters of a word
@@ -72,7 +72,7 @@ class Writing:
 
 @lru_cache(1024)
 def _column(char: str) -> int:
-    folded = fold({"1": "l", "0": "o", "5": "s"}.get(char, char))
+    folded = fold_letters({"1": "l", "0": "o", "5": "s"}.get(char, char))
     return ord(folded[0]) - ord("a") if folded else NOTHING
 
 

@@ -10,9 +10,9 @@ from rapidfuzz import fuzz
 from extraction.pipeline.interpretation.decoding.confusion_network import confusion_network
 from extraction.pipeline.interpretation.decoding.speller import Speller, Writing
 from extraction.pipeline.interpretation.words.lexicon import WORDS
-from extraction.pipeline.interpretation.words.text import fold
 from records.domain.cells import Line
 from records.domain.directions import Direction
+from records.domain.folding import fold_letters
 
 ERROR_RATE = 0.25
 LEAST_LIKENESS = 55
@@ -20,11 +20,11 @@ SHORTEST = 7  # letters of a phrase
 LEAST_ODDS, LEAST_LEAD = 10.0, 2.5  # logs
 _MOVED = re.compile(r"(?:muutt|flytt).*")
 _PHRASES = {
-    fold(phrase): Direction(way)
+    fold_letters(phrase): Direction(way)
     for way, listed in WORDS["directions"].items()
     for phrase in listed.split(",")
-    if len(fold(phrase)) >= SHORTEST
-    and not _MOVED.match(fold(phrase))
+    if len(fold_letters(phrase)) >= SHORTEST
+    and not _MOVED.match(fold_letters(phrase))
     and not re.search(r"\b(de|öfver)\s|[ai]nkomne", phrase)  # the heading Mankön passes for the last
 }
 # `flyttade` alone fits `inflyttade` well, and says nothing: only what a phrase has beyond it counts.
@@ -53,8 +53,8 @@ def direction_spotted(lines: Iterable[Line]) -> Direction | None:
 def _odds(line: Line) -> dict[str, float]:
     """The log odds of each word where it fits the line best."""
     slots = confusion_network([line])
-    lettered = [index for index, slot in enumerate(slots) if len(fold(slot[0][0])) == 1]
-    plain = "".join(fold(slots[index][0][0]) for index in lettered)
+    lettered = [index for index, slot in enumerate(slots) if len(fold_letters(slot[0][0])) == 1]
+    plain = "".join(fold_letters(slots[index][0][0]) for index in lettered)
     windows = []
     for word, text in enumerate(_WORDS):
         if len(plain) > len(text) - 3 and (

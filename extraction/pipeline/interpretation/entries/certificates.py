@@ -8,7 +8,7 @@ from extraction.pipeline.interpretation.people.households import Member
 from extraction.pipeline.interpretation.places.matching import Written
 from extraction.pipeline.interpretation.words.lexicon import WORDS
 from extraction.pipeline.interpretation.words.phrases import Phrases
-from extraction.pipeline.interpretation.words.text import fold
+from records.domain.folding import fold_letters
 from records.domain.roles import Role
 
 UNUSED = Phrases(WORDS["certificates"])
@@ -31,4 +31,4 @@ def find_unused(other_ends: Mapping[Draft, Written], members: Findings[Member]) 
 
 
 def _says_unused(text: str) -> bool:
-    return bool(_SHORTENED.search(text)) or UNUSED.find(fold(text)).get("unused", 0) >= LEAST_STRENGTH
+    return bool(_SHORTENED.search(text)) or UNUSED.find(fold_letters(text)).get("unused", 0) >= LEAST_STRENGTH

@@ -7,8 +7,9 @@ from extraction.pipeline.interpretation.columns.families import PLACES
 from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, Found, Run, Series, drafts_of
 from extraction.pipeline.interpretation.people.names import parse_name
 from extraction.pipeline.interpretation.places.matching import Written
-from extraction.pipeline.interpretation.words.text import UNREAD, fold
+from extraction.pipeline.interpretation.words.text import UNREAD
 from records.domain.cells import DITTO
+from records.domain.folding import fold_letters
 from records.domain.reasons import Reason
 from records.domain.roles import Role
 
@@ -75,5 +76,5 @@ def _is_misread_ditto(draft: Draft, role: Role, name_text: str) -> bool:
     if role not in _WORDED or role in draft.typed or len(text) > 6:
         return False
     if len(text) <= 3 or DITTO in text:
-        return UNREAD not in text and len(fold(text)) <= 2 and not text.startswith("Ii")
+        return UNREAD not in text and len(fold_letters(text)) <= 2 and not text.startswith("Ii")
     return text.islower() and not draft.number and parse_name(name_text).relation != ""

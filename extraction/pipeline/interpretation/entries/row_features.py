@@ -14,8 +14,9 @@ from extraction.pipeline.interpretation.tables.titles import direction_named, mo
 from extraction.pipeline.interpretation.tables.totals import names_total
 from extraction.pipeline.interpretation.words.dittos_and_numbers import integer, misread_integer
 from extraction.pipeline.interpretation.words.lexicon import month_named
-from extraction.pipeline.interpretation.words.text import HYPHENS, UNREAD, fold, join_lines
+from extraction.pipeline.interpretation.words.text import HYPHENS, UNREAD, join_lines
 from records.domain.cells import DITTO, Line
+from records.domain.folding import fold_letters
 from records.domain.roles import Role
 
 # A year in one of these is a page or a birth, not a new year's heading.
@@ -52,7 +53,7 @@ class Features(NamedTuple):
 
     @property
     def named(self) -> bool:
-        return len(fold(self.text)) > 2
+        return len(fold_letters(self.text)) > 2
 
     @property
     def is_person(self) -> bool:
@@ -146,7 +147,7 @@ def _aside(sheet: Sheet, features: Features) -> Aside | None:
         return Aside.TOTAL
     # A note across the page leaves bits of its words where figures belong.
     spilled = sum(
-        role in COUNTS + NUMBERS and len(fold(text)) > 1 and text.isalpha() for text, role in written
+        role in COUNTS + NUMBERS and len(fold_letters(text)) > 1 and text.isalpha() for text, role in written
     )
     if (spilled > 1 and not features.name.sex) or (
         len(written) > 3 and not features.persons and is_heading(row)
@@ -166,10 +167,14 @@ def _is_title(told: list[tuple[str, Role]], features: Features) -> bool:
     text = " ".join(text for text, _ in told)
     if direction_named([text]):
         return True
-    if len(fold(text)) <= 8 and max(years_titled(Line(text)).values(), default=0) > LEAST_TITLE:
+    if len(fold_letters(text)) <= 8 and max(years_titled(Line(text)).values(), default=0) > LEAST_TITLE:
         return True
     in_name_column = [role for _, role in told] == [Role.NAME]
-    return in_name_column and bool(month_titled(text)) and (not features.name.sex or "manad" in fold(text))
+    return (
+        in_name_column
+        and bool(month_titled(text))
+        and (not features.name.sex or "manad" in fold_letters(text))
+    )
 
 
 def _misread_headings(sheet: Sheet, rows: list[Features]) -> Iterator[int]:
@@ -179,7 +184,7 @@ def _misread_headings(sheet: Sheet, rows: list[Features]) -> Iterator[int]:
         if features.aside:
             continue
         figures = [features.first_row.texts[column] for column in columns]
-        lettered = sum(len(fold(text)) > 2 and not month_named(text) for text in figures)
+        lettered = sum(len(fold_letters(text)) > 2 and not month_named(text) for text in figures)
         plain = sum(integer(text) is not None for text in figures)
         headed = is_heading(features.first_row, least=SURE) or direction_named(features.first_row.texts)
         if features.name.sex and plain:

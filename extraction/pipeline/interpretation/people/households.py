@@ -9,7 +9,8 @@ from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, F
 from extraction.pipeline.interpretation.entries.row_features import SILENT
 from extraction.pipeline.interpretation.people.names import Name, parse_name
 from extraction.pipeline.interpretation.words.lexicon import CHILDREN, Kind, classify
-from extraction.pipeline.interpretation.words.text import UNREAD, fold, words
+from extraction.pipeline.interpretation.words.text import UNREAD, words
+from records.domain.folding import fold_letters
 from records.domain.reasons import Reason
 from records.domain.roles import Role
 
@@ -74,7 +75,9 @@ def _same_move(own: Meant, above: Meant) -> bool:
     """Whether an entry gives no other place or date than the one above."""
     for role in (*PLACES, *DATES):
         if (text := own.texts.get(role, "")) not in SILENT and (
-            fold(text) != fold(above.text(role)) if role in PLACES else text != above.texts.get(role)
+            fold_letters(text) != fold_letters(above.text(role))
+            if role in PLACES
+            else text != above.texts.get(role)
         ):
             return False
     return True

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from extraction.pipeline.interpretation.words.dittos_and_numbers import is_ditto
 from extraction.pipeline.interpretation.words.lexicon import COMPANY, Kind, Word, classify
-from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, fold
+from extraction.pipeline.interpretation.words.text import CACHED_TEXTS
+from records.domain.folding import fold_letters
 
 MOST_WORDS = 16
 _TOKEN = re.compile(r"""["”“„〃]|''|,,|,|[^\W\d_]+(?:[-:?'][^\W\d_]+|\?)*[.:]?""")
 _PARTICLES = frozenset(("von", "af", "van", "de"))
-_JOINING = frozenset(map(fold, ("ja", "och", "med", "samt", "ynnä", "sekä", "hänen", "heidän")))
+_JOINING = frozenset(map(fold_letters, ("ja", "och", "med", "samt", "ynnä", "sekä", "hänen", "heidän")))
 _SURNAME_ENDS = (
     "nen",
     "la",
@@ -73,7 +74,7 @@ def parse_name(text: str, surname_first: bool | None = None) -> Name:
     titles = [token for token, kind in before if kind is not _COMMA] + trailing
     if tokens[end : end + 1] == [","]:
         titles += [token for token in tokens[end + 1 : end + 3] if classify(token).kind == Kind.TITLE]
-    while titles and fold(titles[0]) in _JOINING:
+    while titles and fold_letters(titles[0]) in _JOINING:
         titles.pop(0)
     return Name(
         title=" ".join(titles),
@@ -105,12 +106,12 @@ def _end_of_name(tokens: list[str], kinds: list[Word], start: int) -> int:
 def _kind(token: str) -> Word:
     if token == ",":
         return _COMMA
-    return _DITTO if len(token) < 7 and is_ditto(token) and len(fold(token)) != 1 else classify(token)
+    return _DITTO if len(token) < 7 and is_ditto(token) and len(fold_letters(token)) != 1 else classify(token)
 
 
 @lru_cache(CACHED_TEXTS)
 def _is_company(token: str) -> bool:
-    folded = fold(token)
+    folded = fold_letters(token)
     return folded in COMPANY.exact and token != "M." if len(folded) < 8 else COMPANY.near(folded) is not None
 
 
@@ -169,7 +170,7 @@ def _own_names(tokens: list[str], kinds: list[Word]) -> tuple[list[str], str, li
         last = bool(named) and index == named[-1]
         if kind is _DITTO:
             continue
-        if fold(token) in _BORN and surname:
+        if fold_letters(token) in _BORN and surname:
             break
         if (
             kind.relation in ("son", "daughter")

@@ -16,7 +16,8 @@ from extraction.pipeline.interpretation.places.phrases import parse_phrase
 from extraction.pipeline.interpretation.places.priors import geography_of
 from extraction.pipeline.interpretation.places.spellings import spellings_of
 from extraction.pipeline.interpretation.words.lexicon import SHORTEST_MISSPELLED, Kind, classify
-from extraction.pipeline.interpretation.words.text import fold, words
+from extraction.pipeline.interpretation.words.text import words
+from records.domain.folding import fold_letters
 from records.domain.gazetteer import Gazetteer
 
 K = TypeVar("K")
@@ -120,7 +121,7 @@ class Linker:
 
     def likeness(self, text: str) -> float:
         """How like the text is to the nearest spelling of any place, out of 100."""
-        nearest = process.extractOne(fold(text), self.spellings.speller.words, scorer=fuzz.ratio)
+        nearest = process.extractOne(fold_letters(text), self.spellings.speller.words, scorer=fuzz.ratio)
         return nearest[1] if nearest else 0.0
 
     def motion(self, text: str) -> int:
@@ -130,10 +131,12 @@ class Linker:
         return phrase.motion or (int(self.spellings.motion[rows[0]]) if rows else 0)
 
     def is_home(self, text: str) -> bool:
-        if rows := self.spellings.rows.get(fold(text)):
+        if rows := self.spellings.rows.get(fold_letters(text)):
             return all(self.spellings.place[row] == self.home for row in rows)
         return bool(
-            process.extractOne(fold(text), self._home_spellings, scorer=fuzz.ratio, score_cutoff=LOOK_ALIKE)
+            process.extractOne(
+                fold_letters(text), self._home_spellings, scorer=fuzz.ratio, score_cutoff=LOOK_ALIKE
+            )
         )
 
     @cached_property
@@ -209,7 +212,7 @@ def _look_alikes(cells: list[Written]) -> np.ndarray | None:
     """Cells x cells: the votes of each on those that read like it, as one hand's word is misread alike."""
     if len(cells) > MOST_POOLED or not any(map(has_frames, cells)):
         return None
-    plain = [fold(text) for text, _ in cells]
+    plain = [fold_letters(text) for text, _ in cells]
     likeness = process.cdist(plain, plain, scorer=fuzz.ratio, score_cutoff=LOOK_ALIKE, dtype=np.float32)
     np.fill_diagonal(likeness, 0)
     return LOOK_ALIKE_VOTES * np.maximum(likeness - LOOK_ALIKE, 0) / (100 - LOOK_ALIKE)

@@ -4,33 +4,24 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from extraction.pipeline.interpretation.places.spellings import FROM, TO
+from extraction.pipeline.interpretation.places.spellings import FROM, TO, operators_key
 from extraction.pipeline.interpretation.words.lexicon import wording
-from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, fold, words
+from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, words
+from records.domain.folding import fold_letters
 
 QUALIFIERS = wording("town", "rural", "congregation", "here")
 MOST_WORDS = 6
 UNEXPLAINED_WORD = 2.5  # the cost of leaving a word of the cell out
 _PREPOSITIONS = {"fran": FROM, "ifran": FROM, "fr": FROM, "till": TO}
-_PROVINCES = {
-    "o": "Oulun",
-    "t": "Turun",
-    "u": "Uudenmaan",
-    "h": "Hämeen",
-    "v": "Viipurin",
-    "vp": "Viipurin",
-    "vib": "Viipurin",
-}
+_PROVINCES = {"o": "Oulun", "t": "Turun", "u": "Uudenmaan", "h": "Hämeen", "v": "Viipurin"}
 _SHORTENED = re.compile(r"\W*\w{1,2}\W")
 _PROVINCE = re.compile(r"[ ,(]+(o|t|u|h|[vw]|[vw]p|[vw]ib)[.: ]*l(?:ään\w*|än)?[.)]*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    whole: str  # folded
-    names: tuple[
-        tuple[str, float], ...
-    ]  # folded readings of the name, each with its cost; the whole cell first
+    whole: str  # its `operators_key`
+    names: tuple[tuple[str, float], ...]  # folded readings of the name with their costs; the whole first
     qualifier: str = ""  # town, rural or here
     province: str = ""  # how its region's name begins
     motion: int = 0
@@ -42,9 +33,8 @@ def parse_phrase(text: str) -> Phrase:
     province = _PROVINCE.search(text)
     core: list[str] = []
     qualifier, motion = "", 0
-    for index, word in enumerate(
-        map(fold, words(text[: province.start()] if province else text)[:MOST_WORDS])
-    ):
+    before = text[: province.start()] if province else text
+    for index, word in enumerate(map(fold_letters, words(before)[:MOST_WORDS])):
         kind = QUALIFIERS.near(word) if index else QUALIFIERS.exact.get(word)
         if index and word in ("k", "m"):
             kind = "town" if word == "k" else "rural"
@@ -53,17 +43,17 @@ def parse_phrase(text: str) -> Phrase:
         elif kind != "congregation":
             qualifier = kind
         motion = _PREPOSITIONS.get(word, motion)
-    names = {fold(text): 0.0, "".join(core): 0.0} if core else {}
+    names = {fold_letters(text): 0.0, "".join(core): 0.0} if core else {}
     if len(core) > 1:
         for word in core:
             if len(word) > 3:
                 others = sum(min(1.0, len(other) / 4) for other in set(core) - {word})
                 names.setdefault(word, UNEXPLAINED_WORD * others)
     return Phrase(
-        fold(text),
+        operators_key(text),
         tuple((name, cost) for name, cost in names.items() if name),
         qualifier,
-        _PROVINCES[fold(province[1])] if province else "",
+        _PROVINCES[fold_letters(province[1])[0]] if province else "",
         motion,
         bool(_SHORTENED.match(text)),
     )

@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from extraction.pipeline.interpretation.words.lexicon import read_data
-from records.domain.gazetteer import EARTH_RADIUS_KM, Gazetteer, Place
+from records.domain.distances import great_circle_km
+from records.domain.gazetteer import Gazetteer, Place
 
 # Moves fall off with the cube of the distance, once it is beyond the neighbouring parishes.
 NEIGHBOURS_KM = 20.0
@@ -54,9 +55,8 @@ class Geography:
 def geography_of(gazetteer: Gazetteer) -> Geography:
     places = list(gazetteer)
     first_books, pages = _figures("first_books.csv"), _figures("parish_pages.csv")
-    lat, lon = np.radians([[place.lat, place.lon] for place in places]).T
-    points = np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], axis=1)
-    km = EARTH_RADIUS_KM * np.arccos(np.clip(points @ points.T, -1, 1))
+    lat, lon = np.array([[place.lat, place.lon] for place in places]).T
+    km = great_circle_km(lat[:, None], lon[:, None], lat, lon)
     symbolic = np.array([place.symbolic for place in places])
     km[:, symbolic] = km[symbolic, :] = SYMBOLIC_KM
     size = np.array([_size(place) for place in places])

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from extraction.pipeline.interpretation.decoding.speller import LONGEST, Speller
-from extraction.pipeline.interpretation.words.text import fold
+from records.domain.folding import fold_letters
 from records.domain.gazetteer import OPERATOR, Gazetteer, Place
 
 # Minus the log of how often a spelling is used, beside the plain name.
@@ -81,7 +81,7 @@ class Spellings:
     motion: np.ndarray  # FROM or TO, where the case ending says
     bare: np.ndarray  # a town and its rural parish share it
     rows: dict[str, list[int]]  # of each folded spelling
-    of_operator: dict[str, int]  # folded name: place
+    of_operator: dict[str, int]  # `operators_key` of a name: place
     group: np.ndarray  # of each place: itself, or its town, since the two are one until a link is settled
     twin: dict[int, int]  # a town's rural parish, and a rural parish's town
 
@@ -99,12 +99,13 @@ def spellings_of(gazetteer: Gazetteer) -> Spellings:
     for name in gazetteer.names:
         place = gazetteer[name.place_id]
         for spelling, cost, motion in _written(name.name, place, position[place.id] in twin):
-            key = fold(spelling)[:LONGEST], position[place.id]
+            key = fold_letters(spelling)[:LONGEST], position[place.id]
             if key[0] and (key not in found or cost < found[key][0]):
                 found[key] = cost, motion
     rows: dict[str, list[int]] = {}
     for row, (spelling, _) in enumerate(found):
         rows.setdefault(spelling, []).append(row)
+    taught = (name for name in gazetteer.names if name.source == OPERATOR)
     return Spellings(
         ids=ids,
         speller=Speller([spelling for spelling, _ in found]),
@@ -113,16 +114,17 @@ def spellings_of(gazetteer: Gazetteer) -> Spellings:
         motion=np.array([motion for _, motion in found.values()]),
         bare=np.array([(spelling, twin.get(index, -1)) in found for spelling, index in found]),
         rows=rows,
-        of_operator={
-            fold(name.name): position[name.place_id]
-            for name in gazetteer.names
-            if name.source == OPERATOR and fold(name.name)
-        },
+        of_operator={operators_key(name.name): position[name.place_id] for name in taught},
         group=np.array(
             [position.get(place.rural_parish_of or place.id, index) for index, place in enumerate(gazetteer)]
         ),
         twin=twin,
     )
+
+
+def operators_key(text: str) -> str:
+    """The text folded; or in lower case where it has no Latin letter."""
+    return fold_letters(text) or text.lower()
 
 
 def _written(name: str, place: Place, has_twin: bool) -> Iterator[tuple[str, float, int]]:

@@ -11,8 +11,8 @@ from extraction.pipeline.interpretation.columns.profiles import names_in
 from extraction.pipeline.interpretation.columns.shapes import Shape, shape_of
 from extraction.pipeline.interpretation.columns.splitting import split_shared_columns
 from extraction.pipeline.interpretation.entries.row_features import titles_of
-from extraction.pipeline.interpretation.tables.grids import Grid, Row, rows_of
 from extraction.pipeline.interpretation.tables.halves import join
+from extraction.pipeline.interpretation.tables.sheets import Grid, Row, rows_of
 from extraction.pipeline.interpretation.words.text import UNREAD, join_lines
 from records.domain.cells import DITTO, Heading, Line, OpeningCells, Side, bounds
 

@@ -12,9 +12,10 @@ from extraction.pipeline.interpretation.places.spellings import spellings_of
 from extraction.pipeline.interpretation.tables.sheets import Grid
 from extraction.pipeline.interpretation.words.lexicon import WORDS, month_of
 from extraction.pipeline.interpretation.words.phrases import Phrases
-from extraction.pipeline.interpretation.words.text import fold, words
+from extraction.pipeline.interpretation.words.text import words
 from records.domain.cells import Line
 from records.domain.directions import Direction
+from records.domain.folding import fold_letters
 from records.domain.gazetteer import Gazetteer
 
 DIRECTIONS = Phrases({Direction(way): listed for way, listed in WORDS["directions"].items()})
@@ -52,7 +53,7 @@ def direction_named(texts: Iterable[str], scanned: bool = False) -> Direction | 
 
 
 def month_titled(text: str) -> int | None:
-    found = [fold(word) for word in words(text)]
+    found = [fold_letters(word) for word in words(text)]
     months = set(map(month_of, found)) - {None}
     return months.pop() if len(months) == 1 and len(found) <= 3 else None
 
@@ -157,7 +158,7 @@ def parish_titled(grids: Sequence[Grid], gazetteer: Gazetteer) -> str | None:
 
 def _parish_in(text: str, gazetteer: Gazetteer) -> str | None:
     spellings = spellings_of(gazetteer)
-    found = [fold(word) for word in words(text)]
+    found = [fold_letters(word) for word in words(text)]
     for name, following in itertools.pairwise(found):
         if following.startswith(("seurak", "forsaml")) and len(name) > 3:
             places = {int(spellings.place[row]) for row in spellings.rows.get(name, ())}

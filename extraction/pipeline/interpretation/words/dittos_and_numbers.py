@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from extraction.pipeline.interpretation.words.lexicon import DITTOS
-from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, fold
+from extraction.pipeline.interpretation.words.text import CACHED_TEXTS
+from records.domain.folding import fold_letters
 
 _STROKES = "\"'`´’‘”“„‚〃«»″′,"
 _DITTO_MARK = re.compile(rf"[-–—_.~ ]*[{_STROKES}][-–—_.~ {_STROKES}]*")
@@ -24,7 +25,7 @@ def is_ditto(text: str, typed: bool = False) -> bool:
         return True
     if _DIGIT.search(text):
         return False
-    folded = fold(text)
+    folded = fold_letters(text)
     return folded in _DITTO_WORDS or (
         not typed and len(folded) > 4 and folded[:2] in ("sa", "di") and bool(DITTOS.near(folded))
     )

@@ -11,7 +11,8 @@ from typing import Generic, TypeVar
 
 from rapidfuzz.distance import Levenshtein
 
-from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, fold, words
+from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, words
+from records.domain.folding import fold_letters
 
 T = TypeVar("T")
 MALE, FEMALE = "male", "female"
@@ -33,7 +34,7 @@ class Vocabulary(Generic[T]):
     def __init__(self, meanings: Iterable[tuple[str, T]]) -> None:
         self.exact: dict[str, T] = {}
         for word, meaning in meanings:
-            self.exact.setdefault(fold(word), meaning)
+            self.exact.setdefault(fold_letters(word), meaning)
         # One wrong letter leaves one half of a word whole.
         self._starting: dict[str, list[str]] = {}
         self._ending: dict[str, list[str]] = {}
@@ -111,7 +112,7 @@ _FATHERS = frozenset(name[: _FATHERS_STEM + 1] for name in GIVEN.exact) | frozen
 @lru_cache(CACHED_TEXTS)
 def classify(word: str) -> Word:
     """What one word of a name cell is, as far as the word alone can say."""
-    folded = fold(word)
+    folded = fold_letters(word)
     if relation := RELATIONS.exact.get(folded):
         return Word(Kind.RELATION, _SEX_OF.get(relation, ""), relation)
     if sex := GIVEN.exact.get(folded):
@@ -139,7 +140,7 @@ def classify(word: str) -> Word:
 def month_named(text: str) -> int | None:
     """The month of `Marrask. 1`, `den 5 Maj` or `tammikuun 3 p.`."""
     for word in words(text):
-        if month := month_of(fold(word)):
+        if month := month_of(fold_letters(word)):
             return month
     return None
 

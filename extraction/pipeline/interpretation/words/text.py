@@ -1,26 +1,16 @@
-"""The small marks of the page, and the folding under which two spellings are one."""
+"""Splits a cell's text into words, joins its lines, and tells a blank."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+
+from records.domain.folding import fold_letters as fold  # noqa: F401
 
 UNREAD = "?"  # what transcribers write for the illegible; here also a cell with ink and no text
 CACHED_TEXTS = 1 << 16
 HYPHENS = "-=¬‐"
 DASHES = "-–—_=.·~ "
 
-_SAME_LETTERS = str.maketrans("wczq", "vksk")
-_NOT_LETTERS = re.compile(r"[^a-z]+")
 _WORDS = re.compile(r"[^\W\d_]+(?:[:?]+[^\W\d_]+)*")
-
-
-@lru_cache(CACHED_TEXTS)
-def fold(text: str) -> str:
-    """Letters only, without case or accents, and with V for W and K for C. Cursive ii reads as ü."""
-    return _NOT_LETTERS.sub("", unicodedata.normalize("NFKD", text.lower().replace("ü", "ii"))).translate(
-        _SAME_LETTERS
-    )
 
 
 def words(text: str) -> list[str]:

@@ -90,3 +90,9 @@ def test_frames_choose_between_two_near_names():
 def test_an_operators_name_links_for_sure():
     found = link("Enontaipale", places=gazetteer.load().extended(names=[PlaceName("eno", "Enontaipale")]))
     assert (found.place_id, found.confidence) == ("eno", 1.0)
+
+
+def test_an_operators_spelling_without_latin_letters_is_linked():
+    places = gazetteer.load().extended(names=[PlaceName("viipuri", "Выборг")])
+    assert link("выборг", places=places).place_id == "viipuri"
+    assert link("Москва", places=places).place_id is None
