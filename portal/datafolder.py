@@ -52,7 +52,7 @@ def secret_key() -> str:
 
 
 def _write_once(path: Path, text: str) -> None:
-    """Of two commands that start together, one wins, and neither sees a half-written file."""
+    """Writes a file unless it exists. Of two commands at once, one wins and neither sees half a file."""
     with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
         draft.write(text)
         draft.flush()

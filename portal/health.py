@@ -50,7 +50,7 @@ CHECKS: dict[str, list[Check]] = {"/health": [database], "/health/full": [databa
 
 
 def answer_health(get_response: View) -> View:
-    """Middleware, since a probe comes over plain HTTP and by an address that the site does not go by."""
+    """Middleware that answers probes, which come over plain HTTP and by any host name."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         checks = CHECKS.get(request.path.removesuffix("/"))

@@ -12,7 +12,7 @@ TEXT_TYPES = ("text/", "json", "javascript", "+xml")
 
 
 class CompressText(GZipMiddleware):
-    """Leaves scans and archives alone, since they are packed already."""
+    """Compresses text only: scans and archives are packed already."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         is_text = any(kind in response.get("Content-Type", "") for kind in TEXT_TYPES)
@@ -22,7 +22,7 @@ class CompressText(GZipMiddleware):
 
 
 def limit_request_size(get_response: View) -> View:
-    """Django stores any request's files before it asks who sent them, so anybody could fill the disk."""
+    """Refuses large requests from all but staff. Django stores uploads before it asks who sent them."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")

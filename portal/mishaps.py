@@ -28,7 +28,7 @@ class ExplainMishaps(MiddlewareMixin):
 
 
 def _lost_a_race(error: Exception) -> bool:
-    """A row that the request had just read is gone, or the database broke off one of two rival changes."""
+    """Whether a row that was just read is gone, or the database broke off one of two rival changes."""
     return (
         isinstance(error, ObjectDoesNotExist)
         or isinstance(error.__cause__, ForeignKeyViolation | DeadlockDetected)

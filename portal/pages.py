@@ -27,7 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def _holdings(visitor: Visitor) -> dict[str, Any]:
-    """From the summaries: counting the records themselves would take seconds."""
+    """The home page's counts, from the summaries: counting the records would take seconds."""
     by_year: Counter[int] = Counter()
     for (_direction, stage, year), count in (
         AreaCounts(FINLAND, Window.of(visitor)).yearly(Topic.STAGE).items()

@@ -16,7 +16,7 @@ def stop_on_signals() -> None:
 
 
 def exit_status(stop: KeyboardInterrupt) -> int:
-    """As a shell reports death by that signal."""
+    """The status that a shell reports for death by that signal."""
     return 128 + (stop.args[0] if stop.args else signal.SIGINT)
 
 

@@ -11,7 +11,7 @@ from typing import IO
 
 from extraction.pipeline.interpretation.entry import Interpretation
 from records.domain.columns import EntryColumns
-from records.domain.spreadsheet import escape_cell
+from records.domain.spreadsheet import csv_cell
 from records.domain.tables import columns_of
 
 # With a byte order mark, or Excel shows ä as Ã¤.
@@ -80,10 +80,8 @@ def open_records(target: str) -> Iterator[RecordWriter]:
 
 
 def _cell(value: object) -> object:
-    if value is None or isinstance(value, str):
-        return escape_cell(value) if value else ""
-    if isinstance(value, int):
-        return str(value).lower() if isinstance(value, bool) else value
+    if value is None or isinstance(value, str | int):
+        return csv_cell(value)
     if isinstance(value, float):
         return f"{value:.3f}"
     pairs = value.items() if isinstance(value, Mapping) else value

@@ -61,7 +61,7 @@ def load(source: Path, written_by: int) -> None:
 
 
 def _drop_tables() -> None:
-    """Those of a newer version too, which the dump would leave standing in the way of its migrations."""
+    """Drops our tables, a newer version's too: the dump would leave those in the way of its migrations."""
     ours = {*connection.introspection.django_table_names(), "django_migrations", "portal_cache"}
     with connection.cursor() as cursor:
         cursor.execute(f"DROP TABLE IF EXISTS {', '.join(map(connection.ops.quote_name, ours))} CASCADE")

@@ -76,7 +76,7 @@ class Backup:
             raise SetupError(f"{self.folder} is not a finished backup of Muutto: {error}") from error
 
     def write(self) -> tuple[Manifest, Faults]:
-        """Safe while the site and its workers run. A damaged file is reported, and not copied."""
+        """Makes the backup, safely while the site runs. A damaged file is reported, and not copied."""
         with self._claimed(), draft_in(self.folder) as dump:
             made = timezone.now()
             with _snapshot() as snapshot:
@@ -103,7 +103,7 @@ class Backup:
         return manifest, faults
 
     def restore(self, say: Callable[[str], None] = print) -> tuple[Manifest, Faults]:
-        """The database goes in last, so that a restore which was cut short can be run again."""
+        """Restores the files and then the database, so that a restore cut short can be run again."""
         manifest = self.manifest()
         _refuse_to_overwrite()
         dump = self.folder / manifest.dump
@@ -133,7 +133,7 @@ class Backup:
                 dump.unlink()
 
     def _refuse_to_lose(self, books: list[str]) -> None:
-        """As when MUUTTO_DATA was forgotten, and an empty installation would replace the real one."""
+        """Refuses to overwrite another installation's backup, as when MUUTTO_DATA was forgotten."""
         before = set(self.manifest().books) if self._manifest.exists() else set()
         if before and before.isdisjoint(books):
             raise SetupError(
@@ -159,7 +159,7 @@ class Backup:
 
 
 def _withdraw_lost_releases(say: Callable[[str], None]) -> None:
-    """The site must not list files that it cannot give."""
+    """Withdraws the releases whose files are lost: the site must not list what it cannot give."""
     why = "the restored backup has no sound copy of its files"
     for name, files in stored_releases().items():
         if any(map(fault_of, files)):
@@ -169,7 +169,7 @@ def _withdraw_lost_releases(say: Callable[[str], None]) -> None:
 
 @contextmanager
 def _snapshot() -> Iterator[str]:
-    """Our queries and pg_dump see the same moment, so that the dump names no file that the backup lacks."""
+    """Gives a snapshot to share with pg_dump, so that the dump names no file that the backup lacks."""
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         cursor.execute("SELECT pg_export_snapshot()")

@@ -89,7 +89,7 @@ class Cluster:
             self._start()
 
     def is_running(self) -> bool:
-        """A server in another container answers, but its process cannot be seen."""
+        """Whether the server answers. One in another container does, though its process is unseen."""
         with socket.socket(socket.AF_UNIX) as probe:
             return self._sees_server() or probe.connect_ex(str(self.socket_folder / SOCKET)) == 0
 
@@ -106,7 +106,7 @@ class Cluster:
         self._last_host.unlink(missing_ok=True)
 
     def _join(self, users: IO[str]) -> None:
-        """Two servers on one cluster would ruin it, and PostgreSQL cannot see one on another machine."""
+        """Starts or joins the server, unless another machine has it: two would ruin the cluster."""
         here, alone = socket.gethostname(), _is_alone(users)
         host = self._last_host.read_text() if self._last_host.exists() else None
         if not alone and host not in (None, here):
@@ -159,7 +159,7 @@ class Cluster:
                 server.execute(f"CREATE DATABASE {DATABASE}")
 
     def _refuse_to_start_afresh(self) -> None:
-        """An empty database in the place of a lost one would hide the loss, and reuse its ids."""
+        """Refuses to make a new database for a lost one: that would hide the loss, and reuse ids."""
         if self.home.is_symlink() and not self.home.exists():
             lost = f"It was kept in {self.home.readlink()}, which is gone."
         elif self._last_host.exists():
@@ -174,7 +174,7 @@ class Cluster:
         )
 
     def _sees_server(self) -> bool:
-        """`pg_ctl status` believes any process with the recorded id, as after a reboot or a copy."""
+        """Whether our server's process is there. `pg_ctl status` trusts any with the recorded id."""
         try:
             server = psutil.Process(int(self._pid_file.read_text().partition("\n")[0]))
             return str(self.files.resolve()) in server.cmdline()
@@ -182,7 +182,7 @@ class Cluster:
             return False
 
     def _disown_stale_locks(self) -> None:
-        """The rest of the file stays: with it, PostgreSQL finds what is left of a killed server."""
+        """Blanks the recorded process id. With the rest, PostgreSQL finds a killed server's remains."""
         (self.socket_folder / f"{SOCKET}.lock").unlink(missing_ok=True)
         if self._pid_file.exists():
             rest = self._pid_file.read_text().partition("\n")[2]

@@ -153,6 +153,6 @@ def running_site(listener: socket.socket, *, worker: bool = True) -> Iterator[Si
 
 
 def _leave_with_parent() -> None:
-    """So that killing `muutto serve` outright leaves nothing behind that holds the port."""
+    """Ends this process with its parent, so that a killed `muutto serve` leaves the port free."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)

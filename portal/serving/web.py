@@ -57,7 +57,7 @@ class WebServer(BaseApplication):
 
 
 def _allow_open_files() -> None:
-    """The usual limit of 1,024 is too few for every connection and the file that it is sent."""
+    """Raises the limit of open files: 1,024 is too few for every connection and its file."""
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(OPEN_FILES, most)), most))

@@ -29,7 +29,7 @@ class IdPaging(Paging):
 
 
 class _ByAddress(BaseContentNegotiation):
-    """The address decides the format, so no Accept header is refused."""
+    """Ignores the Accept header, since the address decides the format."""
 
     def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
         return renderers[0], renderers[0].media_type

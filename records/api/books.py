@@ -19,6 +19,9 @@ from records.models import Book, Opening
 from records.store.corrections import corrected_cells
 from records.visibility import with_visibility
 
+CELL_FIELDS = ("row", "column", "row_span", "column_span", "kind", "text",
+               "confidence", "corrected", "outline")  # fmt: skip
+
 
 class BookFilters(IdPaging, SpatialForm):
     parish = RecordFilters.base_fields["parish"]
@@ -56,17 +59,7 @@ class OpeningSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Opening
-        fields: tuple[str, ...] = (
-            "id",
-            "book",
-            "number",
-            "image",
-            "width",
-            "height",
-            "sshy_url",
-            "scan",
-            "records",
-        )
+        fields: Any = ("id", "book", "number", "image", "width", "height", "sshy_url", "scan", "records")
 
     def get_scan(self, opening: Any) -> str | None:
         address = reverse("opening-scan", args=[opening.pk]) if opening.scan_visible else None
@@ -87,21 +80,10 @@ class OpeningInFullSerializer(OpeningSerializer):
     def get_tables(self, opening: Any) -> list[dict] | None:
         if not (opening.cells_visible and (corrected := corrected_cells(opening))):
             return None
-        shown = (
-            "row",
-            "column",
-            "row_span",
-            "column_span",
-            "kind",
-            "text",
-            "confidence",
-            "corrected",
-            "outline",
-        )
         tables = [
             {
                 "side": table.side,
-                "cells": [{name: getattr(cell, name) for name in shown} for cell in table.cells],
+                "cells": [{name: getattr(cell, name) for name in CELL_FIELDS} for cell in table.cells],
             }
             for table in corrected.cells.tables
         ]

@@ -75,7 +75,7 @@ def send(
 
 
 def _packed(pieces: Generator[bytes]) -> Iterator[bytes]:
-    """At gzip's quickest level: at the middleware's, packing takes longer than all the rest."""
+    """Gzips at the quickest level: at the middleware's, packing takes longer than all the rest."""
     packer = zlib.compressobj(level=1, wbits=GZIP_WINDOW)
     with closing(pieces):
         yield from filter(None, map(packer.compress, pieces))

@@ -85,7 +85,7 @@ def refusal(request: HttpRequest, status: int, message: str, wait: int = RETRY_S
 
 
 def limit_statements(seconds: float | None) -> None:
-    """For this connection. None goes back to the database's own setting."""
+    """Sets this connection's statement timeout. None goes back to the database's own."""
     with connection.cursor() as cursor:
         if seconds is None:
             cursor.execute("RESET statement_timeout")
@@ -95,7 +95,7 @@ def limit_statements(seconds: float | None) -> None:
 
 @contextmanager
 def download_slot(request: HttpRequest) -> Iterator[None]:
-    """Raises Busy. The slots are locks in the database, so a process that dies gives its own back."""
+    """Holds a download slot, or raises Busy. Slots are database locks, so a dead process holds none."""
     if not (slots := settings.MUUTTO_DOWNLOADS):
         yield
         return
@@ -143,7 +143,7 @@ def _spend(request: HttpRequest, requests: int) -> bool:
 
 
 def _count_in_database(visitor: str, minute: int, requests: int) -> int | None:
-    """One atomic statement that waits for no disk. DRF's throttles read and then write, and lose counts."""
+    """Adds to a visitor's count atomically. DRF's throttles read and then write, and lose counts."""
     try:
         with connection.cursor() as cursor:
             cursor.execute(

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, F, FloatField, Func, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
@@ -15,6 +15,7 @@ from records.api.schema import PROBLEMS, parameters_of
 from records.filters.fields import LONGEST_QUERY, FlagField, choice, several
 from records.filters.parameters import SpatialForm, StrictForm, places_in_area
 from records.models import Book, Parish, PlaceName
+from records.models.places import LATITUDE, LONGITUDE
 from records.provinces import AREAS, in_area
 
 GEOJSON = "application/geo+json"
@@ -74,9 +75,6 @@ class ParishDetail(PublicView):
 
 
 def features(places: QuerySet[Parish]) -> list[dict[str, Any]]:
-    def degrees(axis: str) -> Func:
-        return Func(F("point"), template=f"ST_{axis}(%(expressions)s::geometry)", output_field=FloatField())
-
     places = places.annotate(has_books=Exists(Book.objects.filter(parish=OuterRef("pk"))))
     return [
         {
@@ -85,5 +83,5 @@ def features(places: QuerySet[Parish]) -> list[dict[str, Any]]:
             "geometry": {"type": "Point", "coordinates": [x, y]},
             "properties": dict(zip(PROPERTIES, properties, strict=True)),
         }
-        for x, y, *properties in places.order_by("id").values_list(degrees("X"), degrees("Y"), *PROPERTIES)
+        for x, y, *properties in places.order_by("id").values_list(LONGITUDE, LATITUDE, *PROPERTIES)
     ]

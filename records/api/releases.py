@@ -45,7 +45,7 @@ class ReleaseSerializer(serializers.ModelSerializer):
 
 
 def public_releases() -> QuerySet[Release]:
-    """Not those that hold a record since closed, nor those that were made under a shorter embargo."""
+    """The releases on offer: not withdrawn, and not made under a shorter embargo."""
     return Release.objects.filter(withdrawn="", last_public_year__lte=last_public_year())
 
 

@@ -1,4 +1,4 @@
-"""Pairing the items of two sequences, in order. This module needs no Django."""
+"""Pairing the items of two sequences, in order."""
 
 from collections.abc import Sequence
 

@@ -2,7 +2,6 @@
 
 An opening's cells are stored as one immutable document. Every outline is in the pixels of
 the upright scan, and is empty where the source has no geometry (the paper's CSV files).
-This module needs no Django.
 """
 
 import zlib

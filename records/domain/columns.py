@@ -1,7 +1,7 @@
 """A record's columns. The model, `extract`'s CSV, the downloads, the API and the dictionary follow from them.
 
 Add what the interpreter reads at the end of `EntryColumns`, and run `makemigrations`. Add what only the
-portal knows at the end of `RECORD_COLUMNS`, with its field in `records.models.Record`.
+portal knows to `RECORD_COLUMNS`, with its field in `records.models.Record`.
 """
 
 from collections.abc import Mapping
@@ -56,25 +56,18 @@ RECORD_COLUMNS = spliced(
     Column("image", "string", "File name of the scan or transcription.", "opening__image"),
     Column("side", "string", "The page on which the entry starts: left or right."),
     *columns_of(EntryColumns),
-    Column("direction", "string", "in for an arrival, out for a departure.", after="day"),
-    Column(
-        "distance_km",
-        "number",
-        "Between the two places' centres; unknown for a whole country.",
-        after="place_undecided",
-    ),
-    Column(
-        "age",
-        "integer",
-        "At the move; the difference of the years where a month is unknown.",
-        after="birth_day",
-    ),
-    Column("household", "integer", "Id of the first record of the household.", after="notes"),
-    Column(
-        "duplicate",
-        "boolean",
-        "The page was filmed twice, and the other copy is the one counted.",
-        after="unused_certificate",
-    ),
-    Column("made_up", "boolean", "The book is synthetic.", "book__made_up", after="duplicate"),
+    after={
+        "day": Column("direction", "string", "in for an arrival, out for a departure."),
+        "place_undecided": Column(
+            "distance_km", "number", "Between the two places' centres; unknown for a whole country."
+        ),
+        "birth_day": Column(
+            "age", "integer", "At the move; the difference of the years where a month is unknown."
+        ),
+        "notes": Column("household", "integer", "Id of the first record of the household."),
+        "unused_certificate": Column(
+            "duplicate", "boolean", "The page was filmed twice, and the other copy is the one counted."
+        ),
+        "duplicate": Column("made_up", "boolean", "The book is synthetic.", "book__made_up"),
+    },
 )

@@ -1,4 +1,4 @@
-"""Which cell of one filming of an opening is which cell of another. This module needs no Django.
+"""Which cell of one filming of an opening is which cell of another.
 
 Two filmings share no pixels, and may differ in their rows and columns, so the readings are aligned.
 """

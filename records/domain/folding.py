@@ -15,20 +15,22 @@ _SAME_LETTERS = str.maketrans("wczq", "vksk")
 _NOT_LETTERS = re.compile(r"[^a-z]+")
 
 
+def without_accents(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
 def plain(text: str) -> str:
     """In lower case and without accents: Hämeenlinna is hameenlinna."""
-    if text.isascii():
-        return text.lower()
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)).lower()
+    return (text if text.isascii() else without_accents(text)).lower()
 
 
 @lru_cache(maxsize=1 << 16)
 def fold_letters(text: str) -> str:
     """For the interpreter: plain letters only, with V for W and K for C. Cursive ii reads as ü."""
-    return _NOT_LETTERS.sub("", plain(text.lower().replace("ü", "ii"))).translate(_SAME_LETTERS)
+    return _NOT_LETTERS.sub("", without_accents(text.lower().replace("ü", "ii"))).translate(_SAME_LETTERS)
 
 
 @lru_cache(maxsize=100_000)
 def fold_spelling(word: str) -> str:
     """For search: one spelling for Wäisänen and Vaisanen, or Erick and Eerik. A change needs `reindex`."""
-    return _DOUBLED.sub(r"\1", _OLD_LETTERS.sub(lambda old: _OLD_SPELLING[old[0]], plain(word)))
+    return _DOUBLED.sub(r"\1", _OLD_LETTERS.sub(lambda old: _OLD_SPELLING[old[0]], without_accents(word)))

@@ -1,6 +1,6 @@
 """The places that a move can start or end at, with every name that they go by.
 
-The facts are in `records/data`, whose README gives their sources. This module needs no Django.
+The facts are in `records/data`, whose README gives their sources.
 """
 
 import csv
@@ -39,7 +39,7 @@ class PlaceName:
 
 
 class Gazetteer:
-    """Immutable. Equal gazetteers hash alike, so the indexes built on one are built once."""
+    """The places and their names. Immutable, and equal ones hash alike, so indexes are built once."""
 
     def __init__(
         self,
@@ -94,7 +94,7 @@ class Gazetteer:
         return self.catalogue.get(slug) or (plain if plain in self else None)
 
     def distance_km(self, one: str, other: str) -> float | None:
-        """Along the great circle; None where either point is symbolic."""
+        """The distance along the great circle; None where either point is symbolic."""
         a, b = self[one], self[other]
         return None if a.symbolic or b.symbolic else float(great_circle_km(a.lat, a.lon, b.lat, b.lon))
 

@@ -1,4 +1,4 @@
-"""What a column of a migration book can hold. This module needs no Django."""
+"""What a column of a migration book can hold."""
 
 from enum import StrEnum
 

@@ -1,7 +1,6 @@
 """Decoding a scan: one image, or one page of a PDF or of a multi-page TIFF.
 
 The pipeline and the web pages both decode here, so outlines always fit the picture.
-This module needs no Django.
 """
 
 import io
@@ -21,25 +20,8 @@ from PIL import ExifTags, Image, TiffImagePlugin, UnidentifiedImageError
 MAX_PIXELS = 120_000_000  # an A2 opening at 550 dpi
 MAX_FRAMES = 5_000
 IMAGE_FORMATS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "BMP", "GIF")
-SUFFIXES = frozenset(
-    [
-        ".jpg",
-        ".jpeg",
-        ".jpe",
-        ".jfif",
-        ".png",
-        ".tif",
-        ".tiff",
-        ".jp2",
-        ".j2k",
-        ".jpf",
-        ".jpx",
-        ".webp",
-        ".bmp",
-        ".gif",
-        ".pdf",
-    ]
-)
+SUFFIXES = frozenset((".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff",
+                      ".jp2", ".j2k", ".jpf", ".jpx", ".webp", ".bmp", ".gif", ".pdf"))  # fmt: skip
 DRAWN_PDF_DPI = 200  # for a page that holds no picture to take the resolution from
 PICTURE_SHARE = 0.1  # of a PDF page: anything smaller is a logo or a stamp
 A_HAIR_LESS = 1 - 2e-5  # PDFium rounds sizes up, and would then blur a picture by resampling it
@@ -98,7 +80,7 @@ def preview(scan: ScanFile, frame: int, longest_side: int) -> Image.Image:
 
 
 def _shrunk(image: Image.Image, longest_side: int) -> Image.Image:
-    """Strip by strip, so that the full picture is in memory only once."""
+    """Shrinks a picture strip by strip, so that it is in memory at full size only once."""
     image.load()
     scale = min(1, longest_side / max(image.size))
     width, height = (max(1, round(side * scale)) for side in image.size)
@@ -188,7 +170,7 @@ def _image(file: IO[bytes]) -> Iterator[Image.Image]:
 
 
 def _tiff_pages(image: Image.Image, most: int = MAX_FRAMES + 1) -> list[int]:
-    """Scanners put thumbnails among the pages, and mark them in the lowest bit of tag 254."""
+    """The frames that are pages. Scanners add thumbnails, flagged in the lowest bit of tag 254."""
     assert isinstance(image, TiffImagePlugin.TiffImageFile)
     pages = []
     for index in range(2 * MAX_FRAMES + 2):
@@ -257,7 +239,7 @@ def _levels(picture: Image.Image) -> np.ndarray:
 def _eight_bit(
     whole: Image.Image, part: tuple[int, int, int, int] | None = None, brightest: float | None = None
 ) -> np.ndarray:
-    """For a part of a picture of over eight bits, give the `brightest` level of the whole."""
+    """A picture, or a part, as 8-bit pixels. A part of a deeper one needs the whole's `brightest`."""
     picture = whole.crop(part) if part else whole
     if _is_deep(picture):  # Pillow would clip these to white
         deep = _levels(picture)

@@ -1,4 +1,4 @@
-"""Keeps text as text when a CSV file is opened in a spreadsheet. This module needs no Django."""
+"""Keeps text as text when a CSV file is opened in a spreadsheet."""
 
 import re
 
@@ -14,3 +14,10 @@ _formula_start = re.compile(FORMULA_START)
 def escape_cell(text: str) -> str:
     """Put an apostrophe before text that would be run as a formula. Not for numbers."""
     return TEXT_MARK + text if _formula_start.match(text) else text
+
+
+def csv_cell(value: object) -> object:
+    """A value as `csv.writer` should get it: text escaped, and true or false in lower case."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return escape_cell(value) if isinstance(value, str) else value

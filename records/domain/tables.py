@@ -14,7 +14,6 @@ class Column:
     description: str
     source: str = ""  # the lookup on the model, where it is not the name
     refers: str = ""  # the table whose id it holds
-    after: str = ""  # for `spliced`: the column that it follows
 
 
 Columns = tuple[Column, ...]
@@ -33,11 +32,11 @@ def columns_of(declared: type) -> Columns:
     return tuple(Column(each.name, _kind(each.type), **each.metadata) for each in fields(declared))
 
 
-def spliced(*columns: Column) -> Columns:
-    """The columns in order, with each one that has an `after` moved to that place."""
-    ordered = [each for each in columns if not each.after]
-    for each in (each for each in columns if each.after):
-        ordered.insert([other.name for other in ordered].index(each.after) + 1, each)
+def spliced(*columns: Column, after: dict[str, Column]) -> Columns:
+    """The columns in order, with each one of `after` put behind the column that its key names."""
+    ordered = list(columns)
+    for name, later in after.items():
+        ordered.insert([each.name for each in ordered].index(name) + 1, later)
     return tuple(ordered)
 
 

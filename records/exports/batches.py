@@ -26,7 +26,7 @@ def schema_of(columns: Columns) -> pa.Schema:
 
 
 def batches(selected: QuerySet, columns: Columns) -> Generator[pa.Table]:
-    """Empty text becomes null. COPY is several times quicker than making a Python object of each value."""
+    """Yields the rows in Arrow tables, with empty text as null. COPY is far quicker than the ORM."""
     try:
         sql, parameters = column_values(selected, columns).query.sql_with_params()
     except EmptyResultSet:

@@ -63,7 +63,7 @@ def citation(version: str) -> str:
 
 
 def data_package(release: Release, files: Mapping[str, tuple[int, str]]) -> dict[str, Any]:
-    """`files` gives each file's size and SHA-256."""
+    """The Frictionless descriptor of a release. `files` gives each file's size and SHA-256."""
     licence = settings.MUUTTO_DATA_LICENCE
     return {
         "name": f"muutto-{release.version}",

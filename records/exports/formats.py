@@ -33,7 +33,7 @@ def csv(tables: Iterable[pa.Table], columns: Columns) -> Iterator[bytes]:
 
 
 def excel_csv(tables: Iterable[pa.Table], columns: Columns) -> Iterator[bytes]:
-    """Finnish Excel expects semicolons and decimal commas, and reads UTF-8 only after a byte order mark."""
+    """CSV for Finnish Excel: semicolons, decimal commas and a byte order mark."""
     yield codecs.BOM_UTF8 + ";".join(schema_of(columns).names).encode() + b"\n"
     for table in tables:
         table = _marked_as_text(table, columns, f"{FORMULA_START}|{NUMBER_LOOK_ALIKE}")
@@ -71,7 +71,7 @@ def parquet(tables: Iterable[pa.Table], columns: Columns) -> Iterator[bytes]:
 
 
 class _Drain(io.BytesIO):
-    """Arrow counts the bytes that it has written itself, so they can be taken away as they come."""
+    """A sink whose bytes can be taken away as they come. Arrow keeps its own count of them."""
 
     def take(self) -> bytes:
         written = self.getvalue()
@@ -85,7 +85,7 @@ def _names(columns: Columns, kind: Kind) -> list[str]:
 
 
 def _marked_as_text(table: pa.Table, columns: Columns, pattern: str) -> pa.Table:
-    """records.domain.spreadsheet.escape_cell, a column at a time."""
+    """Escapes the text that matches, as `escape_cell` does but a column at a time."""
     for name in _names(columns, "string"):
         at_risk = pc.match_substring_regex(table[name], pattern)
         if pc.any(at_risk).as_py():

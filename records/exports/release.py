@@ -6,7 +6,6 @@ import hashlib
 import itertools
 import json
 import tempfile
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +14,17 @@ import pyarrow.parquet
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from records.domain.columns import RECORD_COLUMNS
-from records.domain.spreadsheet import escape_cell
+from records.domain.spreadsheet import csv_cell
 from records.exports import description, formats
 from records.exports.batches import batches
 from records.exports.withdrawing import count_held, withdraw
 from records.models import Book, Link, Parish, Record, Release
+from records.models.columns import column_values
+from records.models.places import LATITUDE, LONGITUDE
 from records.visibility import last_public_year, past_embargo, visible_records
 
 CHECKSUMS = "SHA256SUMS"
@@ -76,10 +77,9 @@ def _write_data(folder: Path, release: Release) -> None:
             file.writelines(formats.parquet(batches(records.order_by("id"), RECORD_COLUMNS), RECORD_COLUMNS))
         ids = records.values("id")
         links = Link.objects.filter(departure__in=ids, arrival__in=ids).order_by("departure_id")
-        _write_table(folder, "links", links.values_list(*_names("links")).iterator())
-        books = Book.objects.annotate(opening_count=Count("openings")).order_by("id")
-        _write_table(folder, "books", books.values_list(*_names("books")))
-        _write_table(folder, "places", _places())
+        _write_table(folder, "links", links)
+        _write_table(folder, "books", Book.objects.annotate(opening_count=Count("openings")).order_by("id"))
+        _write_table(folder, "places", Parish.objects.annotate(lon=LONGITUDE, lat=LATITUDE).order_by("id"))
         made_up = Book.objects.filter(made_up=True).count()
     with pyarrow.parquet.ParquetFile(folder / "records.parquet") as parquet:
         release.record_count = parquet.metadata.num_rows
@@ -89,26 +89,12 @@ def _write_data(folder: Path, release: Release) -> None:
     (folder / "README.md").write_text(description.readme(release, made_up), "utf-8")
 
 
-def _names(table: str) -> list[str]:
-    return [column.name for column in description.TABLES[table]]
-
-
-def _places() -> Iterator[list[Any]]:
-    for place in Parish.objects.order_by("id"):
-        own = {"lon": place.point.x, "lat": place.point.y, "rural_parish_of": place.rural_parish_of_id}
-        yield [own[name] if name in own else getattr(place, name) for name in _names("places")]
-
-
-def _write_table(folder: Path, table: str, rows: Iterable[Iterable[Any]]) -> None:
-    def cell(value: Any) -> Any:
-        if isinstance(value, bool):
-            return str(value).lower()
-        return escape_cell(value) if isinstance(value, str) else value
-
+def _write_table(folder: Path, table: str, rows: QuerySet) -> None:
+    columns = description.TABLES[table]
     with (folder / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(_names(table))
-        writer.writerows(map(cell, row) for row in rows)
+        writer.writerow(column.name for column in columns)
+        writer.writerows(map(csv_cell, row) for row in column_values(rows, columns).iterator())
 
 
 def _sha256(path: Path) -> str:

@@ -13,7 +13,7 @@ from records.models import Book, Release
 
 
 def withdraw_holding(closed: Collection[int], newly_closed: Collection[int], book: Book) -> None:
-    """In the transaction that closed the records. A release that cannot be read may hold the new ones."""
+    """Withdraws the releases that hold, or may hold, closed records. Call it in the closing transaction."""
     if not closed:
         return
     with connection.cursor() as cursor:
@@ -36,13 +36,13 @@ def count_held(ids: pa.ChunkedArray, closed: Collection[int]) -> int:
 
 
 def withdraw(release: Release, why: str) -> None:
-    """Its files stay in the storage, as the record of what was given out."""
+    """Takes a release off offer. Its files stay stored, as the record of what was given out."""
     release.withdrawn = f"{timezone.localdate()}: {why}"
     release.save(update_fields=["withdrawn"])
 
 
 def withdrawal_notices() -> dict[str, str]:
-    """By version, for the operator."""
+    """The operator's notice for each withdrawn release, by version."""
     return {
         release.version: f"Release {release} is withdrawn ({release.withdrawn}). "
         "Build a new one with `muutto release`, and tell anybody who has passed the old one on."

@@ -64,7 +64,7 @@ class WordsField(forms.CharField):
 
 
 class FlagField(forms.BooleanField):
-    """Django's own would take any misspelling for true."""
+    """True or false, and nothing else: Django's own takes any misspelling for true."""
 
     class Input(forms.CheckboxInput):
         def value_from_datadict(self, data: Any, files: Mapping[str, Any], name: str) -> Any:

@@ -11,7 +11,7 @@ PARISHES_ONE_BY_ONE = 6  # if so many do not fill a page, the other filters are 
 def ids_in_order(
     records: QuerySet[Record], parishes: list[str] | None, after: int | None, size: int, back: bool
 ) -> list[int]:
-    """`parishes` are those that the records are known to keep to.
+    """The next `size` ids. `parishes` are those that the records are known to keep to.
 
     A parish's records lie together. PostgreSQL takes them to be spread evenly, and would
     read the millions before them, so it is told where each parish begins and ends.

@@ -26,7 +26,7 @@ class BadParameters(ValueError):
 
 
 class StrictForm(forms.Form):
-    """All fields are optional, and an empty value is none. `also` names parameters that the caller reads."""
+    """A form of optional fields that refuses unknown parameters, except those in `also`."""
 
     def __init__(self, parameters: Parameters, also: Collection[str] = ()) -> None:
         super().__init__(_query_dict(parameters))

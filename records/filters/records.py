@@ -1,6 +1,6 @@
 """The one definition of the record filters, for pages, the API, downloads and charts.
 
-`RecordFilters` reads them and `conditions` says what they mean. records.selection applies them.
+`RecordFilters` reads them and `conditions` says what they mean. `Selection` applies them.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -8,6 +8,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import Q
+from django.db.models.lookups import Exact, GreaterThanOrEqual, LessThanOrEqual
 from django.utils.translation import gettext_lazy as _
 
 from records.filters.fields import (
@@ -22,6 +23,7 @@ from records.filters.fields import (
 )
 from records.filters.moves import MoveFilters, move_conditions
 from records.filters.parameters import SpatialForm, places_in_area
+from records.models.records import YEAR_ORDER
 
 DIRECTIONS = {"in": _("Arrivals"), "out": _("Departures")}
 
@@ -117,6 +119,8 @@ LOOKUPS = {
     "distance_min": "distance_km__gte",
     "distance_max": "distance_km__lt",
 }
+WORD_FILTERS = {"q", "occupation", "village"}
+INDEXED_YEARS = {"year": Exact, "year_min": GreaterThanOrEqual, "year_max": LessThanOrEqual}
 RULES: dict[str, Callable[[Any], Q]] = {
     "birth_date": lambda day: Q(birth_year=day.year, birth_month=day.month, birth_day=day.day),
     "household": lambda first: Q(household=first) | Q(id=first),
@@ -127,12 +131,15 @@ RULES: dict[str, Callable[[Any], Q]] = {
 
 
 def conditions(values: Mapping[str, Any]) -> Iterator[Q]:
-    """All but the embargo, which records.visibility adds, and the words, which records.search does."""
+    """The filters as conditions. The embargo and the words of a search are added elsewhere."""
     for name, value in values.items():
         if name in LOOKUPS:
             yield Q((LOOKUPS[name], value))
         elif name in RULES:
             yield RULES[name](value)
+        # Said again as the index of a parish's years has it, or the whole country's years are read.
+        if name in INDEXED_YEARS and "parish" in values and WORD_FILTERS.isdisjoint(values):
+            yield Q(INDEXED_YEARS[name](YEAR_ORDER, value))
     yield from move_conditions(values)
     if (area := places_in_area(values)) is not None:
         yield Q((values.get("spatial_end", "parish") + "__in", list(area.values_list("id", flat=True))))

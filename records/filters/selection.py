@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from records.filters.listing import ids_in_order
 from records.filters.parameters import BadParameters, Parameters
-from records.filters.records import RecordFilters, conditions
+from records.filters.records import WORD_FILTERS, RecordFilters, conditions
 from records.models import Book, Record
 from records.models.records import YEAR_ORDER
 from records.search.engine import Search
@@ -28,7 +28,7 @@ class Count(NamedTuple):
 
 
 class Selection:
-    """Raises BadParameters. `also` names the parameters that the caller reads itself."""
+    """Reads the filters, or raises BadParameters. `also` names parameters that the caller reads."""
 
     def __init__(self, parameters: Parameters, visitor: Visitor = None, also: Collection[str] = ()) -> None:
         self.form = RecordFilters(parameters, also)
@@ -45,7 +45,7 @@ class Selection:
     @cached_property
     def search(self) -> Search | None:
         values = self.values
-        if not values.keys() & {"q", "occupation", "village"}:
+        if not values.keys() & WORD_FILTERS:
             return None
         return Search(
             visible_records(self.visitor, duplicates=True),
@@ -57,11 +57,11 @@ class Selection:
         )
 
     def records(self) -> QuerySet[Record]:
-        """All of them, in no order."""
+        """All the selected records, in no order."""
         return self._filtered.filter(self.search.condition()) if self.search else self._filtered.all()
 
     def count(self, most: int = MOST_COUNTED) -> Count:
-        """Stops at `most`: counting millions takes seconds."""
+        """Counts up to `most`: counting millions takes seconds."""
         if self.search:
             number = self.search.count(self._filtered, most + 1)
         else:
@@ -69,7 +69,7 @@ class Selection:
         return Count(min(number, most), number <= most)
 
     def page(self, cursor: str = "", size: int = PAGE_SIZE) -> Page:
-        """`cursor` is empty, "last", or a page's `next` or `previous`."""
+        """One page of the records. `cursor` is empty, "last", or a page's `next` or `previous`."""
         try:
             after, back = Cursor.parse(cursor)
         except ValueError:
@@ -88,15 +88,7 @@ class Selection:
 
     @cached_property
     def _filtered(self) -> QuerySet[Record]:
-        records = visible_records(self.visitor, duplicates=True).filter(*self._conditions)
-        if "parish" in self.values and not self.search:
-            # Said again as the index of a parish's years has it, or the whole country's years are read.
-            for name, lookup in (("year", "exact"), ("year_min", "gte"), ("year_max", "lte")):
-                if name in self.values:
-                    records = records.alias(indexed_year=YEAR_ORDER).filter(
-                        Q((f"indexed_year__{lookup}", self.values[name]))
-                    )
-        return records
+        return visible_records(self.visitor, duplicates=True).filter(*self._conditions)
 
     @cached_property
     def _conditions(self) -> list[Q]:
@@ -104,7 +96,7 @@ class Selection:
 
     @property
     def _parishes(self) -> list[str] | None:
-        """Those whose books the filters keep to, by name, province or area; None if any will do."""
+        """The parishes that the filters keep to, by name, province or area; None if any will do."""
         tests = (
             test
             for condition in self._conditions

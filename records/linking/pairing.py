@@ -79,7 +79,7 @@ Pair = tuple[float, Move, Move]  # score, departure, arrival
 
 
 def pairs_of(entries: list[Move], town_of: dict[str, str]) -> Iterator[Pair]:
-    """A town and its rural parish count as one place, since clerks rarely say which."""
+    """Yields the possible pairs. A town and its rural parish are one place: clerks rarely say which."""
     routes: dict[tuple[str, ...], dict[str, list[Move]]] = defaultdict(lambda: {"in": [], "out": []})
     for entry in entries:
         ends = tuple(town_of.get(place, place) for place in (entry.parish_id, entry.place_id))
@@ -101,7 +101,7 @@ def pairs_of(entries: list[Move], town_of: dict[str, str]) -> Iterator[Pair]:
 
 
 def _score(departure: Move, arrival: Move) -> float:
-    """0 where the two contradict each other or say too little."""
+    """How well two entries agree; 0 where they contradict each other or say too little."""
     for name in ("sex", "birth_year", "birth_month", "birth_day"):
         one, other = getattr(departure, name), getattr(arrival, name)
         if one and other and one != other:

@@ -2,7 +2,10 @@
 
 from django.contrib.gis.db import models
 
-OPERATOR = "operator"
+from records.domain.gazetteer import OPERATOR as OPERATOR
+
+LONGITUDE = models.Func("point", template="ST_X(%(expressions)s::geometry)", output_field=models.FloatField())
+LATITUDE = models.Func("point", template="ST_Y(%(expressions)s::geometry)", output_field=models.FloatField())
 
 
 class Parish(models.Model):

@@ -21,11 +21,11 @@ else:
 # Sorts records of unknown year last, without nulls in a cursor.
 YEAR_ORDER = Coalesce("year", 9999, output_field=models.IntegerField())
 
-# The search index also holds each id's stretch, so that a common name can be looked up a stretch at a time.
-STRETCH_BITS = 18
-STRETCH = models.Func(
+# Ids fall into blocks of 2**18. The search index holds it too, so a common name is read a block at a time.
+ID_BLOCK_BITS = 18
+ID_BLOCK = models.Func(
     "id",
-    template=f"(ARRAY[%(expressions)s >> {STRETCH_BITS}])",
+    template=f"(ARRAY[%(expressions)s >> {ID_BLOCK_BITS}])",
     output_field=ArrayField(models.BigIntegerField()),
 )
 
@@ -93,7 +93,7 @@ class Record(models.Model, Typed):
                 fields=["household"], name="record_household", condition=models.Q(household__isnull=False)
             ),
             # A pending list would be read in full by every search.
-            GinIndex(STRETCH, "words", name="record_words", fastupdate=False),
+            GinIndex(ID_BLOCK, "words", name="record_words", fastupdate=False),
         ]
 
     def __str__(self) -> str:

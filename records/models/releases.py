@@ -4,7 +4,7 @@ from django.db import models
 
 
 class Release(models.Model):
-    """Its row is written after its files, so a release that is listed is whole."""
+    """A dated release. Its row is written after its files, so one that is listed is whole."""
 
     version = models.SlugField(primary_key=True)  # the date, and a number if it is not that day's first
     created = models.DateTimeField(auto_now_add=True)

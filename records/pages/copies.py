@@ -49,7 +49,7 @@ _unstored: dict[str, bytes] = {}  # the last copy that the storage had no room f
 
 
 def version(opening: Opening) -> str:
-    """Changes whenever the copy would."""
+    """A hash that changes whenever the copy would."""
     facts = (opening.sha256, opening.scan.name, opening.frame, LONGEST_SIDE, BAND_HEIGHT, JPEG_QUALITY)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
@@ -83,7 +83,7 @@ def jpeg(picture: Image.Image) -> bytes:
 
 
 def discard_with_book(instance: Book, **_signal: Any) -> None:
-    """Receives `post_delete`."""
+    """Deletes a book's viewing copies, on `post_delete`."""
     transaction.on_commit(partial(_discard, instance.pk), robust=True)
 
 
@@ -138,7 +138,7 @@ def _make_once(opening: Opening, name: str) -> bytes:
 
 @contextmanager
 def _one_at_a_time() -> Iterator[None]:
-    """Among this machine's web processes, since a decoded scan can take half a gigabyte."""
+    """Locks out this machine's other web processes: a decoded scan can take half a gigabyte."""
     with ExitStack() as stack:
         with suppress(OSError):  # a full disk may have no room even for the lock
             lock = stack.enter_context((settings.DATA_FOLDER / "copies.lock").open("a"))
@@ -159,7 +159,7 @@ def _make(opening: Opening) -> bytes:
 
 
 def _store(name: str, content: bytes) -> bool:
-    """Visitors must not take the last of the disk."""
+    """Stores a copy if there is room to spare, and tells whether it did."""
     if isinstance(default_storage, FileSystemStorage) and not disk.has_room_to_spare(settings.MEDIA_ROOT):
         return False
     try:

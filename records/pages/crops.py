@@ -34,7 +34,7 @@ def with_margin(opening: Opening, box: Box) -> Box | None:
 
 
 def version(opening: Opening, box: Box) -> str:
-    """Changes whenever the cut would."""
+    """A hash that changes whenever the cut would."""
     facts = (copies.version(opening), box, MARGIN, VEIL, PAPER)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 

@@ -25,7 +25,7 @@ class Field:
 
 
 def fields(record: Record) -> list[Field]:
-    """What every move should have is listed even when unknown; the rest only where there is something."""
+    """The fields to show: those of every move even when unknown, the rest where there is something."""
     name = _field(record, _label(Role.NAME), record.name_text, ["name_text"], [Role.NAME], _plain(record))
     date = _field(
         record,

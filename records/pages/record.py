@@ -98,13 +98,10 @@ def _cuts(found: Record) -> list[dict[str, int]]:
 
 
 def _follow_retired(request: HttpRequest, pk: int) -> HttpResponse:
-    """Never a permanent redirect: going back to an earlier run gives the id its row again."""
+    """Redirects a retired id, never permanently: going back to an earlier run revives it."""
     retired = RetiredRecord.objects.filter(pk=pk).first()
     if retired is None:
         raise Http404
-    if (
-        retired.successor
-        and visibility.visible_records(request.user, duplicates=True).filter(pk=retired.successor).exists()
-    ):
+    if visibility.visible_records(request.user, duplicates=True).filter(pk=retired.successor or 0).exists():
         return redirect(reverse("record", args=[retired.successor], query={"retired": pk}))
     return redirect(reverse("opening", args=[retired.opening_id], query={"retired": pk}))

@@ -76,28 +76,28 @@ def _count(selection: Selection) -> Count:
 
 
 def _groups(selection: Selection, page: Page) -> list[dict[str, Any]]:
-    """The page's records under a heading for each way of matching, with the matching words marked."""
-    marks = selection.search.marks if selection.search else lambda word: False
+    """The page's records under a heading for each way of matching, with the matching words highlighted."""
+    wanted = selection.search.highlights if selection.search else lambda word: False
     groups = []
     for match, records in groupby(page.records, lambda record: page.matches.get(record.pk, "")):
         rows = []
         for record in records:
-            name = _marked(record.name_text, marks)
+            name = _highlighted(record.name_text, wanted)
             found = {"record": record, "name": name}
             # A match that the name itself does not show needs explaining.
             if record.surname not in record.name_text:
-                found["surname"] = _marked(record.surname, marks)
-            if (plain := _marked(record.name_plain, marks)).count("<mark>") > name.count("<mark>"):
+                found["surname"] = _highlighted(record.surname, wanted)
+            if (plain := _highlighted(record.name_plain, wanted)).count("<mark>") > name.count("<mark>"):
                 found["plain"] = plain
             rows.append(found)
         groups.append({"heading": MATCHES.get(match, ""), "rows": rows})
     return groups
 
 
-def _marked(text: str, marks: Callable[[str], bool]) -> SafeString:
+def _highlighted(text: str, wanted: Callable[[str], bool]) -> SafeString:
     return mark_safe(
         "".join(
-            format_html("<mark>{}</mark>", piece) if piece.strip() and marks(piece) else escape(piece)
+            format_html("<mark>{}</mark>", piece) if piece.strip() and wanted(piece) else escape(piece)
             for piece in re.split(r"(\s+)", text)
         )
     )

@@ -60,7 +60,7 @@ class SearchForm:
 
     @property
     def hidden(self) -> list[tuple[str, str]]:
-        """Refused values are dropped, or there would be no way to be rid of them."""
+        """The filters that have no control. Refused ones are dropped, or they could not be removed."""
         others = (name for name in self.filters.fields if name not in CONTROLS and name not in self.problems)
         return [(name, self._text(name)) for name in others if self._text(name)]
 
@@ -99,7 +99,7 @@ def _tags(options: Iterable[tuple[str, str]]) -> str:
 
 @lru_cache(maxsize=12)
 def _place_tags(_language: str, names: tuple[tuple[str, str, str], ...]) -> str:
-    """Kept, since sorting and escaping a thousand names takes longer than the search."""
+    """The places as options. Cached: sorting and escaping a thousand names outlasts the search."""
     labels = {pk: _both_names(Parish(name_fi=name_fi, name_sv=name_sv)) for pk, name_fi, name_sv in names}
     return _tags(sorted(labels.items(), key=lambda option: wording.alphabetical(option[1])))
 

@@ -66,7 +66,7 @@ def date(year: int | None, month: int | None, day: int | None) -> str:
 
 
 def reader_name(reader: str) -> str:
-    """A reader may be named by its folder, and the server's paths are not the public's business."""
+    """A reader's name for the public, without the server's path to its folder."""
     if reader == "builtin":
         return gettext("Muutto’s built-in reader")
     return reader.rstrip("/").rpartition("/")[2] if reader.startswith("/") else reader

@@ -6,20 +6,18 @@ from functools import cached_property
 from django.db.models import F, Max, Min, Q, QuerySet
 
 from records.models import Record
-from records.models.records import STRETCH_BITS
+from records.models.records import ID_BLOCK_BITS
 from records.search import terms, tokens
 from records.search.guesses import guess
-from records.search.lookups import any_of, checked, in_stretch, looked_up
+from records.search.lookups import any_of, checked, in_block, looked_up
 from records.search.paging import Position, beyond
 from records.search.similarity import Wanted
 from records.search.spelling import written_words
 from records.search.terms import Match
 
-GLANCE = (
-    4000  # records read in id order for a common name, which is quicker than even one stretch of the index
-)
-MOST_STRETCHES = 8  # if a page would take more, the matches are few enough to sort them all
-RANKED = 200  # misread matches are ordered by likeness up to this many; more go by slips, then id
+GLANCE = 4000  # records read in id order for a common name, which is quicker than one block of the index
+MOST_BLOCKS = 8  # if a page would take more, the matches are few enough to sort them all
+RANKED = 200  # misread matches are ordered by similarity up to this many; more go by slips, then id
 
 
 class Search:
@@ -40,9 +38,7 @@ class Search:
         self.widest = Match.EXACT if exact or not self.terms else Match.SIMILAR
         self.parishes = parishes
         self.scope = [any_of([tokens.quote(tokens.PARISH + p) for p in parishes])] if parishes else []
-        self.other_fields = terms.occupation_queries(occupation, exact) + terms.village_queries(
-            village, exact
-        )
+        self.other_fields = terms.field_queries(occupation, village, exact)
         wordless = any(text and not written_words(text) for text in (occupation, village))
         self.hopeless = wordless or (bool(name) and not self.terms)
 
@@ -50,18 +46,18 @@ class Search:
         """Every match, in no order."""
         return Q(pk__in=[]) if self.hopeless else self._up_to(self.widest)
 
-    def marks(self, word: str) -> bool:
+    def highlights(self, word: str) -> bool:
         """Whether a word of a result is one that the query asked for."""
         return any(term.matches(w, self.widest) for w in written_words(word) for term in self.terms)
 
     def count(self, records: QuerySet[Record], most: int) -> int:
-        """Up to `most`, which a common name reaches in its first few stretches."""
+        """Counts the matches up to `most`, which a common name reaches in its first few blocks."""
         matching = records.filter(self.condition()).values("id")
-        stretches, number, done = self._stretches(None, False), 0, 0
-        while done < len(stretches) and number < most and _worth_going_on(number, done, most):
-            number += matching.filter(in_stretch(stretches[done]))[: most - number].count()
+        blocks, number, done = self._blocks(None, False), 0, 0
+        while done < len(blocks) and number < most and _worth_going_on(number, done, most):
+            number += matching.filter(in_block(blocks[done]))[: most - number].count()
             done += 1
-        return number if number == most or 0 < done == len(stretches) else matching[:most].count()
+        return number if number == most or 0 < done == len(blocks) else matching[:most].count()
 
     def positions(
         self, records: QuerySet[Record], after: Position | None, size: int, back: bool
@@ -100,7 +96,7 @@ class Search:
         return checked([*(term.query(match) for term in self.terms), *self.other_fields])
 
     def _up_to(self, match: Match) -> Q:
-        """An initial begins too many words for the index, so it is checked on what the other words find."""
+        """The condition for matches this good or better. Initials are checked, not looked up."""
         initials = [term for term in self.terms if term.is_initial and match >= Match.PREFIX]
         indexed = [term.query(match) for term in self.terms if term not in initials]
         condition = looked_up([*self.scope, *indexed, *self.other_fields])
@@ -120,12 +116,12 @@ class Search:
     def _ids(
         self, records: QuerySet[Record], match: Match, after: int | None, size: int, back: bool
     ) -> list[int]:
-        """In id order, reading about as much as the page needs however common the name is."""
+        """The next ids in order, reading about as much as the page needs however common the name."""
         records = records.filter(self._no_better_than(match))
         if after is not None:
             records = records.filter(id__lt=after) if back else records.filter(id__gt=after)
-        stretches = self._stretches(after, back)
-        if stretches and match <= Match.FORM and all(term.groups for term in self.terms):
+        blocks = self._blocks(after, back)
+        if blocks and match <= Match.FORM and all(term.groups for term in self.terms):
             start = self._id_range[back] if after is None else after
             near = records.filter(id__range=(start - GLANCE, start) if back else (start, start + GLANCE))
             near = near.filter(self._checked(match)).order_by("-id" if back else "id")
@@ -138,16 +134,16 @@ class Search:
             return list(matching[:size])  # a surname with any other word is rare enough
         ids: list[int] = []
         done = 0
-        while done < len(stretches) and len(ids) < size and _worth_going_on(len(ids), done, size):
-            ids += matching.filter(in_stretch(stretches[done]))[: size - len(ids)]
+        while done < len(blocks) and len(ids) < size and _worth_going_on(len(ids), done, size):
+            ids += matching.filter(in_block(blocks[done]))[: size - len(ids)]
             done += 1
-        return ids if len(ids) == size or 0 < done == len(stretches) else list(matching[:size])
+        return ids if len(ids) == size or 0 < done == len(blocks) else list(matching[:size])
 
-    def _stretches(self, after: int | None, back: bool) -> range:
-        """Those still to come. None for a parish or a small collection, which are looked up whole."""
-        if self.parishes or len(set(ends := [pk >> STRETCH_BITS for pk in self._id_range])) == 1:
+    def _blocks(self, after: int | None, back: bool) -> range:
+        """The blocks of ids still to come. None for a parish or a small collection, looked up whole."""
+        if self.parishes or len(set(ends := [pk >> ID_BLOCK_BITS for pk in self._id_range])) == 1:
             return range(0)
-        start = ends[back] if after is None else min(max(after >> STRETCH_BITS, ends[0]), ends[1])
+        start = ends[back] if after is None else min(max(after >> ID_BLOCK_BITS, ends[0]), ends[1])
         return range(start, ends[0] - 1, -1) if back else range(start, ends[1] + 1)
 
     @cached_property
@@ -156,7 +152,7 @@ class Search:
         return ends["first"], ends["last"]
 
     def _ranked(self, records: QuerySet[Record], after: Position | None) -> list[Position] | None:
-        """The misread matches by likeness; None if they are too many. A cursor keeps to its own order."""
+        """The misread matches by similarity; None if they are too many. A cursor keeps to its own order."""
         misread = records.filter(self._up_to(Match.SIMILAR), self._no_better_than(Match.CLOSE))
         rows = misread.values_list("id", "name_text", "name_plain", "surname")
         if after and after.match >= Match.CLOSE:
@@ -164,16 +160,16 @@ class Search:
                 return None
             rows = rows[: 50 * RANKED]  # only a cursor made by hand comes near this
         else:
-            stretches = self._stretches(None, False)
-            if stretches and misread.filter(in_stretch(stretches[0])).count() * len(stretches) > 2 * RANKED:
+            blocks = self._blocks(None, False)
+            if blocks and misread.filter(in_block(blocks[0])).count() * len(blocks) > 2 * RANKED:
                 return None
             if len(rows := rows[: RANKED + 1]) > RANKED:
                 return None
         wanted = Wanted([term.folded for term in self.terms])
         return [
-            Position(Match.CLOSE, 1001 - round(1000 * wanted.likeness(*texts)), pk) for pk, *texts in rows
+            Position(Match.CLOSE, 1001 - round(1000 * wanted.similarity(*texts)), pk) for pk, *texts in rows
         ]
 
 
-def _worth_going_on(found: int, stretches_done: int, wanted: int) -> bool:
-    return found * MOST_STRETCHES >= wanted * stretches_done
+def _worth_going_on(found: int, blocks_done: int, wanted: int) -> bool:
+    return found * MOST_BLOCKS >= wanted * blocks_done

@@ -18,6 +18,7 @@ ENDINGS = {
     "son": (("poika", "p", "pka"), ("son", "sn", "s")),
     "daughter": (("tytär", "t", "tr", "tyt"), ("dotter", "dr", "dtr", "d", "dott", "dot")),
 }
+SEPARATE_ENDINGS = ("poika", "tytar", "p", "t", "son", "doter", "dr")  # folded
 TITLE = "title/"
 SHORTEST_MISREAD_FORM = 3
 
@@ -29,7 +30,7 @@ class _Table:
 
 
 def groups_of(folded: str) -> frozenset[str]:
-    """Empty for a word that is not listed, as most surnames are not."""
+    """The name groups of a word; none if it is not listed, as most surnames are not."""
     return _table().groups.get(folded, frozenset())
 
 
@@ -50,7 +51,7 @@ def groups_near(folded: str, most_slips: int | None = None) -> frozenset[str]:
 
 
 def surname_forms(folded: str) -> set[str]:
-    """Tikkanen is also written Tikkain, and of a woman Tikatar."""
+    """The forms of a surname: Tikkanen is also written Tikkain, and of a woman Tikatar."""
     for ending in ("nen", "tar", "in"):
         stem = folded.removesuffix(ending)
         if stem != folded and len(stem) >= 4:
@@ -62,16 +63,10 @@ def surname_forms(folded: str) -> set[str]:
 def joined_patronymic(father: str, ending: str) -> str | None:
     """Antinpoika for the two written words "Antin poika"; None if they are not a patronymic."""
     # "Johan son" may as well be a son called Johan, so only a genitive is joined.
-    if (
-        fold_spelling(ending) not in ("poika", "tytar", "p", "t", "son", "doter", "dr")
-        or father[-1] not in "ns"
-    ):
+    if father[-1] not in "ns" or fold_spelling(ending) not in SEPARATE_ENDINGS:
         return None
-    return (
-        father + ending
-        if any(g.endswith(tuple(ENDINGS)) for g in groups_of(fold_spelling(father + ending)))
-        else None
-    )
+    groups = groups_of(fold_spelling(father + ending))
+    return father + ending if any(group.endswith(tuple(ENDINGS)) for group in groups) else None
 
 
 def listed_names() -> dict[str, list[list[str]]]:
@@ -105,7 +100,7 @@ def _table() -> _Table:
 
 
 def _patronymics(forms: list[str]) -> Iterator[tuple[str, str, bool]]:
-    """Folding drops doubled letters, which also takes care of Antti becoming Antin."""
+    """Yields a name's patronymics. Folding drops doubled letters, so Antti gives Antin."""
     for form in forms:
         ends_in_vowel = form[-1] in "aeiouyäö"
         genitives = [form + "n"] if ends_in_vowel else [form + "in"]

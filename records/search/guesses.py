@@ -12,12 +12,12 @@ from records.search.terms import Match, Term
 
 MOST_PARISHES = 3
 MOST_GUESSES = 100
-LEAST_LIKENESS = 0.6
+LEAST_SIMILARITY = 0.6
 LARGE_PARISH = 25_000  # records. Of fewer, every name is compared; of more, those that the index suggests.
 
 
 def guess(visible: QuerySet[Record], terms: Sequence[Term], parishes: Sequence[str], scope: str) -> list[int]:
-    """Record ids. They depend on no other filter, so that the parts of a selection add up to the whole."""
+    """The ids of similar names. They ignore other filters, so that a selection's parts add up."""
     if sum(not term.is_initial for term in terms) < 2 or not 0 < len(parishes) <= MOST_PARISHES:
         return []
     if Record.objects.filter(parish__in=parishes).values("parish")[:LARGE_PARISH].count() < LARGE_PARISH:
@@ -35,12 +35,12 @@ def guess(visible: QuerySet[Record], terms: Sequence[Term], parishes: Sequence[s
     return [
         pk
         for pk, *text in texts.values_list("id", "name_text", "name_plain", "surname")
-        if wanted.likeness(*text) >= LEAST_LIKENESS and wanted.may_be(*text)
+        if wanted.similarity(*text) >= LEAST_SIMILARITY and wanted.may_be(*text)
     ]
 
 
 def _clues(terms: Sequence[Term]) -> list[str]:
-    """A surname, or two given names or patronymics: there are thousands of each of those alone."""
+    """Queries that narrow the candidates: a surname, or any two given names or patronymics."""
     telling = [term for term in terms if not term.is_title and not term.is_initial]
     common = [term.query(Match.CLOSE) for term in telling if term.groups][:4]
     pairs = [f"({one} & {any_of(common[n + 1 :])})" for n, one in enumerate(common[:-1])]

@@ -9,28 +9,28 @@ from functools import reduce
 
 from django.db.models import BooleanField, F, Func, Q, Value
 
-from records.models.records import STRETCH
+from records.models.records import ID_BLOCK
 
 
 def looked_up(queries: Iterable[str]) -> Q:
-    """Through the index. As conditions of their own, each query skips to where the others have matches."""
+    """Tests the queries through the index, each on its own, so that it skips to the others' matches."""
     return Q(*(_test("(%(expressions)s::tsquery))", " @@ (SELECT ", query) for query in queries))
 
 
 def checked(queries: Iterable[str]) -> Q:
-    """On rows that are read anyway. The operator's own function cannot use the index."""
+    """Tests the queries on rows that are read anyway, by a function that cannot use the index."""
     return Q(_test("ts_match_vq(%(expressions)s::tsquery)", ", ", " & ".join(sorted(queries, key=len))))
 
 
-def in_stretch(stretch: int) -> Q:
+def in_block(block: int) -> Q:
     template = "(%(expressions)s]::bigint[])"
     return Q(
-        Func(STRETCH, Value(stretch), template=template, arg_joiner=" @> ARRAY[", output_field=BooleanField())
+        Func(ID_BLOCK, Value(block), template=template, arg_joiner=" @> ARRAY[", output_field=BooleanField())
     )
 
 
 def any_of(queries: Sequence[str]) -> str:
-    """Nested so that the test stops early for the first, which should be the likeliest."""
+    """Joins queries with OR, nested so that the test stops early at the first, the likeliest."""
     return reduce(lambda rest, query: f"({query} | {rest})", reversed(queries))
 
 

@@ -16,7 +16,7 @@ _CURSOR = re.compile(r"([ab])([0-4])_([0-9]{1,5})_([0-9]{1,18})")
 
 class Position(NamedTuple):
     match: int  # how well the name matches; 0 without a query
-    key: int  # the year, or the unlikeness of a similar name; else 0
+    key: int  # the year, or the dissimilarity of a similar name; else 0
     id: int
 
 

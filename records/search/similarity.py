@@ -25,9 +25,9 @@ class Wanted:
         self.words = words
         self.joined = " ".join(words)
 
-    def likeness(self, text: str, plain: str, surname: str) -> float:
+    def similarity(self, text: str, plain: str, surname: str) -> float:
         """From 0 to 1: the share of the wanted letters that are there, in any word order."""
-        return max((self._likeness(reading) for reading in _readings(text, plain, surname)), default=0.0)
+        return max((self._similarity(reading) for reading in _readings(text, plain, surname)), default=0.0)
 
     def may_be(self, text: str, plain: str, surname: str) -> bool:
         """False if a wanted name has left no trace, or another name stands in its place."""
@@ -42,9 +42,11 @@ class Wanted:
             for reading in _readings(text, plain, surname)
         )
 
-    def _likeness(self, reading: str) -> float:
+    def _similarity(self, reading: str) -> float:
         written = reading.split()
-        found = sum(len(word) * max(_word_likeness(word, other) for other in written) for word in self.words)
+        found = sum(
+            len(word) * max(_word_similarity(word, other) for other in written) for word in self.words
+        )
         whole = Levenshtein.normalized_similarity(self.joined, reading)
         return max(
             whole, (1 - WHOLE_CELL_WEIGHT) * found / sum(map(len, self.words)) + WHOLE_CELL_WEIGHT * whole
@@ -52,7 +54,7 @@ class Wanted:
 
 
 def shortlist(words: Sequence[str], lower_case_texts: Sequence[str], size: int) -> list[int]:
-    """The positions of the texts that are worth the cost of `likeness`."""
+    """The positions of the texts that are worth the cost of `similarity`."""
     if len(lower_case_texts) <= size:
         return list(range(len(lower_case_texts)))
     orders = [" ".join(words), " ".join([*words[1:], words[0]])]  # people also put the surname first
@@ -67,14 +69,14 @@ def _readings(text: str, plain: str, surname: str) -> Iterator[str]:
 
 
 @lru_cache(maxsize=20_000)
-def _word_likeness(wanted: str, written: str) -> float:
+def _word_similarity(wanted: str, written: str) -> float:
     if groups_of(wanted) & groups_of(written):
         return 1.0
-    likeness = Levenshtein.normalized_similarity(wanted, written)
+    similarity = Levenshtein.normalized_similarity(wanted, written)
     if len(written) > len(wanted) + 2:
-        # A misread space may have joined it to its neighbour. Any stretch matches a little, hence the square.
-        likeness = max(likeness, (fuzz.partial_ratio(wanted, written) / 100) ** 2)
-    return likeness if likeness >= UNRELATED else 0.0
+        # A misread space may have joined it to its neighbour. Any part matches a little, hence the square.
+        similarity = max(similarity, (fuzz.partial_ratio(wanted, written) / 100) ** 2)
+    return similarity if similarity >= UNRELATED else 0.0
 
 
 def _has_trace(name: str, reading: str, wanted: Sequence[str]) -> bool:

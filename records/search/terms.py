@@ -59,7 +59,7 @@ class Term:
         return [] if self.groups else [word for word in misreadings(self.folded) if not groups_of(word)]
 
     def tokens_at(self, match: Match) -> list[str]:
-        """The commonest first."""
+        """The tokens that match this well, the commonest first."""
         if match not in self._tokens:
             self._tokens[match] = self._find_tokens(match)
         return self._tokens[match]
@@ -68,8 +68,8 @@ class Term:
         if match is Match.EXACT:
             return [tokens.WRITTEN + self.written]
         if self.groups:
-            marks = (tokens.LISTED, tokens.MISREAD) if match >= Match.CLOSE else (tokens.LISTED,)
-            return [mark + group for mark in marks for group in sorted(self.groups)]
+            kinds = (tokens.LISTED, tokens.MISREAD) if match >= Match.CLOSE else (tokens.LISTED,)
+            return [kind + group for kind in kinds for group in sorted(self.groups)]
         forms = sorted(surname_forms(self.folded))
         if match < Match.CLOSE:
             return forms
@@ -83,20 +83,19 @@ class Term:
         return any_of([*map(quote, self.tokens_at(match)), *prefix])
 
     def matches(self, word: str, match: Match) -> bool:
-        if self.is_prefix and match >= Match.PREFIX and fold_spelling(word).startswith(self.folded):
+        folded = fold_spelling(word)
+        if self.is_prefix and match >= Match.PREFIX and folded.startswith(self.folded):
             return True
         if match is Match.EXACT:
             return word == self.written
         if self.groups:
-            return not self.groups.isdisjoint(
-                groups_of(fold_spelling(word)) or groups_near(fold_spelling(word))
-            )
-        own = {fold_spelling(word), *(tokens.LISTED + group for group in groups_of(fold_spelling(word)))}
+            return not self.groups.isdisjoint(groups_of(folded) or groups_near(folded))
+        own = {folded, *(tokens.LISTED + group for group in groups_of(folded))}
         return not own.isdisjoint(self.tokens_at(match))
 
 
 def parse(text: str) -> list[Term]:
-    """Any word may be the start of a longer one, except a listed name among others that has no star."""
+    """The terms of a query. Each may begin a longer word, but not a starless listed name among others."""
     words: list[str] = []
     for word in written_words(text):
         if words and (joined := joined_patronymic(words[-1], word)):
@@ -114,24 +113,18 @@ def parse(text: str) -> list[Term]:
     return [Term(word, is_prefix(word)) for word in words]
 
 
-def occupation_queries(text: str, exact: bool) -> list[str]:
+def field_queries(occupation: str, village: str, exact: bool) -> list[str]:
+    """A query for each word that is asked for in the occupation or the village."""
     return [
         _in_field(tokens.OCCUPATION, word, sorted(tokens.occupation_tokens(word)), exact)
-        for word in written_words(text)
-    ]
-
-
-def village_queries(text: str, exact: bool) -> list[str]:
-    return [
+        for word in written_words(occupation)
+    ] + [
         _in_field(tokens.VILLAGE, word, (tokens.VILLAGE + m for m in misreadings(fold_spelling(word))), exact)
-        for word in written_words(text)
+        for word in written_words(village)
     ]
 
 
-def _in_field(mark: str, word: str, others: Iterable[str], exact: bool) -> str:
-    token = quote(mark + fold_spelling(word))
-    if exact:
-        return token
-    return any_of(
-        [token + (":*" if len(fold_spelling(word)) >= SHORTEST_PREFIX else ""), *map(quote, others)]
-    )
+def _in_field(prefix: str, word: str, others: Iterable[str], exact: bool) -> str:
+    folded = fold_spelling(word)
+    token, star = quote(prefix + folded), ":*" if len(folded) >= SHORTEST_PREFIX else ""
+    return token if exact else any_of([token + star, *map(quote, others)])

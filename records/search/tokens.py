@@ -43,7 +43,7 @@ def village_tokens(word: str) -> set[str]:
 
 
 def quote(token: str) -> str:
-    """As a lexeme of a tsvector or a tsquery."""
+    """Quotes a token as a lexeme of a tsvector or a tsquery."""
     return "'" + token.replace("\\", "\\\\").replace("'", "''") + "'"
 
 

@@ -17,7 +17,7 @@ def complete(records: Sequence[Record]) -> None:
 
 
 def derive(records: Sequence[Record]) -> set[str]:
-    """The slow half of `complete`, which writes nothing and so needs no lock. Gives the words to add."""
+    """Sets the derived fields, and gives the words to add. It writes nothing, so it needs no lock."""
     kilometres = distances({(r.parish_id, r.place_id) for r in records if r.parish_id and r.place_id})
     for record in records:
         record.age = _age(record)

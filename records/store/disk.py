@@ -12,7 +12,7 @@ SPARE_ABOVE = 4 * FULL_BELOW
 
 
 def free_bytes(path: str | Path) -> int:
-    """On the disk where the path is, or would be made."""
+    """The free space on the disk where the path is, or would be made."""
     there = next(folder for folder in (Path(path), *Path(path).parents) if folder.exists())
     return shutil.disk_usage(there).free
 
@@ -26,12 +26,12 @@ def has_room_to_spare(path: str | Path) -> bool:
 
 
 def database_disk_is_full() -> bool:
-    """Of the private database. A server elsewhere tells only by refusing to write."""
+    """Whether the private database's disk is full. A server elsewhere tells only by refusing to write."""
     return is_full(settings.DATA_FOLDER / "database")
 
 
 def means_full(error: BaseException) -> bool:
-    """Hosted databases turn read-only when their disks fill."""
+    """Whether an error comes of a full disk. Hosted databases then turn read-only."""
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT)
     return isinstance(error.__cause__, DiskFull | ReadOnlySqlTransaction)

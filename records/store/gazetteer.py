@@ -8,11 +8,11 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from records.domain import gazetteer
-from records.domain.gazetteer import Gazetteer, Place
+from records.domain.gazetteer import OPERATOR, Gazetteer, Place
 from records.models import Parish, PlaceName
-from records.models.places import OPERATOR
 
-SHIPPED_FIELDS = ["name_fi", "name_sv", "kind", "region", "point", "symbolic", "rural_parish_of"]
+SAME_FIELDS = ["name_fi", "name_sv", "kind", "region", "symbolic"]  # of a Parish and of a Place
+SHIPPED_FIELDS = [*SAME_FIELDS, "point", "rural_parish_of"]
 
 
 @transaction.atomic
@@ -45,7 +45,7 @@ def store_gazetteer() -> None:
 
 
 def store_after_migrating(**_: Any) -> None:
-    """Receives `post_migrate`. The tables may not be there yet after migrating part of the way."""
+    """Stores the gazetteer on `post_migrate`, unless migrating stopped part of the way."""
     executor = MigrationExecutor(connection)
     if not executor.migration_plan(executor.loader.graph.leaf_nodes("records")):
         store_gazetteer()
@@ -67,28 +67,12 @@ def current_gazetteer() -> Gazetteer:
 
 
 def _parish(place: Place) -> Parish:
-    return Parish(
-        id=place.id,
-        name_fi=place.name_fi,
-        name_sv=place.name_sv,
-        kind=place.kind,
-        region=place.region,
-        point=Point(place.lon, place.lat, srid=4326),
-        symbolic=place.symbolic,
-        rural_parish_of_id=place.rural_parish_of,
-    )
+    same = {name: getattr(place, name) for name in SAME_FIELDS}
+    point = Point(place.lon, place.lat, srid=4326)
+    return Parish(id=place.id, point=point, rural_parish_of_id=place.rural_parish_of, **same)
 
 
 def _place(parish: Parish, shipped: Place | None) -> Place:
-    """The shipped place supplies what the database does not hold, such as the year of founding."""
-    return replace(
-        shipped or Place(parish.id, parish.name_fi),
-        name_fi=parish.name_fi,
-        name_sv=parish.name_sv,
-        kind=parish.kind,
-        region=parish.region,
-        lat=parish.point.y,
-        lon=parish.point.x,
-        symbolic=parish.symbolic,
-        rural_parish_of=parish.rural_parish_of_id,
-    )
+    """A stored place as the gazetteer's. The shipped one supplies the rest, such as the founding year."""
+    place = replace(shipped or Place(parish.id, ""), **{name: getattr(parish, name) for name in SAME_FIELDS})
+    return replace(place, lat=parish.point.y, lon=parish.point.x, rural_parish_of=parish.rural_parish_of_id)

@@ -138,12 +138,12 @@ def test_every_plan_gives_the_same_pages_both_ways(filters, monkeypatch):
         "Juho Tikkanenmäki",
     ] * 7
     make_records(
-        [{"id": 1 + n * 2**engine.STRETCH_BITS // 9, "name_text": name} for n, name in enumerate(names)]
+        [{"id": 1 + n * 2**engine.ID_BLOCK_BITS // 9, "name_text": name} for n, name in enumerate(names)]
     )
     everything = set(Selection(filters).records().values_list("id", flat=True))
     assert len(everything) == 35
-    for glance, stretches, ranked in [(10**7, 8, 200), (0, 100, 2), (0, 0, 2)]:
-        for name, value in {"GLANCE": glance, "MOST_STRETCHES": stretches, "RANKED": ranked}.items():
+    for glance, blocks, ranked in [(10**7, 8, 200), (0, 100, 2), (0, 0, 2)]:
+        for name, value in {"GLANCE": glance, "MOST_BLOCKS": blocks, "RANKED": ranked}.items():
             monkeypatch.setattr(engine, name, value)
         assert [Selection(filters).count(most) for most in (20, 35)] == [(20, False), (35, True)]
         forwards = walk(Selection(filters), 4)
@@ -154,4 +154,4 @@ def test_every_plan_gives_the_same_pages_both_ways(filters, monkeypatch):
 def test_marks_the_words_that_were_asked_for():
     add("Johan Tikkauen")
     search = Selection({"q": "Juho Tikkanen"}).search
-    assert [search.marks(word) for word in ("Johan", "Tikkauen,", "Remes")] == [True, True, False]
+    assert [search.highlights(word) for word in ("Johan", "Tikkauen,", "Remes")] == [True, True, False]
