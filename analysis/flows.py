@@ -13,9 +13,9 @@ from analysis.summaries.moves import NO_YEAR, UNBOUNDED
 from analysis.summaries.routes import Route, all_routes, largest_routes, ranked
 from analysis.summaries.topics import Count, Topic, added
 from records.filters.moves import IS_REPEAT
+from records.filters.provinces import FINLAND
 from records.filters.selection import Selection
 from records.models import Record
-from records.provinces import FINLAND
 
 YEARS = {"year_min", "year_max"}
 # These keep one sighting of a move and drop the other, so nothing is seen twice.

@@ -14,8 +14,8 @@ from analysis.places import Place, Places
 from analysis.projection import rings
 from analysis.summaries.counts import Window
 from analysis.summaries.topics import Topic
-from records.provinces import FINLAND
-from records.visibility import Visitor
+from records.filters.provinces import FINLAND
+from records.store.visibility import Visitor
 
 TOLERANCE_KM = 1.5
 SMALLEST_LAKE_KM2 = 150

@@ -11,8 +11,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from analysis.projection import PLANE
+from records.filters.provinces import ABROAD, FINLAND, PROVINCE_OF_REGION
 from records.models import Parish
-from records.provinces import ABROAD, FINLAND, PROVINCE_OF_REGION
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,11 +16,11 @@ from analysis.study import maps, page
 from analysis.study.comparison import MOST_COMPARED, compare
 from analysis.study.subject import NARROWING, TOWNS, UNITS, AreaStudy, ParishStudy, Study, query
 from records.filters.parameters import BadParameters
+from records.filters.provinces import AREAS, FINLAND, PROVINCES
 from records.filters.records import RecordFilters
 from records.filters.selection import Selection
 from records.models import Parish
 from records.pages.wording import alphabetical
-from records.provinces import AREAS, FINLAND, PROVINCES
 
 
 @require_safe

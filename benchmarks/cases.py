@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 from benchmarks.collection.words import misread
+from records.filters.provinces import PROVINCE_OF_REGION
 from records.models import Record
-from records.provinces import PROVINCE_OF_REGION
 
 Address = Callable[[Record], str]
 LIMIT = 50

@@ -17,7 +17,7 @@ from benchmarks import cases, flows, timing
 from benchmarks.load import SQLITE_FILE
 from portal.serving.site import LOOPBACK, listen, running_site
 from records.models import Record
-from records.visibility import visible_records
+from records.store.visibility import visible_records
 
 WARM_UP = 4  # requests of each case, for other records than those timed
 VISITORS = 20

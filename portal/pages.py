@@ -15,9 +15,9 @@ from django.views.i18n import set_language
 from analysis.summaries.counts import AreaCounts, Window
 from analysis.summaries.moves import NO_YEAR
 from analysis.summaries.topics import Topic
+from records.filters.provinces import FINLAND
 from records.models import Book
-from records.provinces import FINLAND
-from records.visibility import Visitor
+from records.store.visibility import Visitor
 
 
 @require_safe

@@ -17,9 +17,9 @@ from analysis.places import Shown
 from analysis.summaries.counts import RowCounts, Window, parish_rows
 from analysis.summaries.routes import Route
 from analysis.summaries.topics import MEASURES
-from records.derived import distances
 from records.domain.spreadsheet import escape_cell
 from records.filters.selection import Selection
+from records.store.derived import distances
 
 Row = dict[str, Any]
 Columns = dict[str, str]  # with their pandas types

@@ -10,7 +10,7 @@ from analysis.boundaries.basemap import finland
 from analysis.models import ParishArea
 from analysis.places import Places
 from analysis.projection import polygons, rings, to_degrees, to_plane
-from records.provinces import FINLAND
+from records.filters.provinces import FINLAND
 
 # Every parish gets at least a disc this wide, be it an islet or a town inside another's boundary.
 DISC_RADIUS_KM = 3.5

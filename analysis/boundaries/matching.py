@@ -1,7 +1,6 @@
 """Says which parish each polygon of a boundary file belongs to."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -10,8 +9,9 @@ from shapely.geometry.base import BaseGeometry
 
 from analysis.places import Places
 from analysis.projection import to_plane
+from records.domain.folding import plain
+from records.filters.provinces import FINLAND
 from records.models import PlaceName
-from records.provinces import FINLAND
 
 # The gazetteer's points are today's centres, and may lie a little outside an old boundary.
 FARTHEST_CENTRE_KM = 10
@@ -58,5 +58,4 @@ class Matcher:
 
 
 def _folded(name: str) -> str:
-    plain = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
-    return " ".join(re.findall(r"[a-z]+", plain))
+    return " ".join(re.findall(r"[a-z]+", plain(name)))

@@ -15,7 +15,7 @@ from analysis.study.wording import figure, percent
 from analysis.summaries.moves import AGE_BAND, OLDEST_BAND
 from analysis.summaries.topics import Count, Topic, added
 from records.filters.moves import MOVERS, PLACE_KINDS
-from records.provinces import FINLAND
+from records.filters.provinces import FINLAND
 from records.standings import OTHER, STANDINGS
 
 TOP_PLACES = 12

@@ -12,7 +12,7 @@ from analysis.study.charts import Chart, Mark, Series
 from analysis.study.subject import ONCE, AreaStudy, ParishStudy, Study, query
 from analysis.summaries.routes import largest_routes
 from analysis.summaries.topics import Topic
-from records.provinces import ABROAD, AREAS, FINLAND
+from records.filters.provinces import ABROAD, AREAS, FINLAND
 
 CORRIDORS = 25
 SHORT_NAMES = {

@@ -17,8 +17,8 @@ from analysis.study.subject import AreaStudy, ParishStudy, Study, query
 from analysis.study.wording import figure, spans
 from analysis.study.yearly import yearly_charts
 from analysis.summaries.topics import Topic
+from records.filters.provinces import FINLAND
 from records.models import Book
-from records.provinces import FINLAND
 
 
 class Headline(NamedTuple):

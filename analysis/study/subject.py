@@ -20,10 +20,10 @@ from analysis.summaries.moves import Move, read_moves
 from analysis.summaries.topics import MEASURES, Count, Row, Topic, count_for_areas, count_for_parish
 from records.filters.fields import choice, number
 from records.filters.parameters import BadParameters, Parameters, StrictForm
+from records.filters.provinces import AREAS, FINLAND
 from records.filters.records import DIRECTIONS, RecordFilters
 from records.filters.selection import Selection
-from records.provinces import AREAS, FINLAND
-from records.visibility import Visitor
+from records.store.visibility import Visitor
 
 UNITS = {
     "persons": gettext_lazy("Persons"),

@@ -12,7 +12,7 @@ from django.db.models import QuerySet, Sum
 from analysis.models import BookSummary, Tally
 from analysis.summaries.moves import NO_YEAR, UNBOUNDED
 from analysis.summaries.topics import MEASURES, Count, Row, Topic
-from records.visibility import Visitor, last_public_year, sees_everything
+from records.store.visibility import Visitor, last_public_year, sees_everything
 
 SUMS = [Sum(measure) for measure in MEASURES]
 

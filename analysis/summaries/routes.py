@@ -12,7 +12,7 @@ from analysis.models import Tally
 from analysis.places import Shown
 from analysis.summaries.counts import SUMS, AreaCounts, Counts
 from analysis.summaries.topics import ACROSS, MEASURES, Count, Topic, added
-from records.provinces import FINLAND
+from records.filters.provinces import FINLAND
 
 FIRST_GUESSES = 4  # times as many corridors as are wanted
 FEW_YEARS = 3  # their floor is so low that it is quicker to sum all their routes

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from analysis.summaries.moves import NO_YEAR, REPEAT, End, Move
-from records.provinces import ABROAD, FINLAND
+from records.filters.provinces import ABROAD, FINLAND
 
 MEASURES = ("records", "persons", "males", "females")
 Count = list[int]  # in the order of MEASURES

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from records.domain.columns import RECORD_COLUMNS
 from records.exports.batches import batches
-from records.visibility import visible_records
+from records.store.visibility import visible_records
 
 TYPES = {"integer": "INTEGER", "number": "REAL", "boolean": "INTEGER"}
 INDEXED = ("parish", "place_id", "year", "book", "birth_year")

@@ -8,7 +8,7 @@ from extraction.pipeline.inputs.listing import count
 from records.exports.withdrawing import withdraw_holding
 from records.models import Book, Opening, Record
 from records.models.books import INTERPRETER_VERSION
-from records.visibility import last_public_year, opens_in, past_embargo
+from records.store.visibility import last_public_year, opens_in, past_embargo
 
 # Why records are closed, and what would open them sooner.
 EXPLANATIONS = {

@@ -17,7 +17,7 @@ from records.filters.parameters import SpatialForm, StrictForm, places_in_area
 from records.filters.records import RecordFilters
 from records.models import Book, Opening
 from records.store.corrections import corrected_cells
-from records.visibility import with_visibility
+from records.store.visibility import with_visibility
 
 CELL_FIELDS = ("row", "column", "row_span", "column_span", "kind", "text",
                "confidence", "corrected", "outline")  # fmt: skip

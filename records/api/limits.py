@@ -20,7 +20,7 @@ from rest_framework.throttling import BaseThrottle
 
 from records.models import Allowance
 from records.store import disk
-from records.visibility import sees_everything
+from records.store.visibility import sees_everything
 
 SLOW_SECONDS = 2
 REQUESTS_PER_SLOW_SECOND = 5  # a slow request counts as many

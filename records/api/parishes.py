@@ -14,9 +14,9 @@ from records.api.base import PublicView
 from records.api.schema import PROBLEMS, parameters_of
 from records.filters.fields import LONGEST_QUERY, FlagField, choice, several
 from records.filters.parameters import SpatialForm, StrictForm, places_in_area
+from records.filters.provinces import AREAS, in_area
 from records.models import Book, Parish, PlaceName
 from records.models.places import LATITUDE, LONGITUDE
-from records.provinces import AREAS, in_area
 
 GEOJSON = "application/geo+json"
 PROPERTIES = ("id", "name_fi", "name_sv", "kind", "region", "symbolic", "rural_parish_of", "has_books")

@@ -19,7 +19,7 @@ from records.linking.links import counterpart
 from records.models import RetiredRecord
 from records.models.columns import as_dicts
 from records.search.terms import Match
-from records.visibility import visible_records
+from records.store.visibility import visible_records
 
 LISTED = serializer_of(
     "Record",

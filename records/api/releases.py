@@ -19,7 +19,7 @@ from records.api.downloads import send
 from records.api.schema import PROBLEMS, page_of
 from records.filters.parameters import StrictForm
 from records.models import Release
-from records.visibility import last_public_year
+from records.store.visibility import last_public_year
 
 BINARY = "application/octet-stream"
 

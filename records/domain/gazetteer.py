@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
-from records.domain.distances import EARTH_RADIUS_KM as EARTH_RADIUS_KM
 from records.domain.distances import great_circle_km
 
 OPERATOR = "operator"  # the source of a name that links for sure

@@ -25,7 +25,7 @@ from records.exports.withdrawing import count_held, withdraw
 from records.models import Book, Link, Parish, Record, Release
 from records.models.columns import column_values
 from records.models.places import LATITUDE, LONGITUDE
-from records.visibility import last_public_year, past_embargo, visible_records
+from records.store.visibility import last_public_year, past_embargo, visible_records
 
 CHECKSUMS = "SHA256SUMS"
 

@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from records.filters.fields import PlacesField, choice, several
 from records.filters.parameters import StrictForm
+from records.filters.provinces import AREAS, FINLAND, PROVINCES, in_area
 from records.models import Link, Parish
-from records.provinces import AREAS, FINLAND, PROVINCES, in_area
 from records.standings import STANDINGS, with_standing
 
 # A record is at the first stage whose condition it meets.

@@ -16,7 +16,7 @@ from records.models.records import YEAR_ORDER
 from records.search.engine import Search
 from records.search.paging import Cursor, Page, Position
 from records.search.terms import Match
-from records.visibility import Visitor, visible_records
+from records.store.visibility import Visitor, visible_records
 
 PAGE_SIZE = 50
 MOST_COUNTED = 1000

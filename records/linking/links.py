@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from records.linking.pairing import YEARS_LATE, Move, Pair, clear_winners, pairs_of
 from records.models import Book, Link, Parish, Record
 from records.signals import records_changed
-from records.visibility import Visitor, visible_records
+from records.store.visibility import Visitor, visible_records
 
 LINKING_LOCK = 0x6C696E6B
 

@@ -9,12 +9,12 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
-from records import visibility
 from records.models import Book, Opening, Parish, PlaceName
 from records.pages import wording
 from records.pages.grid import grids
 from records.pages.scans import scan_notice
 from records.search.spelling import folded_text
+from records.store import visibility
 from records.store.corrections import corrected_cells
 
 BOOKS_A_PAGE = 100

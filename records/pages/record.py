@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from records import visibility
 from records.linking.links import counterpart
 from records.models import Record, RetiredRecord
 from records.pages import crops
@@ -17,6 +16,7 @@ from records.pages.citation import citation, permanent_address
 from records.pages.fields import fields
 from records.pages.scans import scan_notice
 from records.pages.wording import place_name
+from records.store import visibility
 from records.store.corrections import Corrections, corrected_cells
 
 YEARS_APART = 2  # between one move's two entries, allowing for a late certificate or a misread year

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from records import visibility
 from records.domain.scans import ScanError
 from records.models import Opening
 from records.pages import copies, crops
+from records.store import visibility
 
 log = logging.getLogger(__name__)
 

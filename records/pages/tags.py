@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from records.models import Book, Duplicate, Opening, Parish
 from records.pages import wording
 from records.pages.browse import listed_books
-from records.visibility import last_public_year
+from records.store.visibility import last_public_year
 
 register = template.Library()
 register.filter(wording.place_name)

@@ -2,7 +2,7 @@ import pytest
 from django.template.loader import render_to_string
 from lxml import html
 
-from records.visibility import last_public_year
+from records.store.visibility import last_public_year
 from tests.factories import make_book, make_records
 
 

@@ -6,7 +6,7 @@ from extraction.models import Job, UnlinkedSpelling
 from extraction.publishing.removing import remove_book
 from records.models import Book, Record, RetiredRecord, Run
 from records.signals import records_changed
-from records.visibility import last_public_year, visible_records
+from records.store.visibility import last_public_year, visible_records
 from tests.support.operating import BOOK, NAME_COLUMN, PLACE_COLUMN, add, rows, write_opening
 
 pytestmark = pytest.mark.django_db

@@ -3,7 +3,7 @@
 import pytest
 
 from records.models import RetiredRecord
-from records.visibility import last_public_year
+from records.store.visibility import last_public_year
 from tests.factories import make_book, make_record
 
 SECRET = "Salainen"

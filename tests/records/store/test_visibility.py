@@ -11,12 +11,12 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 from PIL import Image
 
-from records import visibility
 from records.domain.cells import Cell, CellKind, Line, OpeningCells, Table
 from records.exports.release import build_release
 from records.linking.links import relink
 from records.models import Document, Record, RetiredRecord, Run
 from records.signals import records_changed
+from records.store import visibility
 from records.store.derived import complete
 from tests.factories import make_book, make_opening, make_record
 

@@ -1,1 +1,0 @@
-from records.store.derived import *  # noqa: F403

@@ -1,1 +1,0 @@
-from records.store.gazetteer import *  # noqa: F403
