@@ -1,0 +1,1 @@
+from records.store.visibility import *  # noqa: F403
