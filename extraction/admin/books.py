@@ -41,10 +41,9 @@ class StateFilter(admin.SimpleListFilter):
         ]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        conditions = {"working": {"working": True}, "troubled": {"troubled": True}}
         if self.value() == "unpublished":
             return queryset.filter(published_run=None)
-        return queryset.filter(**conditions.get(self.value() or "", {}))
+        return queryset.filter((self.value(), True)) if self.value() in ("working", "troubled") else queryset
 
 
 @admin.register(Book)
@@ -122,7 +121,7 @@ class BookAdmin(OperatorAdmin[Book]):
             self._interpret_again(request, obj)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, Any, Any, Any]:
-        """Counts, since Django would fetch and list every record."""
+        """Count what would go, since Django would fetch and list every record."""
         counts = {
             "books": len(objs),
             "openings, with their scans": Opening.objects.filter(book__in=objs).count(),

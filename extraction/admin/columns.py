@@ -49,7 +49,7 @@ def samples(opening: Opening) -> list[Sample]:
 
 
 def _taken_for(votes: Counter[str]) -> str:
-    """A column that the names share with something else is the column of names."""
+    """The role with the most votes, but always the name if the column has any names."""
     return Role.NAME.value if Role.NAME in votes else max(votes, key=votes.__getitem__, default="other")
 
 

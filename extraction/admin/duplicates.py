@@ -39,7 +39,7 @@ class DuplicateAdmin(ReadOnlyAdmin[Duplicate]):
     actions = ["distinct", "confirm", "swap"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        """For a pair that Muutto missed."""
+        """Let operators add a pair that Muutto missed."""
         return self.has_operate_permission(request)
 
     def save_model(self, request: HttpRequest, obj: Duplicate, form: Any, change: bool) -> None:

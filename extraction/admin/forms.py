@@ -36,7 +36,7 @@ class ReaderForm(forms.Form):
         return list(dict.fromkeys([DEFAULT_READER, BUILTIN, *used]))
 
     def settled_reader(self) -> ReaderChoice | None:
-        """None if it cannot be had, and the form then says why."""
+        """The chosen reader, or None and an error on the form if it cannot be had."""
         try:
             return ReaderChoice(*settle_reader(self.cleaned_data["reader"]))
         except ReaderError as error:
@@ -52,7 +52,7 @@ class ManyFilesField(forms.FileField):
     widget = ManyFilesInput
 
     def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
-        """An empty file passes, so that it is refused by name while the rest go on."""
+        """Accept empty files too, so that each is refused by name while the rest go on."""
         if not data:
             raise forms.ValidationError("Choose at least one file.")
         return list(data)
@@ -142,7 +142,7 @@ class BookForm(forms.ModelForm[Book]):
     direction = forms.ChoiceField(required=False, choices=DIRECTIONS)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        """The form carries the values that it showed, so that saving an old one undoes nobody's change."""
+        """Carry the values that the form showed, so that saving an old one undoes nobody's change."""
         super().__init__(*args, **kwargs)
         for name, field in self.fields.items():
             field.show_hidden_initial = not self.is_bound or self.add_initial_prefix(name) in self.data

@@ -18,7 +18,7 @@ POSITION = {"latitude", "longitude", "symbolic"}
 
 
 class PlaceForm(forms.ModelForm[Parish]):
-    """Two numbers, since the admin's map would be fetched from another host."""
+    """A place with its position as two numbers, since the admin's map would be fetched from another host."""
 
     latitude = forms.FloatField(min_value=-90, max_value=90, help_text="Degrees north (WGS 84), like 63.23.")
     longitude = forms.FloatField(min_value=-180, max_value=180, help_text="Degrees east, like 26.75.")
@@ -75,7 +75,7 @@ class PlaceAdmin(OperatorAdmin[Parish]):
         return ["id"] if obj else []
 
     def has_delete_permission(self, request: HttpRequest, obj: Parish | None = None) -> bool:
-        """The interpreter can link to any shipped place, so those stay."""
+        """Allow it only for operators' places, since the interpreter can link to any shipped one."""
         return (
             obj is not None and obj.pk not in gazetteer.load() and super().has_delete_permission(request, obj)
         )

@@ -47,7 +47,7 @@ def status_context(book: Book | None) -> dict[str, Any]:
 
 
 def _foremost(working: QuerySet[Run], jobs: QuerySet[Job]) -> list[Run]:
-    """Those that are being served, then the newest, so that an upload shows beside a backlog."""
+    """The runs to show: those being served, then the newest, so that an upload shows beside a backlog."""
     served = jobs.filter(state=Job.State.RUNNING).values("run")
     runs = working.select_related("book")
     first = list(runs.filter(pk__in=served)[:SHOWN])

@@ -26,7 +26,7 @@ MOST_REFUSALS_SHOWN = 50
 
 
 def upload_view(model_admin: OperatorAdmin[Any], request: HttpRequest, into: Book | None) -> HttpResponse:
-    """The CSRF check reads the whole upload, so it is made here, where a full disk can be told."""
+    """Show or take the form. It checks CSRF itself, since that reads the upload and may fill the disk."""
 
     def page(form: UploadForm) -> HttpResponse:
         title = f"Add files to {into}" if into else "Upload a book"

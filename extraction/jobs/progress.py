@@ -1,12 +1,13 @@
 """How far the work has got, and what stands in its way."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
-from extraction.models import Job, Queue, Worker
+from extraction.models import READ, Job, Queue, Worker
 from records.models import Book, Run
 
 RECENT_JOBS = 30  # the pace is that of this many
@@ -34,18 +35,14 @@ class Progress:
 
 
 def progress_of(run: Run) -> Progress:
-    counts = {
-        (queue, state): number
-        for queue, state, number in run.jobs.values_list("queue", "state").annotate(Count("pk"))
-    }
-    reading = {state: number for (queue, state), number in counts.items() if queue == Queue.GPU}
+    reading = Counter(dict(run.jobs.filter(function=READ).values_list("state").annotate(Count("pk"))))
     return Progress(
         run,
-        total=sum(reading.values()),
-        read=reading.get(Job.State.DONE, 0),
-        failed=reading.get(Job.State.FAILED, 0) + reading.get(Job.State.RETRIED, 0),
-        running=sum(counts.get((queue, Job.State.RUNNING), 0) for queue in Queue.values),
-        left=time_left(run.jobs.filter(queue=Queue.GPU)),
+        total=reading.total(),
+        read=reading[Job.State.DONE],
+        failed=reading[Job.State.FAILED] + reading[Job.State.RETRIED],
+        running=run.jobs.filter(state=Job.State.RUNNING).count(),
+        left=time_left(run.jobs.filter(function=READ)),
     )
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -10,7 +11,7 @@ from django.db.models import QuerySet
 from django_q.tasks import async_task
 
 from extraction.jobs import states
-from extraction.jobs.turns import AT_ONCE, at_once, fair_turns
+from extraction.jobs.turns import AT_ONCE, fair_turns
 from extraction.models import PUBLISH, READ, Job, Queue
 from records.models import Book, Document, Opening, Run
 
@@ -86,7 +87,7 @@ def reprocess(
 def facts_changed(book: Book, author: User | None = None) -> None:
     """Interpret the book again in a run of its own, which shows what changed and leaves a way back."""
     if book.published_run_id:
-        start_run(book, author=author, turns=at_once())
+        start_run(book, author=author, turns=repeat(AT_ONCE))
     else:  # its first run may be interpreting by the old facts just now
         refresh([book.pk])
 
@@ -132,7 +133,7 @@ def go_back(run: Run) -> None:
 @transaction.atomic
 def refresh(book_ids: Iterable[int], turns: Iterator[int] | None = None) -> None:
     """Interpret the books' published cells again, since a correction or a place has changed."""
-    turns = turns or at_once()
+    turns = turns or repeat(AT_ONCE)
     for book_id in sorted(set(book_ids)):
         turn = next(turns)
         # The lock keeps workers off the waiting job until the change that it must see is committed.

@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 MAX_TRIES = 3
 # Times the tries so far. Trouble that is not the job's own should not use up all three.
 PAUSE_BEFORE_RETRY = timedelta(seconds=3)
+# A worker that could not load a reader tries again after this long, since a download may have failed.
+DECLINE_FOR = timedelta(minutes=10)
 FORGET_WORKERS_AFTER = timedelta(days=1)
 
 _current_job: ContextVar[Job | None] = ContextVar("current_job", default=None)
@@ -30,7 +32,7 @@ class JobLostError(Exception):
 
 
 def next_job(worker: Worker, books: Collection[int] | None) -> Job | None:
-    # The worker is free, so a job that it still holds is one whose end could not be stored.
+    """Claim a job for a free worker. One that it still holds is one whose end could not be stored."""
     fail_held(worker, "the connection to the database was lost")
     return claim(worker, books)
 
@@ -40,8 +42,9 @@ def claim(worker: Worker, books: Collection[int] | None = None) -> Job | None:
     due = Job.objects.filter(state=Job.State.WAITING, not_before__lte=Now())
     if books is not None:
         due = due.filter(book__in=books)
-    if unusable := Worker.objects.unusable_readers(worker.pk):
-        due = due.exclude(queue=Queue.GPU, run__in=Run.objects.filter(reader__in=unusable))
+    for reader in Worker.objects.filter(pk=worker.pk).values_list("unusable", flat=True).first() or ():
+        if not worker.temporary or Worker.objects.able_to_load(reader).exists():
+            due = due.exclude(queue=Queue.GPU, run__in=Run.objects.filter(reader=reader))
     # A queue at a time, so that the index finds each head without passing the other's backlog.
     heads = [
         due.filter(queue=queue).order_by("turn", "id").select_for_update(skip_locked=True).first()
@@ -108,12 +111,10 @@ def decline(job: Job, cause: str) -> None:
     worker = Worker.objects.filter(pk__in=_still_ours(job).values("worker")).first()
     if not (worker and job.run and job.queue == Queue.GPU):
         return fail(job, cause, final=True)
-    able = Worker.objects.serving(Queue.GPU).exclude(unusable__contains=[job.run.reader])
-    if worker.temporary and not able.exists():
+    if worker.temporary and not Worker.objects.able_to_load(job.run.reader).exists():
         return fail(job, cause, final=True)
     logger.warning("Leaving %s to other workers: %s", job, cause)
-    unusable = [*Worker.objects.unusable_readers(worker.pk), job.run.reader]
-    Worker.objects.filter(pk=worker.pk).update(unusable=unusable, declined=Now())
+    Worker.objects.filter(pk=worker.pk).update(unusable=[*worker.unusable, job.run.reader], declined=Now())
     _hand_back(_still_ours(job), cause=cause)
 
 
@@ -142,6 +143,7 @@ def dismiss(worker: Worker) -> None:
 def requeue_expired() -> None:
     while _requeue_one_expired():
         pass
+    Worker.objects.filter(declined__lt=Now() - DECLINE_FOR).update(unusable=[], declined=None)
     Worker.objects.filter(seen__lt=Now() - FORGET_WORKERS_AFTER).delete()
 
 

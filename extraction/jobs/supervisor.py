@@ -20,6 +20,7 @@ from extraction.jobs import states
 from extraction.jobs.heartbeat import BEAT_SECONDS, Heartbeat
 from extraction.jobs.worker_options import WorkerOptions
 from extraction.models import Worker
+from extraction.pipeline.onnx_sessions import usable_cores
 
 logger = logging.getLogger(__name__)
 
@@ -28,10 +29,6 @@ SHORTEST_LIFE_SECONDS = 2.0  # so that a cluster that cannot start is not tried 
 EXIT_STUCK = 71  # the status of a cluster that gave up for lack of progress
 DIED = "its worker was killed or crashed, as when memory runs out"
 STUCK = "its worker made no progress, and was restarted"
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class ClusterProcess:
@@ -60,10 +57,10 @@ class ClusterProcess:
 
 
 class Supervisor:
-    """Starts, watches and replaces clusters. Use it in a `with`, and call `tick` every `TICK_SECONDS`."""
+    """Starts, watches and replaces clusters. Use it in a `with`, and call `tick` in a loop."""
 
     def __init__(self, options: WorkerOptions, processes: int) -> None:
-        self._options = replace(options, threads=options.threads or max(1, cores() // processes))
+        self._options = replace(options, threads=options.threads or max(1, usable_cores() // processes))
         self._processes = processes
         self._clusters: list[ClusterProcess] = []
         self._dead: list[tuple[Worker, str]] = []  # until the database has been told
@@ -96,6 +93,7 @@ class Supervisor:
         if time.monotonic() >= self._next_beat:
             self._next_beat = time.monotonic() + BEAT_SECONDS
             self._heartbeat.beat([cluster.worker for cluster in self._clusters])
+        time.sleep(TICK_SECONDS)
 
     def _bury(self) -> None:
         try:

@@ -1,4 +1,4 @@
-"""Whose turn it is.
+"""Fair turns: the order in which jobs are served.
 
 Every request (one `muutto add`, one action in the admin) numbers its jobs upwards from the turn
 that is being served. So requests take turns, and a new book gets every other job beside a
@@ -6,7 +6,7 @@ backlog of any size, while each request still finishes its books one after anoth
 """
 
 from collections.abc import Iterator
-from itertools import count, repeat
+from itertools import count
 
 from django.db.models import Min
 
@@ -21,7 +21,3 @@ def fair_turns() -> Iterator[int]:
     waiting = Job.objects.filter(state=Job.State.WAITING, turn__gte=FIRST_TURN)
     heads = [waiting.filter(queue=queue).aggregate(head=Min("turn"))["head"] for queue in Queue]
     return count(min(filter(None, heads), default=FIRST_TURN))
-
-
-def at_once() -> Iterator[int]:
-    return repeat(AT_ONCE)

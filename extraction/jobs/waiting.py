@@ -36,9 +36,10 @@ def work_here(
                 if not _unfinished(books).exists():
                     return
                 if step is None and _is_unserved(books):
-                    needed = _unfinished(books)[:processes].count()
-                    own = _own_clusters(options, needed) if needed > 1 else _own_worker(options)
-                    step = stack.enter_context(own)
+                    if (needed := _unfinished(books)[:processes].count()) > 1:
+                        step = stack.enter_context(Supervisor(options, needed)).tick
+                    else:
+                        step = stack.enter_context(_own_worker(options))
                 (step or _pause)()
                 if (answered := time.monotonic()) > reported + REPORT_SECONDS:
                     report()
@@ -64,17 +65,6 @@ def _is_unserved(books: Collection[int] | None) -> bool:
 
 def _pause() -> None:
     time.sleep(TICK_SECONDS)
-
-
-@contextmanager
-def _own_clusters(options: WorkerOptions, processes: int) -> Iterator[Callable[[], None]]:
-    with Supervisor(options, processes) as supervisor:
-
-        def step() -> None:
-            supervisor.tick()
-            _pause()
-
-        yield step
 
 
 @contextmanager

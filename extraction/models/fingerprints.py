@@ -7,7 +7,7 @@ from records.models import Opening
 
 
 class StoredFingerprint(models.Model):
-    """Only an opening with records has one."""
+    """The fingerprint of an opening that has records."""
 
     opening = models.OneToOneField(Opening, models.CASCADE, primary_key=True, related_name="fingerprint")
     keys = ArrayField(models.BigIntegerField())

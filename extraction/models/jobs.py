@@ -13,8 +13,6 @@ from records.models import Book, Document, Opening, Run
 
 # A worker that has been silent for this long loses its job.
 LEASE = timedelta(seconds=20)
-# A worker that could not load a reader tries again after this long, since a download may have failed.
-DECLINE_FOR = timedelta(minutes=10)
 
 READ, PUBLISH = "extraction.tasks.read_scan", "extraction.tasks.publish_book"
 
@@ -31,9 +29,8 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
     def serving(self, queue: str) -> "WorkerQuerySet":
         return self.alive().filter(queues__contains=[queue], temporary=False)
 
-    def unusable_readers(self, worker_id: uuid.UUID) -> list[str]:
-        lately = self.filter(pk=worker_id, declined__gt=Now() - DECLINE_FOR)
-        return lately.values_list("unusable", flat=True).first() or []
+    def able_to_load(self, reader: str) -> "WorkerQuerySet":
+        return self.serving(Queue.GPU).exclude(unusable__contains=[reader])
 
     def missing_readers(self) -> set[str]:
         """The readers that every worker on the gpu queue has failed to load."""

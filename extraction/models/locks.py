@@ -6,12 +6,12 @@ BOOK, RECORDS = 1801, 1802
 
 
 def lock_book(slug: str) -> None:
-    """One process at a time adds to a book or interprets it. By slug, since the book may be new."""
+    """Lock a book for adding to it or interpreting it. By slug, since the book may be new."""
     _lock(BOOK, slug)
 
 
 def lock_records() -> None:
-    """One book at a time writes records, since its duplicates, links and words reach into other books."""
+    """Lock the writing of records, since a book's duplicates, links and words reach into other books."""
     _lock(RECORDS, "")
 
 

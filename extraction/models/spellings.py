@@ -7,7 +7,7 @@ from records.models import Book, Parish
 
 
 class UnlinkedSpelling(models.Model):
-    """Counted when a book is published, so that listing them never passes over the records."""
+    """A spelling and its records in one book, counted on publishing so that listing them is quick."""
 
     book = models.ForeignKey(Book, on_delete=models.CASCADE, related_name="unlinked_spellings")
     text = models.CharField(max_length=100)

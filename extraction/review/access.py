@@ -55,7 +55,7 @@ def within_sight(
 
 
 def create_reviewers_group(app_config: AppConfig, **options: Any) -> None:
-    """Receives `post_migrate`, maybe before Django has made the permission."""
+    """Create the group on `post_migrate`, which may come before Django has made the permission."""
     create_permissions(app_config, **options)
     permission = Permission.objects.filter(content_type__app_label="review", codename="review_cells").first()
     if permission and not permission.group_set.exists():

@@ -39,7 +39,7 @@ def correct(document: Document, address: CellAddress, text: str, *, author: User
 def suggest(
     document: Document, address: CellAddress, text: str, *, visitor: str = "", comment: str = ""
 ) -> Correction:
-    """A visitor's text, which changes nothing until a reviewer accepts it."""
+    """Store a visitor's text, which changes nothing until a reviewer accepts it."""
     suggestion = _draft(document, address, text)
     suggestion.state = State.SUGGESTED
     suggestion.visitor = " ".join(_clean(visitor).split())[:100]
@@ -105,13 +105,13 @@ def _let_stand(correction: Correction, author: User, version: int) -> Correction
 
 
 def _refresh(opening: Opening) -> None:
-    """Its corrections hold on every filming of it, and the one that is counted may be in another book."""
+    """Queue interpreting for every book with a filming of the opening, since they share corrections."""
     others = Opening.objects.filter(pk__in=other_filmings([opening.pk]).get(opening.pk, []))
     refresh([opening.book_id, *others.values_list("book", flat=True)])
 
 
 def _lock(opening_id: int) -> Opening:
-    """Changes to one opening's cells are made one at a time."""
+    """Lock an opening, so that changes to its cells are made one at a time."""
     return Opening.objects.select_for_update(no_key=True).order_by().get(pk=opening_id)
 
 

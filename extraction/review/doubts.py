@@ -51,7 +51,7 @@ class Doubt:
 
 
 class BookDoubts:
-    """`readings` are by opening id, in the book's order; so are the `records`."""
+    """A book's cells that are worth checking. `readings`, by opening id, and `records` are in its order."""
 
     def __init__(
         self, readings: Mapping[int, Corrected], records: Sequence[Record], gazetteer: Gazetteer
@@ -145,7 +145,7 @@ class BookDoubts:
 
 
 def _year_is_at_odds(doubt: Doubt, record: Record) -> bool:
-    """Only the first record tells: a later one may be past a New Year that the clerk did not write."""
+    """Whether a year differs from its first record's. A later one may be past an unwritten New Year."""
     if doubt.records > 1:
         return False
     if record.year is None or "year" in record.doubtful:

@@ -16,7 +16,7 @@ State = QueuedCell.State
 
 
 def requeue_book(*, book: Book, **_: Any) -> None:
-    """Receives `records_changed`. Reviewers' marks stay for as long as the opening is not read again."""
+    """Rebuild a book's queue on `records_changed`. Reviewers' marks stay until an opening is read again."""
     corrections = Corrections(list(book.openings.values_list("pk", flat=True)))
     scanned = Document.objects.filter(opening__book=book, runs=book.published_run_id or 0)
     documents, readings = {}, {}

@@ -63,7 +63,7 @@ class TrainingSet:
 
 
 def _line_outlines(cell: Cell, typed: int) -> list[Outline]:
-    """One for each typed line, or none: a picture with the wrong text would teach the reader wrongly."""
+    """An outline for each typed line, or none: a picture with the wrong text would mislead the reader."""
     found = [line.outline for line in cell.lines]
     if len(found) == typed and all(found):
         return found
@@ -71,7 +71,7 @@ def _line_outlines(cell: Cell, typed: int) -> list[Outline]:
 
 
 def _straightened(scan: np.ndarray, outline: Outline) -> np.ndarray:
-    """Four corners, clockwise from the start of the writing, are turned level. Any other shape is boxed."""
+    """Cut out a line: level if it has four corners, clockwise from its start, and else by its box."""
     corners = np.array(outline, np.float32)
     if len(outline) != 4 or cv2.contourArea(corners, oriented=True) <= 0 or _starts_elsewhere(corners):
         left, top, right, bottom = bounds(outline)
@@ -84,6 +84,6 @@ def _straightened(scan: np.ndarray, outline: Outline) -> np.ndarray:
 
 
 def _starts_elsewhere(corners: np.ndarray) -> bool:
-    """Outlines from other tools may begin at any corner."""
+    """Whether the first side does not run along the writing, as in other tools' outlines."""
     across, down = corners[1] - corners[0]
     return bool(across <= abs(down))

@@ -26,7 +26,7 @@ class PlaceWording:
             self.names[name.place_id].append(name.name)
 
     def nearest(self, text: str, place_id: str) -> str:
-        """Of forms that are equally near, a plain name wins, and the place's own before its aliases."""
+        """The nearest form of the place's name. In a tie, a plain name wins, and its own before an alias."""
         place = self.gazetteer[place_id]
         forms = [place.name_fi, *self.names[place_id], *_declensions(place.name_fi)]
         return process.extractOne(text, forms, scorer=Levenshtein.distance, processor=_letters)[0]

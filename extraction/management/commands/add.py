@@ -14,7 +14,6 @@ from extraction.intake.books import Request, add_book
 from extraction.intake.readers import reader_when_needed
 from extraction.jobs.failures import describe
 from extraction.jobs.garbage_collection import collect_seldom
-from extraction.jobs.supervisor import cores
 from extraction.jobs.waiting import work_here
 from extraction.management.options import add_device_option, positive
 from extraction.models import Job, Queue, Worker
@@ -23,6 +22,7 @@ from extraction.pipeline.inputs.discovery import Gathered, gather
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.listing import count
 from extraction.pipeline.inputs.options import BookOptions, add_book_arguments
+from extraction.pipeline.onnx_sessions import usable_cores
 from extraction.pipeline.recognition.readers import ReaderError
 from extraction.publishing.closures import closure_notices
 from records.exports.withdrawing import withdrawal_notices
@@ -54,7 +54,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--processes",
             type=positive,
-            default=min(cores(), MOST_PROCESSES_BY_DEFAULT),
+            default=min(usable_cores(), MOST_PROCESSES_BY_DEFAULT),
             metavar="N",
             help="jobs at a time for --wait (default here: %(default)s)",
         )
@@ -138,7 +138,7 @@ class Command(BaseCommand):
         unfinished = Job.objects.filter(book__in=books).unfinished()
 
         def left() -> int:
-            """A run that is still being read has its interpreting to come."""
+            """Count the jobs to go, with the interpreting of each run that is still being read."""
             reading = unfinished.filter(queue=Queue.GPU).aggregate(runs=Count("run", distinct=True))
             return unfinished.count() + reading["runs"]
 
@@ -175,13 +175,13 @@ def _stored_book(slug: str) -> Book:
 
 
 def _say(stream: OutputWrapper, line: str) -> None:
-    """On a terminal, above the progress bar."""
+    """Write a line, on a terminal above the progress bar."""
     with tqdm.external_write_mode() if sys.stderr.isatty() else nullcontext():
         stream.write(line)
 
 
 class _LoggedProgress(tqdm):
-    """Whole lines, for a file or a pipe."""
+    """Shows progress as whole lines, for a file or a pipe."""
 
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
         if msg is None:

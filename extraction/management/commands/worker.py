@@ -1,12 +1,11 @@
 import logging
 import signal
-import time
 from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from extraction.jobs.supervisor import TICK_SECONDS, Supervisor
+from extraction.jobs.supervisor import Supervisor
 from extraction.jobs.worker_options import WorkerOptions
 from extraction.management.options import add_device_option, positive
 from extraction.models import Queue
@@ -41,5 +40,4 @@ class Command(BaseCommand):
         with Supervisor(WorkerOptions(queues, device, options["threads"]), processes) as supervisor:
             while not signals:
                 supervisor.tick()
-                time.sleep(TICK_SECONDS)
         logger.info("Stopped")

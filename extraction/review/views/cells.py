@@ -48,7 +48,7 @@ class CellForm(forms.Form):
 
 @never_cache
 def cell(request: HttpRequest, pk: int, address: CellAddress) -> HttpResponse:
-    """A page of its own or, for the opening view's script, only the form and then JSON."""
+    """Show or save a cell's form: as a page or, for the opening view's script, a fragment and JSON."""
     opening = get_object_or_404(Opening.objects.select_related("book"), pk=pk)
     if not can_see_cells(request.user, opening):
         raise Http404

@@ -138,12 +138,16 @@ def test_a_worker_leaves_the_jobs_of_a_reader_that_it_lacks_to_one_that_has_it(a
     assert states.claim(able).run == special
 
     Worker.objects.update(declined=timezone.now() - timedelta(hours=1))
+    states.requeue_expired()
     assert states.claim(lacking).run == special
 
 
 def test_a_waiting_command_is_told_when_no_worker_can_load_its_reader():
     run = queue_book(2, reader="/no/such/reader")
-    execute(states.claim(new_worker()), WorkerOptions())
+    serving, waiting = new_worker(), new_worker(temporary=True)
+    for worker in (waiting, serving):
+        execute(states.claim(worker), WorkerOptions())
+    execute(states.claim(waiting), WorkerOptions())
     work_here([run.book_id])
     assert list(run.jobs.values_list("state", flat=True)) == ["failed"] * 2
 
