@@ -1,4 +1,4 @@
-"""Who reviews, and which openings they get. Reviewing opens nothing that `records.store.visibility` closes."""
+"""Who reviews, and which openings they get. Reviewing opens nothing that `visibility` closes."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -13,9 +13,9 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
-from records.store.visibility import sees_everything, with_visibility
 
 from records.models import Opening
+from records.store.visibility import sees_everything, with_visibility
 
 PERMISSION = "review.review_cells"
 GROUP = "Reviewers"

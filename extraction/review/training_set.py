@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 from django.db.models import QuerySet
-from records.store.visibility import with_visibility
 
 from records.domain import scans
 from records.domain.cells import Cell, Outline, bounds
 from records.models import Correction, Opening
 from records.store.corrections import addressed, apply
+from records.store.visibility import with_visibility
 
 
 @dataclass

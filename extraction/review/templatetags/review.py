@@ -5,12 +5,12 @@ from typing import Any
 from django import template
 from django.http import HttpRequest
 from django.utils.translation import gettext
-from records.store.visibility import can_see_cells
 
 from extraction.review.models import CheckedOpening
 from records.domain.roles import LABELS, Role
 from records.models import Opening, Record
 from records.store.corrections import HEADINGS, corrected_cells
+from records.store.visibility import can_see_cells
 
 register = template.Library()
 

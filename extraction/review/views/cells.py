@@ -12,7 +12,6 @@ from django.utils.cache import patch_cache_control
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from records.store.visibility import can_see_cells, can_see_scan
 from rest_framework.throttling import SimpleRateThrottle
 
 from extraction.review import correcting
@@ -23,6 +22,7 @@ from records.models import Correction, Document, Opening
 from records.models.corrections import MAX_TEXT_LENGTH
 from records.pages import crops
 from records.store.corrections import CellAddress, Corrections, addressed, locate
+from records.store.visibility import can_see_cells, can_see_scan
 
 State = Correction.State
 

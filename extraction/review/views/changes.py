@@ -16,7 +16,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
-from records.store.visibility import can_see_scan, sees_everything
 
 from extraction.review import correcting
 from extraction.review.access import ReviewerRequest, for_reviewers, within_sight
@@ -25,6 +24,7 @@ from extraction.review.training_set import TrainingSet
 from extraction.review.views.cells import way_back
 from records.models import Correction, Opening
 from records.store.corrections import addressed, apply, locate
+from records.store.visibility import can_see_scan, sees_everything
 
 State = Correction.State
 
