@@ -8,10 +8,10 @@ import numpy as np
 
 from extraction.jobs import states
 from extraction.jobs.worker_options import current_options
+from extraction.pipeline.book import read_cells
 from extraction.pipeline.layout.ink import to_grey
-from extraction.pipeline.layout.methods import layout_method, load_analyser
+from extraction.pipeline.layout.methods import layout_method
 from extraction.pipeline.layout.template import Template
-from extraction.pipeline.opening import read_opening
 from extraction.pipeline.recognition.readers import Reader, load_reader
 from extraction.publishing.book import publish
 from records.domain.scans import decode
@@ -26,7 +26,7 @@ def read_scan(book_id: int, run_id: int, opening_id: int, template_id: int | Non
     reader = _loaded(run.reader, current_options.get().device, current_options.get().threads)
     neighbour = Document.objects.get(pk=template_id) if template_id else None
     template = Template(to_grey(_scan(neighbour.opening)), neighbour.cells()) if neighbour else None
-    cells = read_opening(_scan(opening), opening.image, reader, load_analyser(template=template))
+    cells = read_cells(_scan(opening), opening.image, reader, template)
     with states.finishing():
         run.documents.remove(*run.documents.filter(opening=opening).only("pk"))
         run.documents.create(

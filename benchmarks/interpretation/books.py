@@ -9,7 +9,7 @@ from statistics import fmean
 
 from benchmarks.misread_names import corrupt
 from extraction.pipeline.facts import BookFacts
-from extraction.pipeline.inputs.discovery import BookOptions, gather
+from extraction.pipeline.inputs.discovery import BookOptions, discover
 from records.domain.cells import Cell, OpeningCells
 
 Book = tuple[BookFacts, list[OpeningCells]]
@@ -18,7 +18,7 @@ CONFIDENCE_STEPS = (0.0, 0.85, 0.95, 0.99, 1.01)
 
 
 def read_books(path: Path, catalogue: Path | None = None) -> list[Book]:
-    with gather([path], BookOptions(catalogue=catalogue)) as found:
+    with discover([path], BookOptions(catalogue=catalogue)) as found:
         return [(book.facts, [opening.cells() for opening in book.openings]) for book in found.books]
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.interpretation.books import Book, calibration, misread, read_books
-from extraction.pipeline.filmed_twice import Fingerprint, fingerprint, same_opening
+from extraction.pipeline.duplicates.fingerprints import Fingerprint, fingerprint, same_opening
 from extraction.pipeline.interpretation.book import interpret
 from extraction.pipeline.interpretation.entry import Entry, Interpretation
 

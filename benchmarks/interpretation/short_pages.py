@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.interpretation.books import read_books
 from benchmarks.interpretation.pielavesi import CANDIDATES, corrupted
-from extraction.pipeline.filmed_twice import Fingerprint, fingerprint, same_opening
+from extraction.pipeline.duplicates.fingerprints import Fingerprint, fingerprint, same_opening
 from extraction.pipeline.interpretation.book import interpret
 from extraction.pipeline.interpretation.entry import Entry
 

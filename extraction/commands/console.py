@@ -1,4 +1,4 @@
-"""What the commands without a database share: progress, and errors as one line."""
+"""What the commands share: progress, and errors as one line."""
 
 import argparse
 import io

@@ -1,26 +1,31 @@
 """`muutto extract`: from files to a CSV file of records, with no database."""
 
 import argparse
-from collections.abc import Callable, Iterator
+import pickle
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from extraction.commands.console import progress, run, say
 from extraction.commands.record_csv import RecordWriter, open_records
 from extraction.commands.scan_reader import ScanReader, marked_template
+from extraction.pipeline.book import interpret_book
+from extraction.pipeline.duplicates.pairs import find_copies
 from extraction.pipeline.inputs import listing
 from extraction.pipeline.inputs.books import BookFiles, OpeningFiles
-from extraction.pipeline.inputs.discovery import Gathered, gather
+from extraction.pipeline.inputs.discovery import Discovery, discover
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.files import FileError
 from extraction.pipeline.inputs.formats.pagexml.folder import PageFolder
 from extraction.pipeline.inputs.formats.pagexml.writing import Dialect
 from extraction.pipeline.inputs.options import BookOptions, add_book_arguments
-from extraction.pipeline.interpretation.book import interpret
-from extraction.pipeline.layout.methods import GeometryError
+from extraction.pipeline.interpretation.entry import Interpretation
+from extraction.pipeline.layout.methods import LayoutError
 from extraction.pipeline.recognition.readers import ReaderError
 from records.domain.cells import OpeningCells
+from records.domain.gazetteer import load
 from records.domain.reasons import SENTENCES
 
 _REMARKS = {reason.value: sentence for reason, sentence in SENTENCES.items()}
@@ -55,11 +60,11 @@ def main(arguments: list[str]) -> int:
             parser.error("say where the records go with --out FILE.csv")
         return _extract(options)
 
-    return run(parser, arguments, checked, ReaderError, GeometryError)
+    return run(parser, arguments, checked, ReaderError, LayoutError)
 
 
 def _extract(options: argparse.Namespace) -> int:
-    with gather(options.paths, BookOptions.from_arguments(vars(options))) as found:
+    with discover(options.paths, BookOptions.from_arguments(vars(options))) as found:
         if options.dry_run:
             for line in listing.dry_run(found):
                 print(line)
@@ -77,15 +82,13 @@ def _extract(options: argparse.Namespace) -> int:
         with open_records(options.out) as records:
             extraction = _Extraction(records, pages, scans)
             extraction.run(found.books)
-        refused = len(found.refused) + extraction.failures
-        say(
-            f"{listing.count(records.count, 'record')} from {listing.count(extraction.openings, 'opening')}"
-            + (f"; {refused:,} refused." if refused else ".")
-        )
+        openings, refused = len(extraction.openings), len(found.refused) + extraction.failures
+        summary = f"{listing.count(records.count, 'record')} from {listing.count(openings, 'opening')}"
+        say(summary + (f"; {refused:,} refused." if refused else "."))
         return 1 if refused else 0
 
 
-def _locations(found: Gathered) -> set[Path]:
+def _locations(found: Discovery) -> set[Path]:
     openings = (opening for book in found.books for opening in book.openings)
     return {path.resolve() for path in {file.location for opening in openings for file in opening.files}}
 
@@ -95,41 +98,55 @@ class _Extraction:
     records: RecordWriter
     pages: PageFolder | None
     scans: ScanReader
-    openings: int = 0
+    openings: list[OpeningFiles] = field(default_factory=list)  # of all books, those that gave cells
     failures: int = 0
 
     def run(self, books: list[BookFiles]) -> None:
+        # Entries wait on disk, since a later book may have the better filming of an opening.
+        with TemporaryFile() as waiting:
+            gazetteer, fingerprints = load(), []
+            for book, cells in self._read(books):
+                years = [opening.years for opening in cells]
+                done = interpret_book(list(cells.values()), years, book.facts, gazetteer, embargo=False)
+                self._report(list(cells), done.cells, done.interpretation)
+                first = len(self.openings)
+                self.openings += cells
+                own = {first + position: taken for position, taken in done.fingerprints.items()}
+                fingerprints.append((done.interpretation.parish, own))
+                pickle.dump((book.title, range(first, len(self.openings)), done.interpretation), waiting)
+            if not self.openings:
+                raise InputError("no file could be read")
+            copies = find_copies(fingerprints, gazetteer)
+            for copy, original in sorted(copies.items()):
+                say(f"{self.openings[copy].stem} is marked as a duplicate of {self.openings[original].stem}.")
+            waiting.seek(0)
+            for title, span, interpretation in (pickle.load(waiting) for _ in fingerprints):
+                numbers = [self.openings[index].number for index in span]
+                own_copies = {index - span.start for index in span if index in copies}
+                self.records.write(title, numbers, interpretation, own_copies)
+
+    def _read(self, books: list[BookFiles]) -> Iterator[tuple[BookFiles, dict[OpeningFiles, OpeningCells]]]:
         with progress(sum(len(book.openings) for book in books), " openings") as bar:
             for book in books:
                 bar.set_description(book.title, refresh=False)
-                if cells := self._cells(book, bar.update):
-                    self._write_pages(cells)
-                    self._write_records(book, cells)
-        if not self.openings:
-            raise InputError("no file could be read")
+                cells: dict[OpeningFiles, OpeningCells] = {}
+                read = set()
+                for opening in book.openings:
+                    with self._going_on():
+                        brought = opening.cells()
+                        cells[opening] = brought or self.scans.read(opening)
+                        if not brought:
+                            read.add(len(cells) - 1)
+                    bar.update()
+                if cells:
+                    yield book, self.scans.mend(cells, read)
 
-    def _cells(self, book: BookFiles, advance: Callable[[], object]) -> dict[OpeningFiles, OpeningCells]:
-        cells, read = {}, {}
-        for opening in book.openings:
-            with self._going_on():
-                if brought := opening.cells():
-                    cells[opening] = brought
-                else:
-                    cells[opening] = read[opening] = self.scans.read(opening)
-            advance()
-        return cells | self.scans.mend(read)
-
-    def _write_pages(self, cells: dict[OpeningFiles, OpeningCells]) -> None:
-        for opening, own in cells.items():
+    def _report(self, openings: list[OpeningFiles], cells: list[OpeningCells], found: Interpretation) -> None:
+        for opening, own in zip(openings, cells, strict=True):
             if self.pages and own.tables:
                 with self._going_on():
                     self.pages.write(opening, own)
-
-    def _write_records(self, book: BookFiles, cells: dict[OpeningFiles, OpeningCells]) -> None:
-        openings, interpretation = list(cells), interpret(list(cells.values()), book.facts)
-        self.openings += len(openings)
-        self.records.write(book.title, [opening.number for opening in openings], interpretation)
-        for position, remark in sorted(interpretation.remarks.items()):
+        for position, remark in sorted(found.remarks.items()):
             say(f"{openings[position].stem}: no records. {_REMARKS.get(remark, remark)}")
 
     @contextmanager

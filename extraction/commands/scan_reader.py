@@ -1,18 +1,19 @@
 """Reading a book's scans in this process, as the portal's workers would."""
 
 import os
+from collections.abc import Container
 from functools import cached_property
 from pathlib import Path
 
 from extraction.commands.console import say
+from extraction.pipeline.book import read_cells, second_readings
 from extraction.pipeline.inputs.books import OpeningFiles
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.files import FileError
 from extraction.pipeline.inputs.formats.pagexml import read_page
 from extraction.pipeline.layout.ink import to_grey
-from extraction.pipeline.layout.methods import GeometryError, load_geometry
-from extraction.pipeline.layout.template import Template, column_counts, odd_openings
-from extraction.pipeline.opening import read_opening
+from extraction.pipeline.layout.methods import LayoutError
+from extraction.pipeline.layout.template import Template, column_counts
 from extraction.pipeline.recognition.readers import Reader, ReaderError, load_reader, settle_reader
 from records.domain import scans
 from records.domain.cells import OpeningCells
@@ -37,22 +38,23 @@ class ScanReader:
         return chosen_reader(self._reader_name, self._device)
 
     def read(self, opening: OpeningFiles, template: Template | None = None) -> OpeningCells:
-        scan = opening.decode()
-        reader, geometry = self._reader, load_geometry(self._geometry, template or self._template)
+        scan, reader = opening.decode(), self._reader
         try:
-            return opening.with_years(read_opening(scan, opening.image, reader, geometry))
-        except (ReaderError, GeometryError):
+            return read_cells(scan, opening.image, reader, template or self._template, self._geometry)
+        except (ReaderError, LayoutError):
             raise
         except Exception as error:  # one odd page must not cost the hours spent on the others
             raise FileError(opening.files[0].path, f"reading it failed ({error!r})") from error
 
-    def mend(self, read: dict[OpeningFiles, OpeningCells]) -> dict[OpeningFiles, OpeningCells]:
-        """Read again, with a neighbour's columns, each opening whose own differ from both its neighbours'."""
+    def mend(
+        self, book: dict[OpeningFiles, OpeningCells], read: Container[int]
+    ) -> dict[OpeningFiles, OpeningCells]:
+        """The book's cells after the second readings. `read` has the positions of those that were read."""
         if self._template or os.environ.get("MUUTTO_MEND_PAGES") == "0":
-            return {}
-        openings, cells = list(read), list(read.values())
-        mended = {}
-        for odd, model in odd_openings([column_counts(own) for own in cells]):
+            return book
+        openings, cells, mended = list(book), list(book.values()), dict(book)
+        scanned = {position for position, opening in enumerate(openings) if opening.scan}
+        for odd, model in second_readings(cells, read, scanned):
             try:
                 template = Template(to_grey(openings[model].decode()), cells[model])
                 mended[openings[odd]] = self.read(openings[odd], template)

@@ -21,7 +21,7 @@ from extraction.commands.console import progress, run, say
 from extraction.commands.scan_reader import chosen_reader
 from extraction.pipeline.inputs import listing
 from extraction.pipeline.inputs.books import BookFiles
-from extraction.pipeline.inputs.discovery import gather
+from extraction.pipeline.inputs.discovery import discover
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.interpretation.book import interpret
 from extraction.pipeline.layout.methods import LayoutError, layout_method, load_analyser
@@ -137,7 +137,7 @@ def _benchmark(options: argparse.Namespace) -> int:
     with TemporaryDirectory(prefix="muutto-") as samples:
         if not options.paths:
             write_sample_books(Path(samples))
-        with gather(options.paths or [Path(samples)]) as found:
+        with discover(options.paths or [Path(samples)]) as found:
             for refusal in found.refused:
                 say(f"Refused {refusal}")
             books = [book for book in found.books if all(opening.scan for opening in book.openings)]

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from extraction.intake.cells import combined, latest_document, other_people
 from extraction.intake.choosing_book import Home, UnclearBookError, find_home
 from extraction.intake.facts import FactChanges, fact_changes
-from extraction.intake.known_files import Arrival, Known, place_in_book
+from extraction.intake.known_files import Known, Upload, place_in_book
 from extraction.intake.scans import ScanShelf, shelving
 from extraction.jobs.runs import NO_READER, ReaderChoice, start_run
 from extraction.jobs.turns import fair_turns
@@ -43,7 +44,7 @@ class Request:
 class Added:
     book: Book | None = None  # None if no file could be taken
     new: int = 0
-    updated: int = 0  # openings that got new cells, or the scan that they lacked
+    updated: int = 0  # openings that got new cells or years, or the scan that they lacked
     known: int = 0
     changed: FactChanges = field(default_factory=FactChanges)  # of a book that was there before
     proposed: FactChanges = field(default_factory=FactChanges)
@@ -63,15 +64,15 @@ class Added:
 def add_book(files: BookFiles, request: Request, advance: Callable[[], object] = lambda: None) -> Added:
     """Bad files are listed in the result. `advance` is called for each opening."""
     added = Added()
-    arrivals = []
+    uploads = []
     for opening in files.openings:
         try:
-            arrivals.append(Arrival.of(opening))
+            uploads.append(Upload.of(opening))
         except FileError as error:
             added.refused.append(Refusal(error.path, error.cause))
             advance()
     try:
-        while not _store(_home(files, arrivals, request), files, arrivals, request, added, advance):
+        while not _store(_home(files, uploads, request), files, uploads, request, added, advance):
             pass
     except UnclearBookError as error:
         added.refused.append(Refusal(files.title, str(error)))
@@ -79,9 +80,9 @@ def add_book(files: BookFiles, request: Request, advance: Callable[[], object] =
     return added
 
 
-def _home(files: BookFiles, arrivals: Sequence[Arrival], request: Request) -> Home:
+def _home(files: BookFiles, uploads: Sequence[Upload], request: Request) -> Home:
     if request.into is None:
-        return find_home(files, arrivals, request.options)
+        return find_home(files, uploads, request.options)
     if not Book.objects.filter(pk=request.into.pk).exists():
         raise UnclearBookError(f"{request.into} has been deleted")
     return Home(request.into.slug, request.into.title)
@@ -90,7 +91,7 @@ def _home(files: BookFiles, arrivals: Sequence[Arrival], request: Request) -> Ho
 def _store(
     home: Home,
     files: BookFiles,
-    arrivals: Sequence[Arrival],
+    uploads: Sequence[Upload],
     request: Request,
     added: Added,
     advance: Callable[[], object],
@@ -101,10 +102,10 @@ def _store(
         book = Book.objects.filter(slug=home.slug).first() or Book(slug=home.slug, title=home.title)
         if home.stored != bool(book.pk):
             return False
-        intake = _Intake(book, request, shelf, arrivals, added)
-        for arrival in arrivals:
+        intake = _Intake(book, request, shelf, uploads, added)
+        for upload in uploads:
             try:
-                intake.take(arrival)
+                intake.take(upload)
             except FileError as error:
                 added.refused.append(Refusal(error.path, error.cause))
             advance()
@@ -113,35 +114,36 @@ def _store(
             added.notices += filter(None, [home.notice])
             _save_facts(book, files, request, added, intake.other_scans())
             intake.save()
-            _queue(book, intake.documents, request, added)
+            _queue(book, intake, request, added)
     return True
 
 
 class _Intake:
     def __init__(
-        self, book: Book, request: Request, shelf: ScanShelf, arrivals: Sequence[Arrival], added: Added
+        self, book: Book, request: Request, shelf: ScanShelf, uploads: Sequence[Upload], added: Added
     ) -> None:
         self.book, self.request, self.shelf, self.added = book, request, shelf, added
-        self.known = Known(arrivals)
+        self.known = Known(uploads)
         self.present = list(book.openings.all()) if book.pk else []
         self.by_place = {place_in_book(opening.image, opening.frame): opening for opening in self.present}
-        copies = sum(bool(self.known.elsewhere(arrival, book)) for arrival in arrivals)
-        self.mostly_copies = 2 * copies > len(arrivals)
+        copies = sum(bool(self.known.elsewhere(upload, book)) for upload in uploads)
+        self.mostly_copies = 2 * copies > len(uploads)
         self.fresh: list[Opening] = []
         self.met: set[int] = set()  # the stored openings that the files were for
-        self.scans = {arrival.scan_sha256 for arrival in arrivals}
+        self.scans = {upload.scan_sha256 for upload in uploads}
         self.documents: list[Document] = []
+        self.new_years = False
 
     def other_scans(self) -> int:
         """How many of the book's scans are not among the files."""
         return sum(bool(opening.scan) and opening.sha256 not in self.scans for opening in self.present)
 
-    def take(self, arrival: Arrival) -> None:
-        files = arrival.files
-        opening = self.known.with_cells(arrival, self.book)
+    def take(self, upload: Upload) -> None:
+        files = upload.files
+        opening = self.known.with_cells(upload, self.book)
         cells = None if opening else files.cells()
-        opening = opening or self._with_scan(arrival, cells)
-        if twin := self._twin(arrival, opening):
+        opening = opening or self._with_scan(upload, cells)
+        if twin := self._twin(upload, opening):
             self.added.notices.append(f"{files.files[0].path} is already there, as {twin} in {twin.book}.")
             self.added.known += 1
             return
@@ -154,13 +156,14 @@ class _Intake:
                 "--public-scans (in the admin, tick Public scans); if not, make that book's scans private",
             )
         if opening is None:
-            opening = self.by_place.get(arrival.place)
+            opening = self.by_place.get(upload.place)
             if opening and opening.scan and new_scan:  # another picture under the same name
                 opening = None
         if opening and cells and (stored := self._cells(opening)):
             cells = combined(stored, cells, files.table_names)
             cells = None if files.tables and cells == stored else cells
-        if opening and not (new_scan or cells):
+        new_years = opening and files.scan and files.years not in ((), opening.year_headings())
+        if opening and not (new_scan or cells or new_years):
             self.met.add(opening.pk)
             self.added.known += 1
             return
@@ -171,20 +174,20 @@ class _Intake:
             opening.sshy_url = "" if self.request.made_up or len(files.sshy_url) > 300 else files.sshy_url
         elif not (size and cells):
             _check_sizes(opening, size, cells, files.files[0].path)
-        self._fill(opening, arrival, size, cells)
+        self._fill(opening, upload, size, cells)
 
-    def _with_scan(self, arrival: Arrival, cells: OpeningCells | None) -> Opening | None:
+    def _with_scan(self, upload: Upload, cells: OpeningCells | None) -> Opening | None:
         """The book's opening that has this scan, unless one picture stands in for several pages."""
-        opening = self.known.with_scan(arrival, self.book)
-        if opening and cells and place_in_book(opening.image, opening.frame) != arrival.place:
+        opening = self.known.with_scan(upload, self.book)
+        if opening and cells and place_in_book(opening.image, opening.frame) != upload.place:
             return None if other_people(self._cells(opening, imported_only=True), cells) else opening
         return opening
 
-    def _twin(self, arrival: Arrival, own: Opening | None) -> Opening | None:
+    def _twin(self, upload: Upload, own: Opening | None) -> Opening | None:
         """The opening that makes these files needless. A blank page belongs to each book that has it."""
         if own:
             return None if own.pk else own
-        other = self.known.elsewhere(arrival, self.book)
+        other = self.known.elsewhere(upload, self.book)
         return other if other and (self.mostly_copies or other.records.exists()) else None
 
     def _cells(self, opening: Opening, imported_only: bool = False) -> OpeningCells | None:
@@ -193,13 +196,15 @@ class _Intake:
         return document.cells() if document and (document.imported or not imported_only) else None
 
     def _fill(
-        self, opening: Opening, arrival: Arrival, size: tuple[int, int] | None, cells: OpeningCells | None
+        self, opening: Opening, upload: Upload, size: tuple[int, int] | None, cells: OpeningCells | None
     ) -> None:
-        if size and arrival.files.scan:
-            opening.scan = self.shelf.put(arrival.files.scan, arrival.scan_sha256)
-            opening.sha256, (opening.width, opening.height) = arrival.scan_sha256, size
-            opening.image = arrival.files.image[-255:]
+        if size and upload.files.scan:
+            opening.scan = self.shelf.put(upload.files.scan, upload.scan_sha256)
+            opening.sha256, (opening.width, opening.height) = upload.scan_sha256, size
+            opening.image = upload.files.image[-255:]
             self.known.note_scan(opening)
+        if opening.scan and upload.files.years:
+            opening.file_years, self.new_years = msgspec.to_builtins(upload.files.years), True
         if cells:
             if not opening.scan:
                 opening.width, opening.height = cells.width, cells.height
@@ -208,12 +213,12 @@ class _Intake:
                     opening=opening,
                     reader=cells.reader[:300],
                     imported=True,
-                    source_digest=arrival.cells_digest,
+                    source_digest=upload.cells_digest,
                     content=replace(cells, image=opening.image).to_bytes(),
                 )
             )
         if opening.pk:
-            opening.save(update_fields=["image", "scan", "sha256", "width", "height"])
+            opening.save(update_fields=["image", "scan", "sha256", "width", "height", "file_years"])
             self.met.add(opening.pk)
             self.added.updated += 1
         else:
@@ -263,14 +268,19 @@ def _save_facts(book: Book, files: BookFiles, request: Request, added: Added, ot
     changes.apply(book)
 
 
-def _queue(book: Book, documents: list[Document], request: Request, added: Added) -> None:
+def _queue(book: Book, intake: _Intake, request: Request, added: Added) -> None:
     """Also takes up again what an earlier run left unread or unpublished."""
     unfinished = Job.objects.filter(book=book).unfinished()
     unread = book.openings.exclude(scan="").filter(documents=None).order_by("number", "id")
     read = list(unread.exclude(pk__in=unfinished.exclude(opening=None).values("opening")))
     stalled = book.published_run_id is None and not unfinished.exists()
-    if read or documents or stalled or added.changed.among(FIELDS):
+    if read or intake.documents or intake.new_years or stalled or added.changed.among(FIELDS):
         reader = request.reader() if read else NO_READER
         start_run(
-            book, read=read, reader=reader, documents=documents, author=request.author, turns=request.turns
+            book,
+            read=read,
+            reader=reader,
+            documents=intake.documents,
+            author=request.author,
+            turns=request.turns,
         )

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from extraction.pipeline.inputs.formats import release
-from extraction.pipeline.name_likeness import name_words, shared_part
 from records.domain.cells import OpeningCells, Table
+from records.domain.name_likeness import name_words, shared_part
 from records.models import Document, Opening, Run
 
 ALIKE_IN_STEP = 0.7  # of the words of two names, when the rows around them agree as well

@@ -15,7 +15,7 @@ from django.db.models import Q
 
 from extraction.intake.cells import latest_document, other_people, same_people
 from extraction.intake.facts import fact_changes
-from extraction.intake.known_files import Arrival, Known, place_in_book
+from extraction.intake.known_files import Known, Upload, place_in_book
 from extraction.pipeline.inputs.books import BookFiles
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.files import FileError
@@ -38,12 +38,12 @@ class Home:
     notice: str = ""
 
 
-def find_home(files: BookFiles, arrivals: Sequence[Arrival], options: BookOptions) -> Home:
+def find_home(files: BookFiles, uploads: Sequence[Upload], options: BookOptions) -> Home:
     slug = re.sub(r"[^a-z0-9_-]", "-", files.slug)
-    known = Known(arrivals)
+    known = Known(uploads)
     namesakes = _namesakes(slug, files)
     others = [] if options.book else [book for book in known.books() if book not in namesakes]
-    candidates = [_compare(book, arrivals, known, named=book in namesakes) for book in (*namesakes, *others)]
+    candidates = [_compare(book, uploads, known, named=book in namesakes) for book in (*namesakes, *others)]
     if proven := [candidate for candidate in candidates if candidate.is_proven(files, options)]:
         book = max(proven, key=lambda candidate: len(candidate.same)).book
         return Home(book.slug, book.title)
@@ -138,25 +138,25 @@ class _Candidate:
         return facts.first_year < (book.first_year or 0) or facts.last_year > (book.last_year or 9999)
 
 
-def _compare(book: Book, arrivals: Sequence[Arrival], known: Known, named: bool) -> _Candidate:
+def _compare(book: Book, uploads: Sequence[Upload], known: Known, named: bool) -> _Candidate:
     present = list(book.openings.all())
     by_place = {place_in_book(opening.image, opening.frame): opening for opening in present}
-    candidate = _Candidate(book, named, len(present), len(arrivals))
-    for arrival in arrivals:
-        if opening := known.with_cells(arrival, book):
+    candidate = _Candidate(book, named, len(present), len(uploads))
+    for upload in uploads:
+        if opening := known.with_cells(upload, book):
             candidate.same.append(opening)
             continue
-        scanned = known.with_scan(arrival, book)
-        if not (opening := scanned or by_place.get(arrival.place)):
+        scanned = known.with_scan(upload, book)
+        if not (opening := scanned or by_place.get(upload.place)):
             continue
-        same = True if scanned else False if arrival.scan_sha256 and opening.scan else None
-        document = latest_document(opening) if arrival.cells_digest else None
+        same = True if scanned else False if upload.scan_sha256 and opening.scan else None
+        document = latest_document(opening) if upload.cells_digest else None
         with suppress(FileError):  # it is refused when it is taken
-            if document and (cells := arrival.files.cells()):
+            if document and (cells := upload.files.cells()):
                 stored = document.cells()
                 if same_people(stored.tables, cells.tables):
                     same = True
-                elif document.imported and other_people(stored, cells) and not _adds_table(stored, arrival):
+                elif document.imported and other_people(stored, cells) and not _adds_table(stored, upload):
                     same = False
         if same:
             candidate.same.append(opening)
@@ -166,6 +166,6 @@ def _compare(book: Book, arrivals: Sequence[Arrival], known: Known, named: bool)
     return candidate
 
 
-def _adds_table(stored: OpeningCells, arrival: Arrival) -> bool:
+def _adds_table(stored: OpeningCells, upload: Upload) -> bool:
     names = {table.name for table in stored.tables}
-    return bool(arrival.files.tables) and all(names) and names.isdisjoint(arrival.files.table_names)
+    return bool(upload.files.tables) and all(names) and names.isdisjoint(upload.files.table_names)

@@ -13,7 +13,7 @@ from records.models import Book, Document, Opening
 
 
 @dataclass(frozen=True, slots=True)
-class Arrival:
+class Upload:
     """An opening's files with their hashes, each empty where there is no such file."""
 
     files: OpeningFiles
@@ -25,7 +25,7 @@ class Arrival:
         return place_in_book(self.files.image, self.files.frame)
 
     @classmethod
-    def of(cls, files: OpeningFiles) -> "Arrival":
+    def of(cls, files: OpeningFiles) -> "Upload":
         scan = ""
         if files.scan:
             with files.scan.blamed():
@@ -52,9 +52,9 @@ def place_in_book(image: str, frame: int) -> tuple[object, int]:
 class Known:
     """The openings, of any book, that have these very files."""
 
-    def __init__(self, arrivals: Sequence[Arrival]) -> None:
-        hashes = {arrival.scan_sha256 for arrival in arrivals} - {""}
-        digests = {arrival.cells_digest for arrival in arrivals} - {""}
+    def __init__(self, uploads: Sequence[Upload]) -> None:
+        hashes = {upload.scan_sha256 for upload in uploads} - {""}
+        digests = {upload.cells_digest for upload in uploads} - {""}
         openings = Opening.objects.filter(sha256__in=hashes).select_related("book").order_by()
         documents = Document.objects.filter(source_digest__in=digests).select_related("opening__book")
         self._scans: dict[tuple[str, int], list[Opening]] = defaultdict(list)
@@ -71,16 +71,16 @@ class Known:
         found = (*self._scans.values(), *self._cells.values())
         return sorted({opening.book for openings in found for opening in openings}, key=lambda book: book.pk)
 
-    def with_scan(self, arrival: Arrival, book: Book) -> Opening | None:
-        """Of several, the one with the arrival's name."""
-        own = [o for o in self._scans[arrival.scan_sha256, arrival.files.frame] if o.book.slug == book.slug]
-        return min(own, key=lambda o: place_in_book(o.image, o.frame) != arrival.place, default=None)
+    def with_scan(self, upload: Upload, book: Book) -> Opening | None:
+        """Of several, the one with the upload's name."""
+        own = [o for o in self._scans[upload.scan_sha256, upload.files.frame] if o.book.slug == book.slug]
+        return min(own, key=lambda o: place_in_book(o.image, o.frame) != upload.place, default=None)
 
-    def with_cells(self, arrival: Arrival, book: Book) -> Opening | None:
-        return next((o for o in self._cells[arrival.cells_digest] if o.book_id == book.pk), None)
+    def with_cells(self, upload: Upload, book: Book) -> Opening | None:
+        return next((o for o in self._cells[upload.cells_digest] if o.book_id == book.pk), None)
 
-    def elsewhere(self, arrival: Arrival, book: Book) -> Opening | None:
-        """An opening of another book that has all of the arrival's files."""
-        scanned = self._scans[arrival.scan_sha256, arrival.files.frame]
-        openings = self._cells[arrival.cells_digest] if arrival.cells_digest else scanned
+    def elsewhere(self, upload: Upload, book: Book) -> Opening | None:
+        """An opening of another book that has all of the upload's files."""
+        scanned = self._scans[upload.scan_sha256, upload.files.frame]
+        openings = self._cells[upload.cells_digest] if upload.cells_digest else scanned
         return next((opening for opening in openings if opening.book.slug != book.slug), None)

@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.utils import timezone
 
 from extraction.intake.books import Added, Request, add_book
-from extraction.pipeline.inputs.discovery import gather
+from extraction.pipeline.inputs.discovery import discover
 from records.store.gazetteer import current_gazetteer
 
 LONGEST_NAME_BYTES = 255
@@ -25,7 +25,7 @@ class Uploaded:
 
 
 def add_uploads(files: Sequence[UploadedFile], request: Request) -> Uploaded:
-    with _as_folder(files) as folder, gather([folder], request.options, current_gazetteer()) as found:
+    with _as_folder(files) as folder, discover([folder], request.options, current_gazetteer()) as found:
         books = [add_book(book, request) for book in found.books]
     refused = [
         *found.refused,

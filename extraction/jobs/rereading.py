@@ -8,7 +8,7 @@ from django_q.tasks import async_task
 from extraction.jobs import states
 from extraction.jobs.turns import fair_turns
 from extraction.models import READ, Job, Queue
-from extraction.pipeline.layout.template import column_counts, odd_openings
+from extraction.pipeline.book import second_readings
 from records.domain.cells import OpeningCells
 from records.models import Document, Run
 
@@ -17,11 +17,12 @@ def queue_rereading(run: Run, documents: Sequence[Document], cells: Sequence[Ope
     """Queue them, once a run, and say if there were any. The last of them queues publishing again."""
     if not (settings.MUUTTO_MEND_PAGES and run.reader) or run.jobs.exclude(template=None).exists():
         return False
-    read = set(run.jobs.filter(state=Job.State.DONE).values_list("opening", flat=True))
+    done = set(run.jobs.filter(state=Job.State.DONE).values_list("opening", flat=True))
+    read = {position for position, document in enumerate(documents) if document.opening_id in done}
+    scanned = {position for position, document in enumerate(documents) if document.opening.scan}
     pairs = [
         {"opening_id": documents[odd].opening_id, "template_id": documents[model].pk}
-        for odd, model in odd_openings([column_counts(opening) for opening in cells])
-        if documents[odd].opening_id in read and documents[model].opening.scan
+        for odd, model in second_readings(cells, read, scanned)
     ]
     if pairs:
         with states.finishing():

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from extraction.pipeline.name_likeness import name_words, shared_part, shared_words
 from records.domain.cells import Box
+from records.domain.name_likeness import name_words, shared_part, shared_words
 
 SAME_START = 0.5  # of the lower box's height: two entries begin on the same line
 SAME_PAGE = 0.5  # of the narrower box's width

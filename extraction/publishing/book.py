@@ -9,8 +9,7 @@ from extraction.jobs import states
 from extraction.jobs.rereading import queue_rereading
 from extraction.models import PUBLISH
 from extraction.models.locks import lock_book, lock_records
-from extraction.pipeline.embargo.bounds import bounds_of
-from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.book import interpret_book
 from extraction.pipeline.interpretation.entry import Interpretation
 from extraction.publishing import duplicates
 from extraction.publishing.announcing import announce
@@ -19,7 +18,7 @@ from extraction.publishing.closures import public_ids, store_bounds
 from extraction.publishing.facts import facts_of, snapshot_facts
 from extraction.publishing.ids import assign_ids
 from extraction.publishing.rows import build_records, join_households, replace_records
-from extraction.publishing.spellings import count_unlinked, link_spellings
+from extraction.publishing.spellings import count_unlinked
 from records.domain.cells import OpeningCells
 from records.models import Book, Correction, Document, Opening, PageCheck, RetiredRecord, Run
 from records.search.index import add_words
@@ -42,8 +41,11 @@ def publish(book: Book, run_id: int | None = None) -> None:
     cells, fits = _corrected(book, documents)
     if run.state == Run.State.WORKING and queue_rereading(run, documents, cells):
         return
-    found = interpret(cells, facts_of(book), current_gazetteer())
-    entries = link_spellings(found.entries)
+    # Imported cells came with their years.
+    years = [() if document.imported else document.opening.year_headings() for document in documents]
+    done = interpret_book(cells, years, facts_of(book), current_gazetteer(), embargo=True)
+    found, entries, bounds = done.interpretation, done.interpretation.entries, done.bounds
+    assert bounds
     book.parish_id = book.parish_id or found.parish  # the pages' titles may name it
 
     old = list(
@@ -51,11 +53,10 @@ def publish(book: Book, run_id: int | None = None) -> None:
             "position"
         )
     )
-    bounds = bounds_of(cells, entries, facts_of(book))
     records = build_records(book, openings, entries, bounds.entries)
     retired = assign_ids(book, old, records, documents)
     join_households(records, entries)
-    fingerprints = duplicates.take_fingerprints(openings, entries)
+    fingerprints = {openings[position].pk: taken for position, taken in done.fingerprints.items()}
     words = derived.derive(records)
 
     with states.finishing():

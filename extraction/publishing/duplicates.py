@@ -1,7 +1,6 @@
 """Finding openings that were filmed twice, and counting one of each."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from django.contrib.auth.models import User
@@ -10,54 +9,38 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from extraction.models import StoredFingerprint
 from extraction.models.locks import lock_records
-from extraction.pipeline.filmed_twice import Fingerprint, fingerprint, same_opening
-from extraction.pipeline.interpretation.entry import Entry
+from extraction.pipeline.duplicates.fingerprints import Fingerprint, same_opening
+from extraction.pipeline.duplicates.pairs import candidates, rank
 from extraction.publishing.announcing import announce
 from extraction.publishing.sharing import pairs_changed
-from records.models import Book, Duplicate, Opening, Record
-
-MOST_CANDIDATES = 5  # for each opening: those that share the most keys with it
-COMMON_KEY = 50  # a key that more openings than this have tells nothing
+from records.models import Book, Duplicate, Record
 
 Verdict = Duplicate.Verdict
 
 
-def take_fingerprints(openings: Sequence[Opening], entries: Sequence[Entry]) -> list[StoredFingerprint]:
-    by_opening = defaultdict(list)
-    for entry in entries:
-        by_opening[entry.opening].append(entry)
-    stored = []
-    for position, its_entries in by_opening.items():
-        taken = fingerprint(its_entries)
-        stored.append(
-            StoredFingerprint(
-                opening_id=openings[position].pk,
-                keys=list(taken.keys),
-                content=taken.to_bytes(),
-                completeness=sum(bool(e.year) + bool(e.direction) + bool(e.place_id) for e in its_entries),
-            )
-        )
-    return stored
-
-
-def find(book: Book, fingerprints: Sequence[StoredFingerprint]) -> set[int]:
+def find(book: Book, fingerprints: Mapping[int, Fingerprint]) -> set[int]:
     """Pair this book's openings anew. Returns the openings, of any book, that were or are in a pair."""
     StoredFingerprint.objects.filter(opening__book=book).delete()
-    StoredFingerprint.objects.bulk_create(fingerprints, batch_size=500)
+    stored = (
+        StoredFingerprint(opening_id=pk, keys=list(f.keys), content=f.to_bytes(), completeness=f.completeness)
+        for pk, f in fingerprints.items()
+    )
+    StoredFingerprint.objects.bulk_create(stored, batch_size=500)
     # By id, since a condition on both ends' books would pass over every pair in the collection.
     own = list(book.openings.values_list("pk", flat=True))
     pairs = Duplicate.objects.filter(Q(copy__in=own) | Q(original__in=own))
     earlier = list(pairs.values_list("copy", "original", "verdict"))
     decided = {frozenset((copy, original)) for copy, original, verdict in earlier if verdict != Verdict.FOUND}
-    found = _same(_candidates(book, fingerprints) - decided)
+    others = _comparable(book).values_list("opening", "keys").iterator(chunk_size=5000)
+    found = _same(candidates(fingerprints, others) - decided)
     pairs.filter(verdict=Verdict.FOUND).delete()
-    rank = _ranks({opening for pair in found for opening in pair})
+    ranks = _ranks({opening for pair in found for opening in pair})
     Duplicate.objects.bulk_create(
-        Duplicate(copy_id=min(pair, key=rank.__getitem__), original_id=max(pair, key=rank.__getitem__))
+        Duplicate(copy_id=min(pair, key=ranks.__getitem__), original_id=max(pair, key=ranks.__getitem__))
         for pair in found
     )
     pairs_changed({frozenset(pair) for *pair, verdict in earlier if verdict == Verdict.FOUND} ^ set(found))
-    return {*rank, *(opening for copy, original, _ in earlier for opening in (copy, original))}
+    return {*ranks, *(opening for copy, original, _ in earlier for opening in (copy, original))}
 
 
 def copies_among(openings: Iterable[int]) -> set[int]:
@@ -98,23 +81,6 @@ def overrule(pairs: QuerySet[Duplicate], verdict: Verdict, author: User, *, swap
     return len(chosen)
 
 
-def _candidates(book: Book, fingerprints: Sequence[StoredFingerprint]) -> set[frozenset[int]]:
-    own_keys = {key for taken in fingerprints for key in taken.keys}
-    holders = defaultdict(list)
-    for opening, keys in _comparable(book).values_list("opening", "keys").iterator(chunk_size=5000):
-        for key in own_keys.intersection(keys):
-            holders[key].append(opening)
-    return {frozenset((taken.pk, other)) for taken in fingerprints for other in _nearest(taken, holders)}
-
-
-def _nearest(taken: StoredFingerprint, holders: Mapping[int, list[int]]) -> Iterator[int]:
-    shared = Counter(
-        other for key in set(taken.keys) if len(holders[key]) <= COMMON_KEY for other in holders[key]
-    )
-    del shared[taken.pk]
-    return (other for other, _ in shared.most_common(MOST_CANDIDATES))
-
-
 def _comparable(book: Book) -> QuerySet[StoredFingerprint]:
     """A town's books and its rural parish's are often filed as each other's."""
     if book.parish is None:
@@ -132,11 +98,11 @@ def _same(pairs: set[frozenset[int]]) -> list[frozenset[int]]:
 
 
 def _ranks(openings: set[int]) -> dict[int, tuple[bool, bool, int, int]]:
-    """Count the operator's choice, else one whose parish is known, the more complete, the first added."""
+    """The operator's choice comes first."""
     chosen = Duplicate.objects.filter(original=OuterRef("pk"), verdict=Verdict.SAME)
     rows = StoredFingerprint.objects.filter(pk__in=openings).annotate(chosen=Exists(chosen))
     return {
-        pk: (is_chosen, parish is not None, completeness, -pk)
+        pk: (is_chosen, *rank(pk, parish, completeness))
         for pk, is_chosen, parish, completeness in rows.values_list(
             "opening", "chosen", "opening__book__parish", "completeness"
         )

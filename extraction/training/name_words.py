@@ -16,7 +16,7 @@ from importlib import import_module, resources
 from itertools import groupby
 from pathlib import Path
 
-from extraction.pipeline.inputs.discovery import BookOptions, gather
+from extraction.pipeline.inputs.discovery import BookOptions, discover
 from extraction.pipeline.interpretation.book import interpret
 from extraction.pipeline.interpretation.places.spellings import declined
 from extraction.pipeline.interpretation.words.lexicon import WORDS, Kind, classify
@@ -29,7 +29,7 @@ _WORD = re.compile(r"(?<![\w?])[A-ZÅÄÖa-zåäö][a-zåäö]{2,}(?![\w?¬])")
 
 
 def migration_names(folder: Path) -> Iterator[str]:
-    with gather([folder], BookOptions()) as found:
+    with discover([folder], BookOptions()) as found:
         for book in found.books:
             openings = [cells for opening in book.openings if (cells := opening.cells())]
             entries = interpret(openings, book.facts).entries

@@ -1,9 +1,10 @@
 """Books, their openings, and what each run read on them."""
 
+import msgspec
 from django.conf import settings
 from django.db import models
 
-from records.domain.cells import OpeningCells
+from records.domain.cells import Heading, OpeningCells
 from records.models.places import Parish
 
 DIRECTIONS = [("in", "in"), ("out", "out")]
@@ -67,6 +68,7 @@ class Opening(models.Model):
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
     sshy_url = models.URLField("page at SSHY", blank=True, max_length=300)
+    file_years = models.JSONField(default=list, editable=False)  # from year files, for its scan
     remark = models.TextField(blank=True)  # why the published run found no records here
     # For the embargo: the last year that anything on it can be from, in a record or not.
     latest_year = models.PositiveSmallIntegerField(null=True, editable=False)
@@ -76,6 +78,9 @@ class Opening(models.Model):
 
     def __str__(self) -> str:
         return self.image
+
+    def year_headings(self) -> tuple[Heading, ...]:
+        return msgspec.convert(self.file_years, tuple[Heading, ...])
 
     def published_document(self) -> "Document | None":
         return self.documents.filter(runs=models.F("opening__book__published_run")).first()

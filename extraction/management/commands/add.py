@@ -10,6 +10,7 @@ from django.db import Error as DatabaseError
 from django.db.models import Count, Max
 from tqdm import tqdm
 
+from extraction.commands.console import progress
 from extraction.intake.books import Request, add_book
 from extraction.intake.readers import reader_when_needed
 from extraction.jobs.failures import describe
@@ -18,7 +19,7 @@ from extraction.jobs.waiting import work_here
 from extraction.management.options import add_device_option, positive
 from extraction.models import Job, Queue, Worker
 from extraction.pipeline.inputs import listing
-from extraction.pipeline.inputs.discovery import Gathered, gather
+from extraction.pipeline.inputs.discovery import Discovery, discover
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.listing import count
 from extraction.pipeline.inputs.options import BookOptions, add_book_arguments
@@ -31,7 +32,6 @@ from records.store.gazetteer import current_gazetteer
 
 MOST_PROCESSES_BY_DEFAULT = 4  # each holds a reader in memory
 SHOWN_REMARKS = 5
-LOG_SECONDS = 15  # between progress lines, where they go to a file
 
 
 class Command(BaseCommand):
@@ -92,7 +92,7 @@ class Command(BaseCommand):
         into = _stored_book(options["into"]) if options["into"] else None
         if into:
             book_options = replace(book_options, book=into.title)
-        with gather(options["paths"], book_options, current_gazetteer()) as found:
+        with discover(options["paths"], book_options, current_gazetteer()) as found:
             if options["dry_run"]:
                 for line in listing.dry_run(found):
                     self.stdout.write(line)
@@ -115,9 +115,9 @@ class Command(BaseCommand):
                 request.reader()  # a misspelt name is found before anything is copied
             return self._store(found, request)
 
-    def _store(self, found: Gathered, request: Request) -> set[int]:
+    def _store(self, found: Discovery, request: Request) -> set[int]:
         books = set()
-        with _progress("Storing", "opening", sum(len(book.openings) for book in found.books)) as bar:
+        with progress(sum(len(book.openings) for book in found.books), " openings", desc="Storing") as bar:
             for files in found.books:
                 try:
                     added = add_book(files, request, bar.update)
@@ -142,7 +142,7 @@ class Command(BaseCommand):
             reading = unfinished.filter(queue=Queue.GPU).aggregate(runs=Count("run", distinct=True))
             return unfinished.count() + reading["runs"]
 
-        with _progress("Processing", "job", total := left()) as bar:
+        with progress(total := left(), " jobs", desc="Processing", smoothing=0) as bar:
             work_here(books, processes, device, lambda: bar.update(max(0, total - left() - bar.n)))
 
     def _report(self, books: Collection[int], earlier_job: int) -> int:
@@ -178,18 +178,3 @@ def _say(stream: OutputWrapper, line: str) -> None:
     """Write a line, on a terminal above the progress bar."""
     with tqdm.external_write_mode() if sys.stderr.isatty() else nullcontext():
         stream.write(line)
-
-
-class _LoggedProgress(tqdm):
-    """Shows progress as whole lines, for a file or a pipe."""
-
-    def display(self, msg: str | None = None, pos: int | None = None) -> None:
-        if msg is None:
-            print(self, file=sys.stderr, flush=True)
-
-
-def _progress(what: str, unit: str, total: int) -> tqdm:
-    kind, interval = (tqdm, 0.2) if sys.stderr.isatty() else (_LoggedProgress, LOG_SECONDS)
-    return kind(
-        desc=what, unit=unit, total=total, delay=interval, mininterval=interval, leave=False, smoothing=0
-    )

@@ -1,1 +1,1 @@
-"""The files that users bring, and those they take away. Start at `gathering.gather`. No Django."""
+"""Finding the files that users bring, and sorting them into books. Start at `discovery.discover`."""

@@ -10,6 +10,7 @@ from extraction.pipeline.inputs import limits
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.files import InputFile
 from extraction.pipeline.inputs.formats import pagexml, release
+from extraction.pipeline.inputs.formats.year_files import with_years
 from extraction.pipeline.inputs.sides import with_named_side
 from records.domain import scans
 from records.domain.cells import Heading, OpeningCells, Side
@@ -66,10 +67,7 @@ class OpeningFiles:
             cells = self._release_cells()
         else:
             return None
-        return self.with_years(cells)
-
-    def with_years(self, cells: OpeningCells) -> OpeningCells:
-        return replace(cells, headings=cells.headings + self.years) if self.years else cells
+        return with_years(cells, self.years)
 
     def _page_cells(self, page: InputFile) -> OpeningCells:
         size = self.measure() if self.scan else None

@@ -15,9 +15,9 @@ from extraction.pipeline.inputs.files import FileError, InputFile, open_zip
 from extraction.pipeline.inputs.formats import pagexml, release
 from extraction.pipeline.inputs.formats.catalogue import Catalogue, NotCatalogueError, read_catalogue
 from extraction.pipeline.inputs.formats.year_files import BookFinder, read_years
-from extraction.pipeline.inputs.openings import Pairing, sshy_place
+from extraction.pipeline.inputs.openings import OpeningCollector, sshy_place
 from extraction.pipeline.inputs.options import BookOptions, parish_id
-from extraction.pipeline.inputs.sorting import Grouping, PageYears
+from extraction.pipeline.inputs.sorting import BookSorter, PageYears
 from extraction.pipeline.inputs.walking import Walker
 from records.domain import scans
 from records.domain.cells import Heading
@@ -40,7 +40,7 @@ class _UnrecognisedError(InputError):
 
 
 @dataclass(slots=True)
-class Gathered:
+class Discovery:
     books: list[BookFiles] = field(default_factory=list)
     refused: list[Refusal] = field(default_factory=list)  # cannot be used: the command has failed in part
     unrecognised: list[Refusal] = field(default_factory=list)  # other files that lay among the inputs
@@ -48,9 +48,9 @@ class Gathered:
 
 
 @contextmanager
-def gather(
+def discover(
     paths: Iterable[Path], options: BookOptions | None = None, gazetteer: Gazetteer | None = None
-) -> Iterator[Gathered]:
+) -> Iterator[Discovery]:
     """Sort files, folders and archives into books, whose files can be read until the block ends.
 
     A bad option raises `InputError`. A bad file is listed, or raises when it is read.
@@ -58,16 +58,16 @@ def gather(
     options, gazetteer = options or BookOptions(), gazetteer or load()
     if options.parish:
         options = replace(options, parish=parish_id(options.parish, gazetteer))
-    sorter = _Sorter()
+    discoverer = _Discoverer()
     if options.catalogue:
-        sorter.catalogue = _named_catalogue(options.catalogue)
+        discoverer.catalogue = _named_catalogue(options.catalogue)
     with TemporaryDirectory(prefix="muutto-") as scratch:
         try:
-            walker = Walker(Path(scratch), sorter.found.refused)
+            walker = Walker(Path(scratch), discoverer.found.refused)
             for path in paths:
                 for file in walker.walk(path):
-                    sorter.take(file, named=file.location == path and file.member is None)
-            yield sorter.finish(options, gazetteer)
+                    discoverer.take(file, named=file.location == path and file.member is None)
+            yield discoverer.finish(options, gazetteer)
         finally:
             open_zip.cache_clear()
 
@@ -84,8 +84,8 @@ def _catalogue(file: InputFile) -> Catalogue:
 
 
 @dataclass(slots=True)
-class _Sorter:
-    found: Gathered = field(default_factory=Gathered)
+class _Discoverer:
+    found: Discovery = field(default_factory=Discovery)
     catalogue: Catalogue = field(default_factory=Catalogue)
     scans: list[OpeningFiles] = field(default_factory=list)
     pages: list[tuple[InputFile, str]] = field(default_factory=list)
@@ -103,13 +103,13 @@ class _Sorter:
             listed = self.found.unrecognised if foreign and not named else self.found.refused
             listed.append(Refusal(error.path, error.cause))
 
-    def finish(self, options: BookOptions, gazetteer: Gazetteer) -> Gathered:
-        pairing = Pairing(self.scans)
-        pairing.add_pages(self.pages)
-        pairing.add_tables(self.tables)
-        self.found.unrecognised += pairing.passed_over
-        grouping = Grouping(options, self.catalogue, gazetteer)
-        self.found.books = grouping.books(pairing.openings, self._years(pairing.openings))
+    def finish(self, options: BookOptions, gazetteer: Gazetteer) -> Discovery:
+        collector = OpeningCollector(self.scans)
+        collector.add_pages(self.pages)
+        collector.add_tables(self.tables)
+        self.found.unrecognised += collector.passed_over
+        sorter = BookSorter(options, self.catalogue, gazetteer)
+        self.found.books = sorter.books(collector.openings, self._years(collector.openings))
         for book in self.found.books:
             if self.catalogue.books and book.image_count is None:
                 self.found.notices.append(f"{book.title} is not in the catalogue.")

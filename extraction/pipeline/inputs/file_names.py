@@ -1,9 +1,10 @@
 """What a file's name says: its book, and its place in that book."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+
+from records.domain.folding import plain
 
 SSHY_BOOKS = "https://www.sukuhistoria.fi/sshy/kirjat/Kirkonkirjat"
 
@@ -32,13 +33,6 @@ class BookName:
 
     def url(self, number: int) -> str:
         return f"{SSHY_BOOKS}/{self.parish}/{self.doctype}_{self.years}_{self.source}/{number}.htm"
-
-
-def plain(name: str) -> str:
-    """Lower case and without accents, as SSHY writes names."""
-    if name.isascii():
-        return name.lower()
-    return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)).lower()
 
 
 def stem(name: str) -> str:

@@ -1,4 +1,4 @@
-"""What is refused for its size. docs/inputs.md states these; the pixel limit is in records.scans."""
+"""What is refused for its size. docs/inputs.md states these; the pixel limit is in records.domain.scans."""
 
 MEGABYTE = 1000**2
 GIGABYTE = 1000**3

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from extraction.pipeline.inputs.books import BookFiles
-from extraction.pipeline.inputs.discovery import Gathered
+from extraction.pipeline.inputs.discovery import Discovery
 from extraction.pipeline.inputs.errors import Refusal
 from extraction.pipeline.inputs.files import FileError
 
 SHOWN_UNRECOGNISED = 10
 
 
-def remarks(found: Gathered, everything: bool = False) -> Iterator[str]:
+def remarks(found: Discovery, everything: bool = False) -> Iterator[str]:
     """Lines for stderr: what was refused, what was not recognised, and notices."""
     yield from (f"Refused {refusal}" for refusal in found.refused)
     shown = found.unrecognised if everything else found.unrecognised[:SHOWN_UNRECOGNISED]
@@ -20,7 +20,7 @@ def remarks(found: Gathered, everything: bool = False) -> Iterator[str]:
     yield from found.notices
 
 
-def dry_run(found: Gathered) -> Iterator[str]:
+def dry_run(found: Discovery) -> Iterator[str]:
     """Lines for stdout. Every file is checked, and a bad one joins `found.refused`."""
     total = 0
     for book in found.books:

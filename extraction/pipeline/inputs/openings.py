@@ -55,7 +55,7 @@ def sshy_place(opening: OpeningFiles) -> tuple[BookName, int] | None:
     return (book, number) if book and number is not None else None
 
 
-class Pairing:
+class OpeningCollector:
     """Give it the scans, then the PAGE files, then the CSV tables: an opening takes the first cells."""
 
     def __init__(self, scans: Iterable[OpeningFiles]) -> None:

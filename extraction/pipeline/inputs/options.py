@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from extraction.pipeline.inputs import file_names as names
 from extraction.pipeline.inputs.errors import InputError
 from records.domain.directions import Direction
+from records.domain.folding import plain
 from records.domain.gazetteer import Gazetteer
 
 EARLIEST_YEAR, LATEST_YEAR = 1600, 2100
@@ -73,14 +73,10 @@ def parse_years(text: str) -> tuple[int, int]:
 
 def parish_id(text: str, gazetteer: Gazetteer) -> str:
     """The gazetteer id that was typed, forgiving case, accents and underscores."""
-    typed = re.sub(r"[\s_]+", "-", names.plain(text.strip()))
+    typed = re.sub(r"[\s_]+", "-", plain(text.strip()))
     if found := next((option for option in (text, typed) if option in gazetteer), None):
         return found
-    ids = {
-        names.plain(name): place.id
-        for place in gazetteer
-        for name in (place.name_sv, place.name_fi, place.id)
-    }
+    ids = {plain(name): place.id for place in gazetteer for name in (place.name_sv, place.name_fi, place.id)}
     close = dict.fromkeys(ids[name] for name in difflib.get_close_matches(typed, ids, n=4, cutoff=0.7))
     hint = f"; did you mean {' or '.join(close)}?" if close else ""
     raise InputError(f"the parish {text!r} is not in the gazetteer{hint}")

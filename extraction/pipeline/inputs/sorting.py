@@ -1,4 +1,4 @@
-"""Grouping openings into books by their names, and saying what is known of each book."""
+"""Sorting openings into books by their names, and saying what is known of each book."""
 
 import re
 import zlib
@@ -15,6 +15,7 @@ from extraction.pipeline.inputs.openings import book_folder, folder_title, sshy_
 from extraction.pipeline.inputs.options import BookOptions
 from extraction.pipeline.inputs.sides import split_side
 from records.domain.cells import Heading
+from records.domain.folding import plain
 from records.domain.gazetteer import Gazetteer
 
 MAX_TITLE = 180
@@ -36,7 +37,7 @@ class _Series:
 
 
 @dataclass(frozen=True, slots=True)
-class Grouping:
+class BookSorter:
     options: BookOptions
     catalogue: Catalogue
     gazetteer: Gazetteer
@@ -131,12 +132,12 @@ class Grouping:
         return parish
 
     def _loose_parish(self, label: str) -> str | None:
-        words = re.findall(r"[a-z]+", names.plain(label))
+        words = re.findall(r"[a-z]+", plain(label))
         slug = "_".join(word for word in words if word not in ("muuttaneet", "muuttokirja"))
         parish = self.gazetteer.parish_of_slug(slug) if slug else None
-        plain = slug.replace("_", "-")
+        dashed = slug.replace("_", "-")
         # A bare `kuopio` is the rural parish to SSHY and the town to everybody else.
-        if parish is None or (plain in self.gazetteer and plain != parish):
+        if parish is None or (dashed in self.gazetteer and dashed != parish):
             return None
         return parish if self.gazetteer[parish].kind != "abroad" else None
 
@@ -159,7 +160,7 @@ def _in_order(openings: list[OpeningFiles]) -> tuple[OpeningFiles, ...]:
 
 
 def _slug(title: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", names.plain(title)))[:190] or f"{zlib.crc32(title.encode()):08x}"
+    return "-".join(re.findall(r"[a-z0-9]+", plain(title)))[:190] or f"{zlib.crc32(title.encode()):08x}"
 
 
 def _told_apart(books: list[BookFiles]) -> list[BookFiles]:

@@ -15,17 +15,16 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-import ftfy
-
 from extraction.pipeline.inputs import limits
 from extraction.pipeline.inputs.errors import InputError, Refusal
 from extraction.pipeline.inputs.files import FileError, InputFile, open_zip
+from extraction.pipeline.inputs.text import name_text
 
 TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 ARCHIVE_SUFFIXES = (".zip", *TAR_SUFFIXES)
 SMALL_MEMBER_BYTES = 64 * limits.MEGABYTE  # larger ones are unpacked once, rather than at every reading
 CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "@eadir", ".ds_store", ".git", ".trashes"})
-ENCRYPTED = 0x1  # a zip member's flag
+ENCRYPTED, UTF8_NAME = 0x1, 0x800  # a zip member's flags
 
 
 class OverLimitError(InputError):
@@ -62,7 +61,7 @@ class Walker:
 
     def walk(self, path: Path) -> Iterator[InputFile]:
         """Every file at or under the path, once, however often it or its folder is named."""
-        shown = _text(str(path))
+        shown = name_text(os.fsencode(path))
         try:
             status = path.stat()
             is_folder = stat.S_ISDIR(status.st_mode)
@@ -81,7 +80,8 @@ class Walker:
         if not stat.S_ISREG(status.st_mode):
             self.refused.append(Refusal(shown, "it is not a plain file or a folder"))
             return
-        file = InputFile(sys.intern(_text(str(path.parent))), _text(path.name), status.st_size, path)
+        folder, name = name_text(os.fsencode(path.parent)), name_text(os.fsencode(path.name))
+        file = InputFile(sys.intern(folder), name, status.st_size, path)
         if not is_archive(file.name):
             yield file
             return
@@ -111,8 +111,9 @@ class Walker:
             raise InputError(f"{archive.name} is cut off, or not a zip file") from error
         allowance.spend(len(packed.infolist()), sum(member.file_size for member in packed.infolist()))
         for member in packed.infolist():
-            # macOS writes UTF-8 names without saying so.
-            name = member.filename if member.filename.isascii() else ftfy.fix_encoding(member.filename)
+            name = member.filename
+            if not member.flag_bits & UTF8_NAME:  # macOS writes UTF-8 without saying so
+                name = name_text(name.encode("cp437", "replace"), legacy="cp437")
             is_link = stat.S_ISLNK(member.external_attr >> 16)
             if member.is_dir() or not (place := self._place(archive, name, is_link)):
                 continue
@@ -131,7 +132,7 @@ class Walker:
                     allowance.spend(1, member.size)
                     if member.isdir():
                         continue
-                    place = self._place(archive, _text(member.name), not member.isfile())
+                    place = self._place(archive, name_text(os.fsencode(member.name)), not member.isfile())
                     if place and (content := packed.extractfile(member)):
                         yield self._unpack(content, place, member.size)
                 # tarfile takes a missing header for the end, and leaves the checksum unread.
@@ -171,8 +172,3 @@ def is_archive(name: str) -> bool:
 
 def _is_clutter(name: str) -> bool:
     return name.lower() in CLUTTER or name.startswith(("._", "~$", ".~lock"))
-
-
-def _text(name: str) -> str:
-    """A name from an old Windows disk is not UTF-8, and could be neither printed nor stored."""
-    return name if name.isascii() else ftfy.guess_bytes(os.fsencode(name))[0]

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from extraction.pipeline.inputs.discovery import gather
+from extraction.pipeline.inputs.discovery import discover
 from extraction.pipeline.inputs.errors import Refusal
 from extraction.pipeline.inputs.files import FileError
 from extraction.pipeline.layout.ink import to_grey
@@ -20,7 +20,7 @@ THINNEST = 6  # pixels
 
 def page_lines(path: Path, refused: list[Refusal]) -> Iterator[tuple[np.ndarray, str, str, str]]:
     """Each line's image, text, book and page. Bad files are added to `refused`."""
-    with gather([path]) as found:
+    with discover([path]) as found:
         refused += found.refused
         for book in found.books:
             for opening in book.openings:

@@ -17,8 +17,8 @@ def readings(monkeypatch):
         made.append((number, template is not None))
         return cells([row[:-1] for row in rows(2)] if (number, template) == (2, None) else rows(number))
 
-    monkeypatch.setattr("extraction.tasks.load_analyser", lambda template: template)
-    monkeypatch.setattr("extraction.tasks.read_opening", read_opening)
+    monkeypatch.setattr("extraction.pipeline.book.load_analyser", lambda name, template: template)
+    monkeypatch.setattr("extraction.pipeline.book.read_opening", read_opening)
     return made
 
 

@@ -12,7 +12,8 @@ import openpyxl
 from extraction.pipeline.facts import Layout
 from extraction.pipeline.inputs import limits
 from extraction.pipeline.inputs.errors import InputError
-from extraction.pipeline.inputs.file_names import BookName, plain
+from extraction.pipeline.inputs.file_names import BookName
+from records.domain.folding import plain
 
 COLUMNS = ("parish_normalized", "years", "source", "luokittelu")
 TITLE_ROWS = 20  # how far down the headings may be

@@ -9,6 +9,7 @@ import msgspec
 
 from extraction.pipeline.inputs import file_names as names
 from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.inputs.text import file_text
 
 # An upload gets a hash before its name, and one batch of the paper's also a serial number.
 _UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}-(\d{4}_(?=[a-z].*_muutt))?")
@@ -48,8 +49,8 @@ class Labels:
 
 def read_labels(content: bytes) -> Iterator[Labels]:
     try:
-        tasks = msgspec.json.decode(content.decode("utf-8-sig"), type=list[_Task])
-    except (msgspec.DecodeError, UnicodeError) as error:
+        tasks = msgspec.json.decode(file_text(content), type=list[_Task])
+    except msgspec.DecodeError as error:
         raise InputError(f"it is not a Label Studio export in its JSON format ({error})") from error
     for task in tasks:
         done = [annotation for annotation in task.annotations if not annotation.was_cancelled]

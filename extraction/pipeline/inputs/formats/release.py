@@ -11,11 +11,10 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import ftfy
-
 from extraction.pipeline.inputs import file_names as names
 from extraction.pipeline.inputs import limits
 from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.inputs.text import file_text
 from records.domain.cells import DITTO, Cell, CellKind, Line, Side, Table
 
 READER = "CSV release"
@@ -90,13 +89,7 @@ def read_table(content: bytes, side: Side | None) -> Table:
 
 
 def _rows(content: bytes) -> list[list[str]]:
-    try:
-        text = ftfy.guess_bytes(content)[0].lstrip("\ufeff")
-    except UnicodeError as error:
-        raise InputError(f"it is cut off ({error})") from error
-    if "\0" in text:
-        raise InputError("it is not a text file: save it as CSV in UTF-8")
-    text = unicodedata.normalize("NFC", _EXCEL_DELIMITER.sub("", text))
+    text = unicodedata.normalize("NFC", _EXCEL_DELIMITER.sub("", file_text(content)))
     readings, problem = [], ""
     for delimiter in [d for d in DELIMITERS if d in text] or [","]:
         reader = csv.reader(

@@ -5,15 +5,16 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import ftfy
 import msgspec
 
 from extraction.pipeline.inputs import file_names as names
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.file_names import BookName
-from records.domain.cells import Heading, Line, Side
+from extraction.pipeline.inputs.text import file_text
+from records.domain.cells import Heading, Line, OpeningCells, Side
+from records.domain.folding import plain
 
 Reading = str | int | float | list[str | int] | None
 
@@ -36,9 +37,7 @@ class PageYear:
 
 
 def read_years(content: bytes) -> Iterator[PageYear]:
-    for line_number, line in enumerate(
-        io.StringIO(ftfy.guess_bytes(content)[0].lstrip("\ufeff"), newline=None), 1
-    ):
+    for line_number, line in enumerate(io.StringIO(file_text(content), newline=None), 1):
         if not line.strip():
             continue
         try:
@@ -60,6 +59,11 @@ def read_years(content: bytes) -> Iterator[PageYear]:
         if text.strip("# "):
             book = str(named[0]) if named else row.book
             yield PageYear(book, _joined(row.year_range, "-"), number, Heading(side, Line(text)))
+
+
+def with_years(cells: OpeningCells, years: Iterable[Heading]) -> OpeningCells:
+    """The years are headings, like those that were read on the page."""
+    return replace(cells, headings=(*cells.headings, *(year for year in years if year not in cells.headings)))
 
 
 class BookFinder:
@@ -93,7 +97,7 @@ class BookFinder:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[a-z0-9]+", names.plain(text)))
+    return set(re.findall(r"[a-z0-9]+", plain(text)))
 
 
 def _joined(reading: Reading, joint: str = "#") -> str:

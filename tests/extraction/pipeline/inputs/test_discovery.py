@@ -5,7 +5,7 @@ import pytest
 
 from extraction.pipeline.facts import BookFacts, Layout
 from extraction.pipeline.inputs import listing
-from extraction.pipeline.inputs.discovery import gather
+from extraction.pipeline.inputs.discovery import discover
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.files import FileError
 from extraction.pipeline.inputs.formats.pagexml.writing import write_page
@@ -27,7 +27,7 @@ def bring(tmp_path):
         def bring(files, *named, **options):
             folder = inputs.write_files(tmp_path / "in", files)
             paths = [folder / name for name in named] or [folder]
-            return stack.enter_context(gather(paths, BookOptions(**options)))
+            return stack.enter_context(discover(paths, BookOptions(**options)))
 
         yield bring
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from extraction.pipeline.filmed_twice import Fingerprint, fingerprint, same_opening
+from extraction.pipeline.duplicates.fingerprints import Fingerprint, fingerprint, same_opening
 from extraction.pipeline.interpretation.entry import Entry
 from tests.support.tables import PLAIN, entries
 

@@ -18,7 +18,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from extraction.pipeline.interpretation.entry import Entry
-from extraction.pipeline.interpretation.words.text import fold
+from records.domain.folding import fold_letters
 
 KEYS = 48
 NAME_LETTERS = 40
@@ -54,6 +54,7 @@ class Fingerprint:
     names: tuple[str, ...]
     keys: tuple[int, ...]  # two readings of an opening share some; other openings seldom do
     moves: tuple[Move, ...] = ()  # one for each name; 0.1.0 stored none
+    completeness: int = 0  # how many years, directions and places its entries have
 
     def to_bytes(self) -> bytes:
         return msgspec.msgpack.encode(self)
@@ -63,9 +64,17 @@ class Fingerprint:
         return msgspec.msgpack.decode(document, type=cls)
 
 
+def fingerprints_of(entries: Sequence[Entry]) -> dict[int, Fingerprint]:
+    """Of each opening of a book that has entries, by its position."""
+    by_opening = defaultdict(list)
+    for entry in entries:
+        by_opening[entry.opening].append(entry)
+    return {position: fingerprint(own) for position, own in by_opening.items()}
+
+
 def fingerprint(entries: Sequence[Entry]) -> Fingerprint:
     """Of the entries of one opening, in order."""
-    names = [fold(entry.name_text)[:NAME_LETTERS] for entry in entries]
+    names = [fold_letters(entry.name_text)[:NAME_LETTERS] for entry in entries]
     legible = [len(name) >= LEAST_LETTERS for name in names]
     # The lowest hashes are the same sample of the facts in every reading.
     keys = sorted({zlib.crc32(fact.encode()) for fact in _facts(entries)})[:KEYS]
@@ -73,6 +82,7 @@ def fingerprint(entries: Sequence[Entry]) -> Fingerprint:
         names=tuple(compress(names, legible)),
         keys=tuple(keys),
         moves=tuple(compress(_moves(entries), legible)),
+        completeness=sum(bool(e.year) + bool(e.direction) + bool(e.place_id) for e in entries),
     )
 
 
@@ -87,7 +97,9 @@ def _moves(entries: Sequence[Entry]) -> Iterator[Move]:
 
 def _facts(entries: Sequence[Entry]) -> Iterator[str]:
     """Each is short enough to survive a misreading often, and rare enough to point at one page."""
-    initials = [fold(entry.given_names[:1] + (entry.surname or entry.patronymic)[:1]) for entry in entries]
+    initials = [
+        fold_letters(entry.given_names[:1] + (entry.surname or entry.patronymic)[:1]) for entry in entries
+    ]
     for entry, own in zip(entries, initials, strict=True):
         if entry.number and own:
             yield f"{entry.number} {own}"

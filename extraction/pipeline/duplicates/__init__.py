@@ -1,0 +1,1 @@
+"""Finding openings that were filmed twice."""
