@@ -18,13 +18,12 @@ from extraction.pipeline.interpretation.entries.direction import (
 )
 from extraction.pipeline.interpretation.entries.dittos import NOTHING, resolve_dittos, unbroken_runs
 from extraction.pipeline.interpretation.entries.drafts import Draft, drafts_of
-from extraction.pipeline.interpretation.entries.finishing import finish
+from extraction.pipeline.interpretation.entries.finishing import finish_entries
 from extraction.pipeline.interpretation.entries.rereading import read_names, widen_digits
 from extraction.pipeline.interpretation.entries.row_grouping import group_rows
 from extraction.pipeline.interpretation.entry import Interpretation
 from extraction.pipeline.interpretation.people.counts import count_persons
 from extraction.pipeline.interpretation.people.households import find_households
-from extraction.pipeline.interpretation.places.choosing import Link
 from extraction.pipeline.interpretation.places.linking import Linker, error_rate_of, late_year
 from extraction.pipeline.interpretation.tables.assembly import assemble_grids
 from extraction.pipeline.interpretation.tables.checks import check_pages
@@ -33,8 +32,6 @@ from records.domain.cells import OpeningCells
 from records.domain.gazetteer import Gazetteer, load
 from records.domain.reasons import CONTINUED, NO_NAMES, NO_TABLE
 from records.domain.roles import Role
-
-NO_LINK = Link()
 
 
 def interpret(
@@ -70,36 +67,14 @@ def interpret(
     birth_places = linker.link(born, confusions, errors, births=True)
     directions = settle_directions(directions, unused, places)
 
-    position: dict[Draft | None, int] = {draft: index for index, draft in enumerate(drafts)}
-    entries = tuple(
-        finish(
-            draft,
-            name_texts[draft],
-            meant[draft],
-            members[draft],
-            dates[draft],
-            directions[draft],
-            counts[draft],
-            years[draft],
-            place_text=other_ends[draft][0],
-            place=places.get(draft, NO_LINK),
-            birth_place=birth_places.get(draft, NO_LINK),
-            household=position.get(members[draft].value.head),
-            unused=draft in unused,
-            facts=facts,
-        )
-        for draft in drafts
-    )
+    findings = name_texts, meant, members, dates, directions, counts, years
+    entries = tuple(finish_entries(*findings, other_ends, places, birth_places, unused, facts))
     return Interpretation(entries, tuple(checks), _remarks(openings, drafts), parish, tuple(sorted(refitted)))
 
 
 def _remarks(openings: Sequence[OpeningCells], drafts: Sequence[Draft]) -> dict[int, str]:
+    """Why each opening that gave no entries gave none."""
     used = {draft.sheet.opening for draft in drafts}
     continued = {draft.sheet.opening + 1 for draft in drafts if None in draft.sheet.tables}
-    return {
-        position: CONTINUED
-        if position in continued
-        else opening.remark or (NO_NAMES if opening.tables else NO_TABLE)
-        for position, opening in enumerate(openings)
-        if position not in used
-    }
+    remarks = {at: one.remark or (NO_NAMES if one.tables else NO_TABLE) for at, one in enumerate(openings)}
+    return {at: CONTINUED if at in continued else remark for at, remark in remarks.items() if at not in used}

@@ -1,4 +1,4 @@
-"""Column roles from content and headings, the surest first: each one found narrows the rest."""
+"""Finds column roles from content and headings, the surest first: each one found narrows the rest."""
 
 from collections.abc import Callable, Iterable, Sequence
 from statistics import median
@@ -85,10 +85,7 @@ class Columns:
     def _beside(self, column: int, step: int) -> int | None:
         """The next column that way with anything in it."""
         further = range(column + step, len(self.roles) if step > 0 else -1, step)
-        return next(
-            (c for c in further if self.profiles[c].used > 0.08 * self.entries),
-            None,
-        )
+        return next((c for c in further if self.profiles[c].used > 0.08 * self.entries), None)
 
     def _numbers(self) -> None:
         def score(column: int) -> float:
@@ -131,11 +128,8 @@ class Columns:
                 # Some clerks write the month anew for every entry. So many words must be plainly months.
                 misread = self._misread_months(column)
                 named += misread * (misread > found.count(*_WORDS) / 2)
-            heading = (
-                self._headed(column, Role.MONTH)
-                if few_words and not found.share(*_SMALL) > 0.7 > found.dittos / (found.filled + 1)
-                else 0
-            )
+            like_days = found.share(*_SMALL) > 0.7 > found.dittos / (found.filled + 1)
+            heading = self._headed(column, Role.MONTH) if few_words and not like_days else 0
             return named / (found.count(*_WORDS, Shape.MONTH) + 0.5) + 0.5 * heading - 0.02 * column
 
         month = self._take(Role.MONTH, score, least=0.25)
@@ -206,27 +200,14 @@ class Columns:
 
         if self._take(Role.BIRTH_DATE, birth, least=0.4) is None:
             # A row or two show no scatter, but a birth is still years before the other date.
-            years = {
-                c: self.profiles[c].years[0] for c in self._free() if 0 < len(self.profiles[c].years) < 4
-            }
-            self._take(
-                Role.BIRTH_DATE,
-                lambda c: any(5 < (year - years[c]) % 100 < 50 for year in years.values()),
-                1,
-                years,
-            )
+            years = {c: found[0] for c in self._free() if 0 < len(found := self.profiles[c].years) < 4}
+            older = [c for c in years if any(5 < (year - years[c]) % 100 < 50 for year in years.values())]
+            self._take(Role.BIRTH_DATE, lambda _: 1, least=1, among=older)
         if Role.DAY not in self.roles and Role.DATE not in self.roles:
             first_day = max((day(column) for column in self._free() if column < min(self.name, 3)), default=0)
-            if (
-                Role.MONTH in self.roles
-                or first_day > 0.85
-                or self._take(Role.DATE, entered, least=0.72) is None
-            ):
-                self._day(
-                    self._take(
-                        Role.DAY, day, least=0.45 if Role.MONTH in self.roles else 0.6, among=range(self.name)
-                    )
-                )
+            monthly = Role.MONTH in self.roles
+            if monthly or first_day > 0.85 or self._take(Role.DATE, entered, least=0.72) is None:
+                self._day(self._take(Role.DAY, day, least=0.45 if monthly else 0.6, among=range(self.name)))
         self._take(
             Role.YEAR, lambda c: self.profiles[c].share(Shape.YEAR), least=0.8, among=range(min(self.name, 2))
         )
@@ -235,18 +216,15 @@ class Columns:
                 self.roles[column] = Role.CERTIFICATE_DATE
 
     def _day(self, day: int | None) -> None:
-        """Where one month fills the page, its column has little but dittos."""
+        """Takes a column of dittos before the days for the month, where one month fills the page."""
         if day and Role.MONTH not in self.roles and self.roles[day - 1] is None:
             before = self.profiles[day - 1]
             if before.dittos > before.filled:
                 self.roles[day - 1] = Role.MONTH
 
     def _places(self) -> None:
-        worded = [
-            c
-            for c in self._free()
-            if self.profiles[c].share(Shape.WORD, Shape.PHRASE, Shape.NAME) >= 0.4 and self._is_brief(c)
-        ]
+        shapes = Shape.WORD, Shape.PHRASE, Shape.NAME
+        worded = [c for c in self._free() if self.profiles[c].share(*shapes) >= 0.4 and self._is_brief(c)]
         self.parishes = parishes = {column: self._parishes(column) for column in worded}
 
         def after_birth(column: int) -> bool:
@@ -280,17 +258,10 @@ class Columns:
             or self._headed(c, *PLACES)
             or self.roles.count(Role.MALES) == 2
         ]
-        first = self._take(
-            Role.PLACE,
-            score,
-            least=LEAST_PLACES / (3 if len(lone) == 1 and self.scanned else 1.3),
-            among=worded,
-        )
+        least = LEAST_PLACES / (3 if len(lone) == 1 and self.scanned else 1.3)
+        first = self._take(Role.PLACE, score, least, among=worded)
         if first is not None:
-            for column in self._free():
-                if column in worded and self._other_end(first, column, parishes):
-                    self.roles[column] = Role.PLACE
-                    break
+            self._take(Role.PLACE, lambda column: self._other_end(first, column, parishes), 1, among=worded)
 
     def belies(self, printed: Sequence[Role | None]) -> bool:
         """Whether the parishes plainly stand elsewhere than in a form's column for them."""

@@ -41,11 +41,8 @@ _FIT: dict[tuple[Role, Role], float] = {
     (Role.CERTIFICATE_DATE, Role.BIRTH_DATE): 0.0,
     **{(role, role): SAME for role in Role},
     **{(role, loose): 0.0 for role in Role for loose in (Role.OTHER, Role.NOTES) if role != Role.NAME},
-    **{
-        (Role.OTHER, role): AT_ODDS / 2 if role in _WORDED else -0.1
-        for role in Role
-        if role not in (Role.OTHER, Role.NOTES, Role.NAME)
-    },
+    **{(Role.OTHER, role): -0.1 for role in Role if role not in (Role.OTHER, Role.NOTES, Role.NAME)},
+    **{(Role.OTHER, role): AT_ODDS / 2 for role in _WORDED},
 }
 
 
@@ -85,11 +82,8 @@ def best_form(roles: Sequence[Role | None], side: Side | None, named: Sequence[s
     fits = [_fit(form, roles) for form in possible if form.number in named]
     if fits and (best := max(fits, key=lambda fit: fit.score)).score >= LEAST_NAMED:
         return best
-    fits = [
-        _fit(form, roles)
-        for form in possible
-        if form.books >= COMMON and -2 <= len(roles) - len(form.roles) <= 4
-    ]
+    common = [form for form in possible if form.books >= COMMON]
+    fits = [_fit(form, roles) for form in common if -2 <= len(roles) - len(form.roles) <= 4]
     # Numbers that count up are surer than a likeness to a form.
     numbers = [column for column, role in enumerate(roles) if role == Role.NUMBER]
     fits = [

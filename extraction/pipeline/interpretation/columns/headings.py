@@ -29,7 +29,7 @@ def split_headings(rows: list[Row]) -> tuple[list[Row], list[Row]]:
 
 
 def _has_words_over_figures(rows: list[Row]) -> bool:
-    """Headings that are too badly read to be known still show by this."""
+    """Whether the top row has words over columns of figures, as even badly read headings do."""
     over = [
         sum(map(str.isalpha, top)) > 2
         for top, *texts in zip(*(row.texts for row in rows[:SAMPLE_ROWS]), strict=True)

@@ -20,17 +20,9 @@ SAMPLE_GRIDS = 4
 SAMPLE_ROWS = 14
 SAME_RULE = 0.04  # of a table's width
 PLAIN = 0.65  # of a column's cells must be alike for it to tell two layouts apart
-_BROADLY = {
-    Shape.ONE: "tally",
-    Shape.NUMBER: "number",
-    Shape.REFERENCE: "number",
-    Shape.DATE: "date",
-    Shape.MONTH: "word",
-    Shape.MARITAL: "word",
-    Shape.TITLE: "word",
-    Shape.WORD: "word",
-    Shape.NAME: "name",
-}
+_BROADLY = dict.fromkeys((Shape.MONTH, Shape.MARITAL, Shape.TITLE, Shape.WORD), "word")
+_BROADLY |= dict.fromkeys((Shape.NUMBER, Shape.REFERENCE), "number")
+_BROADLY |= {Shape.ONE: "tally", Shape.DATE: "date", Shape.NAME: "name"}
 
 
 def assign_roles(grids: Sequence[Grid], facts: BookFacts, linker: Linker) -> tuple[list[Sheet], set[int]]:

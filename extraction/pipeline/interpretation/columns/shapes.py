@@ -54,11 +54,7 @@ def shape_of(text: str) -> Shape:
         return Shape.DATE
     found = words(text)
     letters = sum(map(len, found))
-    if (
-        0 < letters <= 12
-        and len(found) <= 2
-        and _names_month(found[0] if len(found) == 1 else max(found, key=len), text)
-    ):
+    if 0 < letters <= 12 and len(found) <= 2 and _names_month(max(found, key=len), text):
         return Shape.MONTH
     digits = len(_DIGIT.findall(text))
     if digits and letters <= digits + 2:
@@ -75,7 +71,7 @@ def shape_of(text: str) -> Shape:
 
 
 def _names_month(word: str, text: str) -> bool:
-    """Maria is within a letter of a month, and August is one."""
+    """Whether the word is a month and no given name: Maria is within a letter of one, and August is both."""
     return bool(month_named(text)) and (
         classify(word).kind != Kind.GIVEN
         or (fold_letters(word) in MONTHS.exact and " " not in text.strip("0123456789. "))

@@ -20,16 +20,11 @@ _SUMS = (Shape.DAY, Shape.NUMBER, Shape.YEAR)
 _ALONE = {Shape.NONE: 0.0, Shape.ONE: 1.0, Shape.TALLY: 0.3, Shape.MARK: 0.7}
 _PAIRED = {Shape.NONE: 0.0, Shape.ONE: 0.35, Shape.TALLY: 0.25, Shape.MARK: 0.15}
 UNCOUNTED = 0.7  # against such a column, for a person who has nothing in it
+Headed = Callable[[int, Role], float]  # how clearly a column's heading names a role
 
 
 class Tallies:
-    def __init__(
-        self,
-        rows: Sequence[Row],
-        name: int,
-        free: Mapping[int, Profile],
-        headed: Callable[[int, Role], float],
-    ) -> None:
+    def __init__(self, rows: Sequence[Row], name: int, free: Mapping[int, Profile], headed: Headed) -> None:
         self.name, self.free, self.headed = name, free, headed
         self.sexes = [parse_name(row.texts[name]).sex for row in rows]
         shapes = {column: [_shape(row, column) for row in rows] for column in free}
@@ -57,10 +52,7 @@ class Tallies:
         least = max(0.5, 0.12 * entries)
         lone = max(self.shapes, key=self._alone, default=None)
         if lone is not None and self._alone(lone) > 0.22 * entries:
-            uncounted = sum(
-                bool(sex) and shape == Shape.NONE
-                for sex, shape in zip(self.sexes, self.shapes[lone], strict=True)
-            )
+            uncounted = sum(self._blanks(lone, MALE) + self._blanks(lone, FEMALE))
             if best < max(least, self._alone(lone) - UNCOUNTED * uncounted, self._alone(lone) / 2):
                 return {lone: self._lone_role(lone)}
         if best < least:
@@ -95,48 +87,31 @@ class Tallies:
         )
 
     def _alone(self, column: int) -> float:
-        score = sum(_ALONE.get(shape, -0.8) for shape in self.shapes[column]) + 2 * self.headed(
-            column, Role.PERSONS
-        )
-        return score * (1 if column > self.name else BEFORE_NAME)
+        score = sum(_ALONE.get(shape, -0.8) for shape in self.shapes[column])
+        return (score + 2 * self.headed(column, Role.PERSONS)) * (1 if column > self.name else BEFORE_NAME)
+
+    def _blanks(self, column: int, sex: str) -> list[bool]:
+        """For each person of that sex, whether the column has nothing."""
+        return [shape == Shape.NONE for at, shape in enumerate(self.shapes[column]) if self.sexes[at] == sex]
 
     def _exclusive(self, one: Sequence[int], other: Sequence[int]) -> bool:
         """Whether a row is counted in one pair of columns or the other, as an arrival or a departure is."""
         first, second = (
-            {
-                index
-                for column in pair
-                for index, shape in enumerate(self.shapes[column])
-                if shape != Shape.NONE
-            }
+            {at for column in pair for at, shape in enumerate(self.shapes[column]) if shape != Shape.NONE}
             for pair in (one, other)
         )
         return len(first & second) <= 0.3 * len(second)
 
     def _lone_role(self, column: int) -> Role:
-        """Everybody is counted in it, unless its partner was lost in the gutter."""
-        blank = {
-            sex: [
-                shape == Shape.NONE
-                for own, shape in zip(self.sexes, self.shapes[column], strict=True)
-                if own == sex
-            ]
-            for sex in (MALE, FEMALE)
-        }
-        for role, counted, others in (
-            (Role.MALES, blank[MALE], blank[FEMALE]),
-            (Role.FEMALES, blank[FEMALE], blank[MALE]),
-        ):
+        """The role of a count column with no partner: everybody's, unless that was lost in the gutter."""
+        men, women = self._blanks(column, MALE), self._blanks(column, FEMALE)
+        for role, counted, others in ((Role.MALES, men, women), (Role.FEMALES, women, men)):
             if len(others) > 2 and sum(others) > 0.65 * len(others) and sum(counted) < 0.35 * len(counted):
                 return role
         return Role.PERSONS
 
 
 def _shape(row: Row, column: int) -> Shape:
-    """A reader takes the rule beside a stroke for a second one."""
-    text = row.texts[column]
-    return (
-        Shape.MARK
-        if text.replace(" ", "").rstrip(".") in ("11", "1/", "/1", "1/1", f"1{DITTO}", f"{DITTO}1")
-        else shape_of(text)
-    )
+    """The cell's shape, allowing for a reader who takes the rule beside a stroke for a second one."""
+    text, doubled = row.texts[column], ("11", "1/", "/1", "1/1", f"1{DITTO}", f"{DITTO}1")
+    return Shape.MARK if text.replace(" ", "").rstrip(".") in doubled else shape_of(text)

@@ -41,11 +41,8 @@ def part_places(grids: Sequence[Grid], name: int, linker: Linker) -> list[Grid]:
 
 def _parted(cell: Cell | None, linker: Linker) -> tuple[Cell, Cell] | None:
     """The cell without the end of its first line, which may be a parish, and that end."""
-    if (
-        not cell
-        or not (framed(cell) or (cell.corrected and cell.lines))
-        or not (last := _LAST.search(cell.lines[0].text))
-    ):
+    last = _LAST.search(cell.lines[0].text) if cell and cell.lines else None
+    if not (cell and last and (framed(cell) or cell.corrected)):
         return None
     line, start = cell.lines[0], last.start(1)
     before = line.text[:start].rstrip().rfind(" ") + 1

@@ -16,12 +16,7 @@ ERROR_RATE = 0.3
 CHANCE_LIKENESS, LIKENESS_SCALE = 62, 25
 _WORDS = list(MONTHS.exact)
 _MONTH_OF_WORD = np.array(list(MONTHS.exact.values()))
-
-
-@lru_cache(1)
-def _speller() -> Speller:
-    # Months are too few to show what other words look like.
-    return Speller(_WORDS, context_share=0.0)
+_SPELLER = Speller(_WORDS, context_share=0.0)  # months are too few to show what other words look like
 
 
 @lru_cache(1024)
@@ -29,9 +24,8 @@ def month_odds(text: str, lines: tuple[Line, ...] = ()) -> np.ndarray:
     """For each month, the odds of it against any other word. Index 0 is no month, at odds of 1."""
     odds, every = np.zeros(13), np.arange(len(_MONTH_OF_WORD))
     if lines and len(fold_letters(text)) >= 3:
-        log_odds = _speller().odds(
-            [Writing.of_network(confusion_network(lines))], np.zeros_like(every), every, ERROR_RATE
-        )
+        writing = Writing.of_network(confusion_network(lines))
+        log_odds = _SPELLER.odds([writing], np.zeros_like(every), every, ERROR_RATE)
         odds += np.bincount(_MONTH_OF_WORD, np.exp(np.minimum(log_odds, 30)) / len(every))
     elif len(folded := fold_letters(text)) >= 3:
         # Aligning one word is too slow for a whole release, and plain likeness does nearly as well.

@@ -24,9 +24,6 @@ class Date(NamedTuple):
     year: int | None = None  # under 100 where the century was left out
 
 
-NO_DATE = Date()
-
-
 @lru_cache(CACHED_TEXTS)
 def parse_date(text: str) -> Date | None:
     """The first date in the text, or as much of it as there is."""
@@ -34,10 +31,8 @@ def parse_date(text: str) -> Date | None:
         return _date(plain[1], plain[2], int(plain[3]) if plain[3] else None)
     text = _ONE_BESIDE_DIGITS.sub("1", text[:_LONGEST])
     if fraction := _FRACTION.search(text):
-        before, after = (
-            _NUMBER.findall(part)[:2] for part in (text[: fraction.start()], text[fraction.end() :])
-        )
-        return _date(fraction[1], fraction[2], _year(before, after))
+        before, after = map(_NUMBER.findall, (text[: fraction.start()], text[fraction.end() :]))
+        return _date(fraction[1], fraction[2], _year(before[:2], after))
     numbers = _NUMBER.findall(text)
     if month := month_named(text):
         years = [number for number in numbers if len(number) == 4]
@@ -60,7 +55,7 @@ def parse_date(text: str) -> Date | None:
 
 
 def _run_together(digits: str, year: int | None) -> Date | None:
-    """`25711` is 25/11 with its stroke read as a digit, and `2511` is the same with the stroke lost."""
+    """The date of figures with their stroke lost or read as a digit: `2511` and `25711` are 25/11."""
     splits = [(digits[:at], digits[at + 1 :]) for at in (2, 1) if digits[at] in "71"]
     for day, month in [*splits, (digits[:2], digits[2:]), (digits[:1], digits[1:])]:
         if len(month) <= 2 and not month.startswith("0"):

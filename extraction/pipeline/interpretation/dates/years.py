@@ -37,7 +37,7 @@ _FINNISH = re.compile(r"piika|renki|poika|tytär|vaimo|itsell|loinen|talo[nl]|to
 OUT_OF_RANGE = 1e-4  # a book's stated years are wrong now and then
 TITLED_OUT_OF_RANGE = 0.5  # a year that the book's own titles reach to
 CLEAR_TITLE = 0.9
-RANGE_SLIP = 35  # years: a lone title further than this past the range has a misread digit
+PAST_RANGE = 35  # years: a lone title further than this past the range has a misread digit
 TITLE_RUN = 2  # years between two titles that bear each other out
 LEAST_PROBABILITY, SURE = 0.55, 0.9
 
@@ -125,7 +125,7 @@ def _allowed(facts: BookFacts, titles: Sequence[Line]) -> np.ndarray:
     believed = [
         year
         for year in clear
-        if last < year <= last + RANGE_SLIP or any(0 < abs(year - other) <= TITLE_RUN for other in clear)
+        if last < year <= last + PAST_RANGE or any(0 < abs(year - other) <= TITLE_RUN for other in clear)
     ]
     typed = (years_typed([title]) for title in titles)
     believed += [min(years) for years in typed if years and not any(first <= year <= last for year in years)]
@@ -156,9 +156,7 @@ def _stretches(
     many_openings = last.opening - first.opening >= FIRST_IMAGES
     if facts.first_year and facts.last_year:
         span = facts.last_year - facts.first_year + 1
-        opens_book = (first.image_number or 0) <= FIRST_IMAGES and (
-            many_openings or first.image_number is not None
-        )
+        opens_book = many_openings if first.image_number is None else first.image_number <= FIRST_IMAGES
         if opens_book and chain[0].titled is None:
             chain[0].likelihood[facts.first_year == YEARS] *= max(2 * span, 1)
         if many_openings:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -30,11 +29,7 @@ _PHRASES = {
 # `flyttade` alone fits `inflyttade` well, and says nothing: only what a phrase has beyond it counts.
 _STEMS = {phrase: stem[0] for phrase in _PHRASES if (stem := _MOVED.search(phrase))}
 _WORDS = list(dict.fromkeys([*_PHRASES, *_STEMS.values(), "seurakunta", "forsamling"]))
-
-
-@lru_cache(1)
-def _speller() -> Speller:
-    return Speller(_WORDS, context_share=0.0, cut_short=False)
+_SPELLER = Speller(_WORDS, context_share=0.0, cut_short=False)
 
 
 def direction_spotted(lines: Iterable[Line]) -> Direction | None:
@@ -74,5 +69,5 @@ def _odds(line: Line) -> dict[str, float]:
         Writing.of_network(slots[lettered[start] : lettered[end - 1] + 1]) for start, end in stretches
     ]
     which, words = np.array([(position[window[1:]], window[0]) for window in windows]).T
-    odds = _speller().odds(writings, which, words, ERROR_RATE)
+    odds = _SPELLER.odds(writings, which, words, ERROR_RATE)
     return {_WORDS[word]: float(odds[words == word].max()) for word in set(words.tolist())}

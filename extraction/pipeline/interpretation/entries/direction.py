@@ -34,13 +34,8 @@ LEAST_WORDING = 0.2  # of a page's places must have a case ending, all but one t
 LEAST_HEADING = 4
 ENDS = 6  # entries
 AGREEING = 0.85  # of like pages
-_CATALOGUE = {
-    "in": (IN, IN),
-    "out": (OUT, OUT),
-    "abroad": (OUT, OUT),
-    "in/out": (IN, OUT),
-    "out/in": (OUT, IN),
-}
+_CATALOGUE = {"in": (IN, IN), "out": (OUT, OUT), "abroad": (OUT, OUT)}  # the left page's and the right's
+_CATALOGUE |= {"in/out": (IN, OUT), "out/in": (OUT, IN)}
 _COLUMNS = {IN: [roles[1] for roles in DIRECTED], OUT: [roles[2] for roles in DIRECTED]}  # the place's last
 
 
@@ -140,12 +135,8 @@ def _counted_on(left: Page, right: Page) -> bool:
         return True
     if before and after and left.sheet.scanned and (after[0] - before[-1]) % 100 == 1 and before[-1] > 100:
         return True  # a page's hundreds are all misread alike, or lost in the gutter
-    return bool(
-        left.totals
-        and right.totals
-        and right.totals[0].position == 0
-        and _figures(left.totals[-1]) & _figures(right.totals[0])
-    )
+    carried = left.totals and right.totals and right.totals[0].position == 0
+    return bool(carried and _figures(left.totals[-1]) & _figures(right.totals[0]))
 
 
 def _continues(left: Page, right: Page) -> bool | None:
@@ -186,11 +177,8 @@ def _months(page: Page) -> list[int]:
 
 def _shared(facing: Ways) -> Ways:
     """One direction for two pages of one list. A form that was merely recognised gives way."""
-    firm = [
-        page
-        for page, way in facing.items()
-        if way.direction and (way.reason != Reason.FORM or page.sheet.form_named)
-    ]
+    weak = [page for page, way in facing.items() if way.reason == Reason.FORM and not page.sheet.form_named]
+    firm = [page for page, way in facing.items() if way.direction and page not in weak]
     directions = {facing[page].direction for page in firm or facing}
     shared = next(iter(directions)) if len(directions) == 1 else None
     return {

@@ -1,23 +1,18 @@
-"""Puts what the stages found out about a draft together, as its entry."""
+"""Puts what the stages found out about each draft together, as its entry."""
 
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Set
 
 from extraction.pipeline.facts import BookFacts
-from extraction.pipeline.interpretation.dates.parsing import (
-    LAST_YEAR,
-    NO_DATE,
-    Date,
-    parse_date,
-    year_not_after,
-)
+from extraction.pipeline.interpretation.dates.parsing import LAST_YEAR, Date, parse_date, year_not_after
 from extraction.pipeline.interpretation.entries.dittos import Meant
-from extraction.pipeline.interpretation.entries.drafts import Draft, Found
+from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, Found
 from extraction.pipeline.interpretation.entries.row_features import SILENT
 from extraction.pipeline.interpretation.entry import CellAddress, Entry
 from extraction.pipeline.interpretation.people.counts import Count
 from extraction.pipeline.interpretation.people.households import Member
 from extraction.pipeline.interpretation.people.names import Name
 from extraction.pipeline.interpretation.places.choosing import Link
+from extraction.pipeline.interpretation.places.matching import Written
 from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE
 from extraction.pipeline.interpretation.words.text import join_lines
 from records.domain.cells import Box, Point, bounds
@@ -26,89 +21,85 @@ from records.domain.reasons import Reason
 from records.domain.roles import Role
 
 OLDEST = 105
+NO_LINK = Link()
 
 
-def finish(
-    draft: Draft,
-    name_text: Found[str],
-    meant: Found[Meant],
-    member: Found[Member],
-    date: Found[Date],
-    direction: Found[Direction | None],
-    count: Found[Count],
-    year: Found[int | None],
-    *,
-    place_text: str,
-    place: Link,
-    birth_place: Link,
-    household: int | None,
-    unused: bool,
+def finish_entries(
+    name_texts: Findings[str],
+    meant: Findings[Meant],
+    members: Findings[Member],
+    dates: Findings[Date],
+    directions: Findings[Direction | None],
+    counts: Findings[Count],
+    years: Findings[int | None],
+    other_ends: Mapping[Draft, Written],
+    places: Mapping[Draft, Link],
+    birth_places: Mapping[Draft, Link],
+    unused: Set[Draft],
     facts: BookFacts,
-) -> Entry:
-    sheet, name, (males, females) = draft.sheet, member.value.name, count.value.sexes
-    written, cells = _as_written(draft)
-    birth = parse_date(draft.texts.get(Role.BIRTH_DATE, "")) or NO_DATE
-    birth_year = _birth_year(birth.year, year.value, Role.BIRTH_DATE in draft.typed, facts)
-    sex = _sex(name, count.value)
-    number = Found(draft.number, {"number": Reason.NUMBERING} if draft.number_inferred else {})
-    linked = Found(
-        place,
-        {"place_id": place.inferred} if place.inferred else {},
-        {"place_id": place.doubt} if place.doubt else {},
-    )
-    findings = number, name_text, meant, member, date, direction, count, year, linked, birth_year, sex
-    notes = draft.texts.get(Role.NOTES, "")
-    return Entry(
-        opening=sheet.opening,
-        image=sheet.image,
-        side=sheet.side,
-        table=sheet.table,
-        row=draft.rows[0].index,
-        boxes=_boxes(draft),
-        number=draft.number,
-        year=year.value,
-        month=date.value.month,
-        day=date.value.day,
-        direction=direction.value,
-        name_text=name_text.value,
-        name_plain=written.get(Role.NAME, "") if name_text.inferred else "",
-        title=name.title or meant.value.text(Role.TITLE),
-        given_names=name.given,
-        patronymic=name.patronymic,
-        surname=name.surname,
-        sex=sex.value,
-        males=males,
-        females=females,
-        persons=count.value.persons,
-        place_text=place_text,
-        place_id=place.place_id,
-        place_confidence=place.confidence,
-        place_undecided=place.undecided,
-        place_candidates=place.candidates,
-        birth_year=birth_year.value,
-        birth_month=birth.month,
-        birth_day=birth.day if birth.month else None,
-        birth_place_text=meant.value.text(Role.BIRTH_PLACE),
-        birth_place_id=birth_place.place_id,
-        village=meant.value.text(Role.VILLAGE),
-        marital_status=meant.value.text(Role.MARITAL_STATUS),
-        communion_page=meant.value.text(Role.COMMUNION_PAGE),
-        notes="" if notes in SILENT else notes,
-        household=household,
-        unused_certificate=unused,
-        written=written,
-        cells=cells,
-        inferred={field: str(why) for found in findings for field, why in found.inferred.items()},
-        doubtful={field: str(why) for found in findings for field, why in found.doubtful.items()},
-    )
+) -> Iterator[Entry]:
+    """The entries, in the order of `name_texts`."""
+    position: dict[Draft | None, int] = {draft: index for index, draft in enumerate(name_texts)}
+    for draft, name_text in name_texts.items():
+        member, date, year, count = members[draft], dates[draft], years[draft], counts[draft]
+        sheet, name, direction, own = draft.sheet, member.value.name, directions[draft], meant[draft]
+        written, cells = _as_written(draft)
+        birth = parse_date(draft.texts.get(Role.BIRTH_DATE, "")) or Date()
+        birth_year = _birth_year(birth.year, year.value, Role.BIRTH_DATE in draft.typed, facts)
+        sex, place = _sex(name, count.value), places.get(draft, NO_LINK)
+        number = Found(draft.number, {"number": Reason.NUMBERING} if draft.number_inferred else {})
+        link = Found(place).revised(place, "place_id", place.inferred, place.doubt)
+        findings = number, name_text, own, member, date, direction, count, year, link, birth_year, sex
+        yield Entry(
+            opening=sheet.opening,
+            image=sheet.image,
+            side=sheet.side,
+            table=sheet.table,
+            row=draft.rows[0].index,
+            boxes=_boxes(draft),
+            number=draft.number,
+            year=year.value,
+            month=date.value.month,
+            day=date.value.day,
+            direction=direction.value,
+            name_text=name_text.value,
+            name_plain=written.get(Role.NAME, "") if name_text.inferred else "",
+            title=name.title or own.value.text(Role.TITLE),
+            given_names=name.given,
+            patronymic=name.patronymic,
+            surname=name.surname,
+            sex=sex.value,
+            males=count.value.sexes[0],
+            females=count.value.sexes[1],
+            persons=count.value.persons,
+            place_text=other_ends[draft][0],
+            place_id=place.place_id,
+            place_confidence=place.confidence,
+            place_undecided=place.undecided,
+            place_candidates=place.candidates,
+            birth_year=birth_year.value,
+            birth_month=birth.month,
+            birth_day=birth.day if birth.month else None,
+            birth_place_text=own.value.text(Role.BIRTH_PLACE),
+            birth_place_id=birth_places.get(draft, NO_LINK).place_id,
+            village=own.value.text(Role.VILLAGE),
+            marital_status=own.value.text(Role.MARITAL_STATUS),
+            communion_page=own.value.text(Role.COMMUNION_PAGE),
+            notes="" if (notes := draft.texts.get(Role.NOTES, "")) in SILENT else notes,
+            household=position.get(member.value.head),
+            unused_certificate=draft in unused,
+            written=written,
+            cells=cells,
+            inferred={field: str(why) for found in findings for field, why in found.inferred.items()},
+            doubtful={field: str(why) for found in findings for field, why in found.doubtful.items()},
+        )
 
 
 def _as_written(draft: Draft) -> tuple[dict[str, str], dict[str, tuple[CellAddress, ...]]]:
     """Each role's text and cells. A blank cell of the first row counts, so that a correction can fill it."""
     written: dict[str, str] = {}
     cells: dict[str, tuple[CellAddress, ...]] = {}
-    sheet, first = draft.sheet, draft.rows[0]
-    keys = _keys(sheet.roles)
+    sheet, first, keys = draft.sheet, draft.rows[0], list(map(str, draft.sheet.roles))
     for row in draft.rows:
         for key, table, cell in zip(keys, sheet.tables, row.cells, strict=True):
             if cell is None:
@@ -122,11 +113,6 @@ def _as_written(draft: Draft) -> tuple[dict[str, str], dict[str, tuple[CellAddre
                 address = table, cell.row, cell.column
                 cells[key] = (*cells[key], address) if key in cells else (address,)
     return written, cells
-
-
-@lru_cache(64)
-def _keys(roles: tuple[Role, ...]) -> tuple[str, ...]:
-    return tuple(role.value for role in roles)
 
 
 def _boxes(draft: Draft) -> tuple[Box, ...]:
@@ -145,9 +131,8 @@ def _birth_year(written: int | None, moved: int | None, typed: bool, facts: Book
     year = year_not_after(written, latest)
     if latest - OLDEST - (0 if moved else LAST_YEAR) <= year <= latest:
         return Found(year)
-    return Found(
-        year if typed else None, {}, {"birth_year": Reason.OUT_OF_SEQUENCE if typed else Reason.IMPLAUSIBLE}
-    )
+    doubt = Reason.OUT_OF_SEQUENCE if typed else Reason.IMPLAUSIBLE
+    return Found(year if typed else None, {}, {"birth_year": doubt})
 
 
 def _sex(name: Name, count: Count) -> Found[str]:

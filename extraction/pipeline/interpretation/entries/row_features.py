@@ -98,11 +98,8 @@ def features_of(sheet: Sheet) -> list[Features]:
         for column in counts:
             if texts[column] not in SILENT:
                 read = misread_integer(texts[column])
-                count += (
-                    1
-                    if read == 11 and sheet.scanned and not row.typed(column) and len(texts[name]) > 12
-                    else read or len(texts[column]) <= 2
-                )
+                with_rule = read == 11 and sheet.scanned and not row.typed(column) and len(texts[name]) > 12
+                count += 1 if with_rule else read or len(texts[column]) <= 2
         features = Features(
             first_row=row,
             text=texts[name],
@@ -207,9 +204,5 @@ def titles_of(lines: Sequence[Line]) -> list[Line]:
 def as_titles(sheet: Sheet, row: Row) -> list[Line]:
     """The row's writing as titles. Beside other writing, figures under the counts are a total, no year."""
     cells = [(cell, role) for cell, role in zip(row.cells, sheet.roles, strict=True) if cell and cell.lines]
-    own = (
-        [cell for cell, role in cells if role not in COUNTS]
-        if len(cells) > 2
-        else [cell for cell, _ in cells]
-    )
+    own = [cell for cell, role in cells if len(cells) <= 2 or role not in COUNTS]
     return titles_of(list(dict.fromkeys(line for cell in own for line in cell.lines)))

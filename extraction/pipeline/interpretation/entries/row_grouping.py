@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from extraction.pipeline.interpretation.columns.families import COUNTS, DATES, NUMBERS
-from extraction.pipeline.interpretation.dates.parsing import NO_DATE, parse_date
+from extraction.pipeline.interpretation.dates.parsing import Date, parse_date
 from extraction.pipeline.interpretation.entries.drafts import Draft, Page, Total
 from extraction.pipeline.interpretation.entries.row_features import (
     SILENT,
@@ -83,17 +83,15 @@ def _is_entry(entry: Features, others_have_more: bool) -> bool:
     """Whether the rows are somebody's. Stray words are not; a lost name is, if the rest says enough."""
     figures = bool(entry.number) + bool(entry.persons) + entry.birth
     if not entry.named:
-        return figures + (entry.place == WRITTEN) + (entry.text != "") >= 3 or (
-            figures >= 2 and entry.place > 0
-        )
+        written = figures + (entry.place == WRITTEN) + (entry.text != "")
+        return written >= 3 or (figures >= 2 and entry.place > 0)
     name = entry.name
     if entry.text.islower() and not (entry.number or entry.place or name.sex):
         return False
     if name.sex and name.given:
         return bool(figures or entry.place or name.surname or name.title or not others_have_more)
-    return figures + (entry.place > 0) + (entry.date > 0) >= (
-        1 if entry.number or not others_have_more else 2
-    )
+    least = 1 if entry.number or not others_have_more else 2
+    return figures + (entry.place > 0) + (entry.date > 0) >= least
 
 
 def _is_bare_total(row: Features, entry: Features | None) -> bool:
@@ -135,9 +133,8 @@ def _like_first_row(row: Features) -> float:
     name = row.name
     if row.like_total and not name.sex:
         return -6.0
-    opening = (
-        -3.0 if name.relation else 1.0 if name.title or name.dittos_before or name.surname_first else 0.0
-    )
+    titled = name.title or name.dittos_before or name.surname_first
+    opening = -3.0 if name.relation else 1.0 if titled else 0.0
     return opening + row.date + (0.5 if row.persons else -0.5) - 3 * row.runs_on - (not name.given)
 
 
@@ -145,13 +142,10 @@ def _starts_entry(row: Features, entry: Features, numbered: bool, counted: bool)
     if row.number:
         # A number may stand level with its entry's last line.
         unfinished = counted and not (entry.number or entry.persons or entry.birth) and entry.name.sex
-        return (
-            not unfinished or bool(row.date and entry.date) or bool(entry.name.relation and not row.runs_on)
-        )
+        return bool(not unfinished or (row.date and entry.date) or (entry.name.relation and not row.runs_on))
     if not row.named:
-        return bool(
-            row.persons and entry.persons and (row.birth or (row.date and row.place) or row.text == DITTO)
-        )
+        own = row.birth or (row.date and row.place) or row.text == DITTO
+        return bool(row.persons and entry.persons and own)
     if entry.breaks_off and row.runs_on and not entry.persons:
         return False
     return _odds_of_new_entry(row, entry, numbered, counted) > 0
@@ -208,8 +202,8 @@ def _telling(role: Role, pieces: list[tuple[str, Cell]]) -> list[tuple[str, Cell
     typed = [(text, cell) for text, cell in inked if cell.corrected]
     if role in COUNTS or role in NUMBERS:
         return typed[:1] or written[:1] or inked[-1:]
-    if role in DATES and typed and (role != Role.DATE or all((parse_date(typed[0][0]) or NO_DATE)[:2])):
-        years = [piece for piece in written if piece not in typed and (parse_date(piece[0]) or NO_DATE).year]
+    if role in DATES and typed and (role != Role.DATE or all((parse_date(typed[0][0]) or Date())[:2])):
+        years = [piece for piece in written if piece not in typed and (parse_date(piece[0]) or Date()).year]
         return typed + years
     return written or typed[-1:] or inked[-1:]
 

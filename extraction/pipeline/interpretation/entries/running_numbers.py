@@ -1,4 +1,4 @@
-"""Running numbers rise by one, so the column as a whole says more than any of its cells.
+"""Decodes a column of running numbers. They rise by one, so the whole says more than any cell.
 
 Costs are minus the log of a probability.
 """
@@ -51,11 +51,8 @@ def decode_numbers(
     written = [number for number, cell in zip(plain, cells, strict=True) if not cell.blank]
     if not any(written):
         return [None] * len(cells)
-    if (
-        written[0]
-        and not (scanned and before)
-        and written == list(range(written[0], written[0] + len(written)))
-    ):
+    first = written[0]
+    if first and not (scanned and before) and written == list(range(first, first + len(written))):
         return plain
 
     Path = tuple[float, tuple[int | None, ...]]
@@ -70,12 +67,8 @@ def decode_numbers(
         longer = {last: (cost + unnumbered, (*path, None)) for last, (cost, path) in paths.items()}
         for last, (cost, path) in paths.items():
             for number in (*targets, last + 1) if last else targets:
-                total = (
-                    cost
-                    + (_step(last, number) if last else FRESH * (bool(before) and number - 1 not in before))
-                    + costs[number]
-                    + max(-cell.starts, 0) / 2
-                )
+                step = _step(last, number) if last else FRESH * (bool(before) and number - 1 not in before)
+                total = cost + step + costs[number] + max(-cell.starts, 0) / 2
                 if 0 < number <= LARGEST and (number not in longer or total < longer[number][0]):
                     longer[number] = total, (*path, number)
         unstarted = {0: longer[0]} if 0 in longer else {}
@@ -110,11 +103,8 @@ def _cost(
     errors = Levenshtein.distance(digits, str(number))
     cost = min(MISREAD + EACH_DIGIT * errors, UNRELATED) if errors else 0.0
     if scanned and errors == 1 and len(digits) != len(str(number)):
-        cost = (
-            CUT_OFF / len(digits)
-            if digits and str(number).endswith(digits)
-            else cost + ADDED * (len(digits) > len(str(number)))
-        )
+        cut_off = digits and str(number).endswith(digits)
+        cost = CUT_OFF / len(digits) if cut_off else cost + ADDED * (len(digits) > len(str(number)))
     if plain is None:
         cost = min(cost, ILLEGIBLE)
     elif errors and not scanned:

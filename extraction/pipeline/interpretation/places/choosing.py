@@ -67,11 +67,8 @@ class Chooser:
         if self.home in (town, rural) and not self.births:
             return rural if self.home == town else town, 1.0
         # A clerk who spells out one of the two means the other by the bare name.
-        odds = (
-            TOWN_SHARE
-            / (1 - TOWN_SHARE)
-            * ((self.spelled_out[rural] + 1) / (self.spelled_out[town] + 1)) ** 0.5
-        )
+        habit = (self.spelled_out[rural] + 1) / (self.spelled_out[town] + 1)
+        odds = TOWN_SHARE / (1 - TOWN_SHARE) * habit**0.5
         if self.home == rural or (self.year is not None and self.geography.since[town] > self.year):
             odds *= NO_TOWN_YET
         share = min(max(odds / (1 + odds), 0.05), 0.95)
@@ -109,7 +106,7 @@ class Chooser:
         )
 
     def _unnamed(self, phrase: Phrase) -> Link:
-        """Only the book's own parish can explain "here", "the town" or "the rural parish"."""
+        """The link for "here", "the town" or "the rural parish", which the book's own parish explains."""
         ids, home, geography = self.spellings.ids, self.home, self.geography
         if home is None or not phrase.qualifier:
             return Link(doubt=Reason.UNKNOWN_PLACE if phrase.qualifier else Reason.UNREADABLE)

@@ -108,7 +108,7 @@ class Linker:
         return float(shares.sum()) - at_home, at_home + float(here)
 
     def parish_chances(self, cells: Sequence[Written]) -> list[float]:
-        """That each cell names some parish, at even odds."""
+        """The probability that each cell names some parish, at even odds."""
         matches, shares = self._at_even_odds(Matcher(self.gazetteer, list(cells)), cells)
         return [float(chance) for chance in np.bincount(matches.cell, shares, len(cells))]
 

@@ -63,31 +63,23 @@ class Matcher:
         # Each way of taking a name out of each cell.
         self.writings: list[Writing] = []
         owners, costs = [], []
-        # A confirmed reading that is no known spelling is linked as it was before, by its frames.
-        typed = [
-            bool(cell[1])
-            and all(line.typed for line in cell[1])
-            and (
-                not has_frames(cell)
-                or any(name in self.spellings.rows for name, cost in phrase.names if not cost)
-            )
-            for cell, phrase in zip(cells, self.phrases, strict=True)
-        ]
+        typed = []  # a confirmed reading that is no known spelling is still linked by its frames
         for index, ((text, lines), phrase) in enumerate(zip(cells, self.phrases, strict=True)):
+            framed = has_frames((text, lines))
+            known = not framed or any(name in self.spellings.rows for name, cost in phrase.names if not cost)
+            typed.append(bool(lines) and all(line.typed for line in lines) and known)
             for position, (name, cost) in enumerate(phrase.names):
-                framed = position == 0 and has_frames((text, lines)) and not typed[index]
-                self.writings.append(
-                    Writing.of_network(confusion_network(lines))
-                    if framed
-                    else Writing(name[:LONGEST], None, text.endswith(STOPS))
-                )
+                if position == 0 and framed and not typed[index]:
+                    self.writings.append(Writing.of_network(confusion_network(lines)))
+                else:
+                    self.writings.append(Writing(name[:LONGEST], None, text.endswith(STOPS)))
                 owners.append(index)
                 costs.append(cost)
         self.owner, self.cost = np.array(owners, int), np.array(costs, np.float32)
         self.typed = np.array(typed, bool)[self.owner]  # of each writing
 
     def match(self, prior: np.ndarray, error_rate: float, estimate: bool = False) -> Matches:
-        """`prior`, of each place, only chooses which are worth aligning.
+        """Scores each cell against the spellings that `prior`, of each place, makes worth aligning.
 
         With `estimate` the error rate is judged from the cells, and the one given is the most that it can be.
         """

@@ -37,7 +37,7 @@ class Geography:
     towns: np.ndarray
 
     def prior(self, homes: np.ndarray, year: int | None) -> np.ndarray:
-        """`homes` says how likely each place is to be the parish that kept the book."""
+        """The prior of each place. `homes` says how likely each is to have kept the book."""
         prior = (1 - ANYWHERE) * homes @ self.draw + ANYWHERE * self.size / self.size.sum()
         if year is not None:
             prior = np.where(self.since > year + FOUNDING_SLACK, NOT_YET * prior, prior)

@@ -54,14 +54,7 @@ _IRREGULAR = {
     "Juuka": ("Juua Juuva", "Juukaan"),
     "Ii": ("Ii", "Iihin"),
 }
-_SWEDISH_ENDINGS = (
-    ("lahti", "laks"),
-    ("lahti", "lax"),
-    ("lax", "laks"),
-    ("inen", "is"),
-    ("nka", "nga"),
-    ("nki", "nge"),
-)
+_SWEDISH_ENDINGS = {"lahti": "laks lax", "lax": "laks", "inen": "is", "nka": "nga", "nki": "nge"}
 _LAST_PART = re.compile(
     r".{2,}?(fors|borg|stad|hamn|hus|strand|holm|burg|karleby|linna|ranta|kaupunki|kirkko|kyrö|kylä|järvi|joki"
     r"|lampi|lahti|salmi|niemi|mäki|vesi|saari|koski|virta|harju|vaara|nummi|taipale|pää)$"
@@ -134,9 +127,9 @@ def _written(name: str, place: Place, has_twin: bool) -> Iterator[tuple[str, flo
     if name.startswith("S:t "):
         yield name.replace("S:t", "Sankt"), OLD_STYLE, 0
         yield name.removeprefix("S:t "), CONTRACTED, 0
-    for ending, swedish in _SWEDISH_ENDINGS:
+    for ending, swedish in _SWEDISH_ENDINGS.items():
         if name.endswith(ending):
-            yield name.removesuffix(ending) + swedish, OLD_STYLE, 0
+            yield from ((name.removesuffix(ending) + end, OLD_STYLE, 0) for end in swedish.split())
     if " " in name or ":" in name:
         return
     if last := _LAST_PART.match(name):

@@ -114,7 +114,7 @@ def _years_in(text: str) -> dict[int, float]:
 
 
 def _in_finnish(years: dict[int, float]) -> dict[int, float]:
-    """The language favours the later years, but makes what is plainly written no less believable."""
+    """The years of a title in Finnish, which favours later ones but leaves the plain reading as it is."""
     best = max(years.values())
     plain = min(year for year, likelihood in years.items() if likelihood >= best / 2)
     return {
@@ -128,7 +128,7 @@ def _finnish_share(year: int) -> float:
 
 
 def _readings(digits: str, announced: bool, finnish: bool) -> list[tuple[int, float]]:
-    """Forms of the 1890s have 18 printed on them, and clerks wrote 19 over it or after it."""
+    """The years that digits may be. Forms had 18 printed on them, and clerks wrote 19 over or after it."""
     last = int(digits[-2:])
     if len(digits) == 4:
         valid = FIRST_YEAR <= int(digits) <= LAST_YEAR

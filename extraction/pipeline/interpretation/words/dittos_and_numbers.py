@@ -18,7 +18,7 @@ _AROUND = " .,:;-–—_'`*~"
 
 @lru_cache(CACHED_TEXTS)
 def is_ditto(text: str, typed: bool = False) -> bool:
-    """What a person typed is not taken for a misspelling of a word for ditto."""
+    """Whether the text is a ditto. What a person typed is not taken for a misspelled word for one."""
     if len(text) > 14:
         return False
     if _DITTO_MARK.fullmatch(text):

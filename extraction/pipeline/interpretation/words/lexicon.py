@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from importlib import resources
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from rapidfuzz.distance import Levenshtein
@@ -20,9 +20,7 @@ SHORTEST_MISSPELLED = 5  # a shorter word is within one letter of too many other
 
 
 def read_data(file_name: str) -> str:
-    return (resources.files("extraction.pipeline.interpretation") / "data" / file_name).read_text(
-        encoding="utf-8"
-    )
+    return (Path(__file__).parent.parent / "data" / file_name).read_text(encoding="utf-8")
 
 
 WORDS = tomllib.loads(read_data("words.toml"))

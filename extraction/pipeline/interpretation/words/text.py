@@ -14,7 +14,7 @@ _WORDS = re.compile(r"[^\W\d_]+(?:[:?]+[^\W\d_]+)*")
 
 
 def words(text: str) -> list[str]:
-    """A contraction such as H:fors is one word."""
+    """The text's words. A contraction such as H:fors is one."""
     return _WORDS.findall(text)
 
 

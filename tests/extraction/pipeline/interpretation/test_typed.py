@@ -6,9 +6,9 @@ import pytest
 
 from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.interpretation.book import interpret
-from records.corrections import HEADINGS, addressed, apply
 from records.domain.cells import Heading, Side
 from records.models import Correction
+from records.store.corrections import HEADINGS, addressed, apply
 from tests.support.tables import PIELAVESI, PLAIN, fields, framed, opening, table
 
 NUMBER, DATE, NAME, PLACE, MALES, FEMALES = range(6)
