@@ -1,4 +1,4 @@
-"""`muutto benchmark`: the time of each stage, peak memory, and the paper's method on the same cells."""
+"""`muutto benchmark`: times each stage and the paper's method on the same cells, and measures memory."""
 
 import argparse
 import json
@@ -42,7 +42,7 @@ The paper's method ({reader}, one crop a call), timed on {crops_timed} of these 
 
 
 class _Clock:
-    """Seconds by stage. The time of a stage within another counts only for the inner one."""
+    """Counts seconds by stage. The time of a stage within another counts only for the inner one."""
 
     def __init__(self) -> None:
         self.seconds: dict[str, float] = defaultdict(float)
@@ -61,7 +61,7 @@ class _Clock:
 
 @dataclass
 class _TimedPipeline:
-    """Stands in for the reader and the geometry, so that the product's own code is what is timed."""
+    """Times the product's own code, by standing in for its reader and its layout analyser."""
 
     reader: Reader
     analyser: LayoutAnalyser

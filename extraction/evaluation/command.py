@@ -1,4 +1,4 @@
-"""`muutto evaluate`"""
+"""`muutto evaluate`: measures the pipeline on annotated pages, as the paper does."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""Annotated pages, real or synthetic, to measure on or to train on."""
+"""Loads annotated pages, real or synthetic, to measure on or to train on."""
 
 import re
 import zlib
@@ -51,9 +51,9 @@ class AnnotatedPage:
 
 
 def is_held_out(name: str) -> bool:
-    """By parish, so that no clerk's hand is on both sides. Passau's names are like T_Kastl_004_0064."""
+    """Tell whether a page is for measuring only. Whole parishes are, so that no hand is on both sides."""
     sshy = names.parse_image_name(names.stem(name))
-    passau = re.match(r"[A-Z]+_(.+?)_\d", name)
+    passau = re.match(r"[A-Z]+_(.+?)_\d", name)  # like T_Kastl_004_0064
     parish = sshy[0].parish if sshy else passau[1] if passau else names.split_number(names.stem(name))[0]
     return zlib.crc32(parish.encode()) % HELD_OUT_PARTS == 0
 
@@ -131,7 +131,7 @@ class Corpus:
 
 @contextmanager
 def find_pages(paths: Iterable[Path], wanted: Callable[[str], bool]) -> Iterator[Corpus]:
-    """Scans with the annotations of the very same name: a de-skewed copy has coordinates of its own."""
+    """Pair scans with annotations of the very same name: a de-skewed copy has coordinates of its own."""
     with TemporaryDirectory(prefix="muutto-") as scratch:
         walker = Walker(Path(scratch))
         files = [file for path in paths for file in walker.walk(path)]
@@ -168,7 +168,7 @@ def _key(name: str) -> str:
 
 
 def _merged(earlier: Labels | None, task: Labels) -> Labels:
-    """Key points and years are marked in separate projects."""
+    """Merge an image's key points and years, which are annotated in separate projects."""
     if earlier is None:
         return task
     return Labels(task.stem, task.key_points or earlier.key_points, task.year_boxes or earlier.year_boxes)

@@ -1,4 +1,4 @@
-"""One self-contained HTML page: the tables, the worst cells, and overlays of the worst openings."""
+"""Writes one self-contained HTML page: the tables, the worst cells, and overlays of the worst openings."""
 
 import base64
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ caption { text-align: left; font-weight: 600; white-space: nowrap }
 
 @dataclass
 class Report:
-    """Keeps only the worst, so that its size does not grow with the data."""
+    """Collects the worst cells and openings only, so that its size does not grow with the data."""
 
     overlays: list[tuple[float, str]] = field(default_factory=list)
     cells: list[tuple[float, str]] = field(default_factory=list)

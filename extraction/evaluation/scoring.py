@@ -1,4 +1,4 @@
-"""Everything that is measured on one page."""
+"""Scores one page against its annotations."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from extraction.evaluation.writing import Reading
 from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.inputs import file_names as names
 from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.opening import kind_of
 from extraction.pipeline.recognition.readers import Reader
 from records.domain.cells import CellKind, OpeningCells, Outline, bounds
 
@@ -29,7 +30,7 @@ class PageScore:
 def score_page(
     page: AnnotatedPage, found: OpeningCells, reader: Reader | None, rough: Outline = ()
 ) -> PageScore:
-    """`rough` is the key points of stage I, for a geometry that has two stages."""
+    """Score what was found on a page. `rough` is the key points of YOLO's stage I."""
     score = PageScore(page.name, page.layout)
     if page.key_points:
         # An opening whose key points are not found stays as it is, and is counted so.
@@ -41,7 +42,7 @@ def score_page(
         score.structure = structure.compare(annotation, found, page.key_points)
         for cell, lines in writing.found_in_cells(annotation, found):
             if cell.outline in annotation.typed:
-                score.kinds[cell.kind, writing.kind_of(lines)] += 1
+                score.kinds[cell.kind, kind_of(lines)] += 1
             if writing.is_transcribed(cell) and writing.UNREADABLE not in cell.text:
                 score.cells.append(
                     Reading(cell.text, " ".join(line.text for line in lines), bounds(cell.outline))
@@ -55,7 +56,7 @@ def score_page(
 
 
 def _interpreted_years(found: OpeningCells) -> Years:
-    """Annotated pages are samples, so each is interpreted alone, with the years in its file name."""
+    """Interpret a page alone, since annotated pages are samples, with its file name's years."""
     years: Years = {}
     facts = BookFacts(None, *(names.find_years(found.image) or (None, None)))
     for entry in interpret([found], facts).entries:

@@ -1,4 +1,4 @@
-"""What is left of an opening's skew after de-skewing: the paper's Table 4."""
+"""Measures the skew that is left after de-skewing: the paper's Table 4."""
 
 import cv2
 import numpy as np
@@ -9,7 +9,7 @@ Angles = tuple[float, float, float]  # the left edge, the gutter and the right e
 
 
 def angles(true_points: Outline, found_points: Outline = ()) -> Angles:
-    """How the true edges lean on the scan, or once its pages are straightened by the found points."""
+    """Measure how the true edges lean on the scan, or once the found points have straightened its pages."""
     truth = np.array(true_points, np.float32).reshape(2, 3, 2)
     if not found_points:
         return _lean(truth[:, 0]), _lean(truth[:, 1]), _lean(truth[:, 2])

@@ -1,4 +1,4 @@
-"""Tables, rows and columns against the annotated ones: the paper's Tables 5 to 7 and its section 4."""
+"""Compares tables, rows and columns with the annotated ones: the paper's Tables 5 to 7 and its section 4."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -88,7 +88,7 @@ def compare(annotation: Annotation, found: OpeningCells, key_points: Outline = (
 
 
 def match(truth: Sequence[Box], found: Sequence[Box]) -> Matching:
-    """One to one, the closest pairs first."""
+    """Pair true and found boxes one to one, the closest first."""
     overlap = np.array([[iou(a, b) for b in found] for a in truth]).reshape(len(truth), len(found))
     pairs = {}
     while overlap.size and overlap.max() > MATCH:
@@ -117,7 +117,7 @@ def around(cells: Iterable[Cell]) -> Box:
 
 
 def tables_by_page(opening: OpeningCells, key_points: Outline) -> tuple[list[Table], int]:
-    """Tables cut at the gutter, as Muutto gives them, and how many spacers were left out.
+    """Cut tables at the gutter, as Muutto gives them, and count the spacers that were left out.
 
     Some annotators outline the gutter itself as a column of one tall, empty cell.
     """
@@ -163,7 +163,7 @@ def _is_spacer(column: list[Cell], table: Table, width: int) -> bool:
 
 
 def _below_headings(table: Table, areas: list[Box]) -> Table:
-    """The paper's annotations keep column headings out of the table, and its measures ignore them."""
+    """Drop a table's column headings, which the paper's annotations and measures leave out."""
     kept = []
     for row in _groups(table.cells, "row"):
         left, top, right, bottom = around(row)

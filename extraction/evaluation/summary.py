@@ -1,4 +1,4 @@
-"""The pages' scores pooled into the paper's tables, beside its own figures."""
+"""Pools the pages' scores into the paper's tables, beside its own figures."""
 
 import statistics
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Cell types and text against the annotated ones: the paper's Tables 8 and 9."""
+"""Compares cell types and text with the annotated ones: the paper's Tables 8 and 9."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from extraction.pipeline.inputs.formats.pagexml.annotation import Annotation
 from extraction.pipeline.layout.ink import flatten
 from extraction.pipeline.recognition.readers import Reader
-from records.domain.cells import DITTO, Box, Cell, CellKind, Line, OpeningCells, bounds
+from records.domain.cells import Box, Cell, CellKind, Line, OpeningCells, bounds
 
 UNREADABLE = "?"  # the paper leaves out lines that its annotators could not read
 MARGIN = 0.15  # of a line's height: annotators' outlines cut through capitals and tails
@@ -32,7 +32,7 @@ class Reading:
 
 
 def found_in_cells(annotation: Annotation, found: OpeningCells) -> Iterator[tuple[Cell, list[Line]]]:
-    """Each annotated cell with the lines that were found in it, however the rows were divided."""
+    """Pair each annotated cell with the lines that were found in it, however the rows were divided."""
     lines = [line for table in found.tables for cell in table.cells for line in cell.lines if line.outline]
     middles = np.array([np.mean(line.outline, axis=0) for line in lines]).reshape(-1, 2)
     for cell in _body_cells(annotation):
@@ -44,21 +44,13 @@ def found_in_cells(annotation: Annotation, found: OpeningCells) -> Iterator[tupl
         yield cell, [lines[index] for index in inside]
 
 
-def kind_of(lines: list[Line]) -> CellKind:
-    if not lines:
-        return CellKind.EMPTY
-    if all(set(line.text) <= {DITTO, " "} for line in lines):
-        return CellKind.DITTO
-    return CellKind.LINE if len(lines) == 1 else CellKind.LINES
-
-
 def is_transcribed(cell: Cell) -> bool:
-    """A ditto that is only typed has no writing to compare, and Table 8 counts it."""
+    """Tell whether a cell has text to compare. A ditto has none, and Table 8 counts it."""
     return bool(cell.text) and cell.kind != CellKind.DITTO
 
 
 def read_annotated_lines(annotation: Annotation, grey: np.ndarray, reader: Reader) -> list[Reading]:
-    """The reader alone, on lines cut by the annotators' outlines, as the paper measures it."""
+    """Read lines cut by the annotators' outlines: the paper's measure of the reader alone."""
     lines = [
         line
         for cell in _body_cells(annotation)

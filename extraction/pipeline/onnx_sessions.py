@@ -1,4 +1,4 @@
-"""ONNX Runtime sessions on the device that was asked for, and on no other."""
+"""Opens ONNX Runtime sessions on the device that was asked for, and on no other."""
 
 import os
 from pathlib import Path
@@ -16,7 +16,7 @@ def usable_cores() -> int:
 
 
 def open_session(path: Path, device: str, threads: int = 1) -> "InferenceSession":
-    """One thread a call suits readers: batches side by side scale better than one batch split."""
+    """Load a model. One thread suits readers: batches side by side scale better than one batch split."""
     import onnxruntime  # not above: the web process settles readers, but must not load one
 
     options = onnxruntime.SessionOptions()

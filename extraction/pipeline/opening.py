@@ -1,12 +1,13 @@
 """Read one opening: find its layout, cut out its lines, and read them all in one batch."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from extraction.pipeline.layout.dewarping import Page
-from extraction.pipeline.layout.ink import flatten, to_grey
+from extraction.pipeline.layout.ink import flatten_at, to_grey
 from extraction.pipeline.layout.methods import load_analyser
 from extraction.pipeline.layout.regions import (
     CellLayout,
@@ -22,19 +23,22 @@ from extraction.pipeline.recognition.crops.lines import cut_lines
 from extraction.pipeline.recognition.readers import Reader
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Outline, Table
 
-SHARPEST = 4.0  # pixels of a crop to one of the plan; a reader would only shrink a larger one
+SHARPEST = 4.0  # pixels of a crop to one of the layout; a reader would only shrink a larger one
 # More writing than this outside any table is prose, and reading it would only cost time.
 MOST_HEADINGS = 12
+
+Crops = dict[TextLine, Crop]
+Readings = dict[TextLine, Line]
 
 
 def read_opening(
     scan: np.ndarray, image: str, reader: Reader, analyser: LayoutAnalyser | None = None
 ) -> OpeningCells:
-    """The cells of an upright scan, in grey or BGR, whose file is named `image`."""
+    """Read an upright scan, in grey or BGR, into tables of cells. `image` is its file's name."""
     grey = to_grey(scan)
     layout = (analyser or load_analyser())(grey)
     pages = [replace(page, headings=page.headings[:MOST_HEADINGS]) for page in layout.pages]
-    readings = _read(pages, cut_opening(grey, pages, reader), reader)
+    readings = _read(pages, _cut(grey, pages, reader), reader)
     tables = [
         _table(page.page, table, read)
         for page, read in zip(pages, readings, strict=True)
@@ -58,15 +62,14 @@ def read_opening(
     )
 
 
-def cut_opening(grey: np.ndarray, pages: list[PageLayout], reader: Reader) -> list[dict[TextLine, Crop]]:
-    """The crops of each page, from the scan with its paper flattened, as large as `reader` likes them."""
+def _cut(grey: np.ndarray, pages: list[PageLayout], reader: Reader) -> list[Crops]:
+    """Cut each page's text lines out of the scan, on white paper and at the size that suits `reader`."""
     if not pages:
         return []
-    grid = pages[0].page.grid
-    step = float(np.linalg.norm(grid[-1] - grid[0], axis=1).mean()) / len(grid)
+    step = pages[0].page.step
     zoom = min(step, SHARPEST)
     scale = zoom / step
-    ink = flatten(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+    ink = flatten_at(grey, scale)
     zoom = max(zoom, 2.0)
     return [
         cut_lines(page, page.page.straighten(ink, scale, zoom, fill=255, method=KEEP_SHARP), zoom, reader)
@@ -74,9 +77,7 @@ def cut_opening(grey: np.ndarray, pages: list[PageLayout], reader: Reader) -> li
     ]
 
 
-def _read(
-    pages: list[PageLayout], crops: list[dict[TextLine, Crop]], reader: Reader
-) -> list[dict[TextLine, Line]]:
+def _read(pages: list[PageLayout], crops: list[Crops], reader: Reader) -> list[Readings]:
     # Sideways print runs up or down, as the printer liked: the surer reading is kept.
     tries = [
         (index, line, image)
@@ -84,7 +85,7 @@ def _read(
         for line, crop in of_page.items()
         for image in ((crop.image, cv2.rotate(crop.image, cv2.ROTATE_180)) if line.turned else (crop.image,))
     ]
-    readings: list[dict[TextLine, Line]] = [{} for _ in pages]
+    readings: list[Readings] = [{} for _ in pages]
     for (index, line, _), reading in zip(tries, reader.read([image for *_, image in tries]), strict=True):
         other = readings[index].get(line)
         if other is None or reading.confidence * len(reading.text) > other.confidence * len(other.text):
@@ -94,21 +95,23 @@ def _read(
     return readings
 
 
-def _table(page: Page, table: TableLayout, read: dict[TextLine, Line]) -> Table:
+def _table(page: Page, table: TableLayout, read: Readings) -> Table:
     lefts, tops, rights, bottoms = zip(*(cell.rect for cell in table.cells), strict=True)
     outline = _outline(page, (min(lefts), min(tops), max(rights), max(bottoms)))
     return Table(page.side, tuple(_cell(page, cell, read) for cell in table.cells), outline)
 
 
-def _cell(page: Page, cell: CellLayout, read: dict[TextLine, Line]) -> Cell:
+def _cell(page: Page, cell: CellLayout, read: Readings) -> Cell:
     readings = tuple(read[line] for line in cell.lines if read[line].text.strip())
-    if not readings:
-        kind = CellKind.EMPTY
-    elif all(set(reading.text) <= {DITTO, " "} for reading in readings):
-        kind = CellKind.DITTO
-    else:
-        kind = CellKind.LINE if len(readings) == 1 else CellKind.LINES
-    return Cell(cell.row, cell.column, kind, readings, _outline(page, cell.rect))
+    return Cell(cell.row, cell.column, kind_of(readings), readings, _outline(page, cell.rect))
+
+
+def kind_of(lines: Sequence[Line]) -> CellKind:
+    if not lines:
+        return CellKind.EMPTY
+    if all(set(line.text) <= {DITTO, " "} for line in lines):
+        return CellKind.DITTO
+    return CellKind.LINE if len(lines) == 1 else CellKind.LINES
 
 
 def _outline(page: Page, rect: Rect) -> Outline:
@@ -117,11 +120,9 @@ def _outline(page: Page, rect: Rect) -> Outline:
 
 
 def _why_no_table(layout: Layout) -> str:
-    readings = sum(len(page.headings) for page in layout.pages)
+    lines = sum(len(page.headings) for page in layout.pages)
     if not layout.pages:
         return "No page was found on the image: it may be a cover."
-    if readings > MOST_HEADINGS:
+    if lines > MOST_HEADINGS:
         return "There is writing but no filled table: free text is not read."
-    return (
-        "There is no filled table: it may be a cover or a title page." if readings else "The pages are blank."
-    )
+    return "There is no filled table: it may be a cover or a title page." if lines else "The pages are blank."

@@ -1,4 +1,4 @@
-"""From the marks on a scan to its plan: pages, then tables, then lines."""
+"""Layout analysis: segments a scan, straightens its pages, and finds their tables and text lines."""
 
 from dataclasses import replace
 from functools import partial
@@ -24,7 +24,7 @@ from records.domain.cells import Side
 
 FILLS_FRAME = 0.6  # a book that covers less of its photograph is looked at again, closer
 SURROUND = 0.05  # of the book's size, kept round it then
-UNCURLING_ROUNDS = 2  # short marks pull each fit towards level, so one round falls short
+UNCURLING_ROUNDS = 2  # short strokes pull each fit towards level, so one round falls short
 
 
 def analyse_layout(
@@ -67,7 +67,7 @@ def analyse_layout(
 
 
 def _own_side(page: Page, key_points: np.ndarray, shape: tuple[int, ...], scale: float) -> np.ndarray:
-    """A page reaches a little over the gutter, for the sake of its last letters, but owns nothing there."""
+    """Mask the page's own side of the gutter. It reaches a little over, for its last letters' sake."""
     if page.side is None:
         return np.ones(shape, np.float32)
     (top_x, top_y), (bottom_x, bottom_y) = (key_points[:, 1] + 0.5) * scale - 0.5

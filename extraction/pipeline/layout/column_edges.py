@@ -1,4 +1,4 @@
-"""The edges of a table's columns, from its marks."""
+"""Finds the edges of a table's columns in the segmentation maps."""
 
 from itertools import pairwise
 
@@ -24,7 +24,7 @@ LEAST_WRITING = 0.6  # in a margin that is a column; less is specks
 def column_edges(
     maps: SegmentationMaps, header_top: int, top: int, bottom: int, lines: list[TextLine], pitch: float
 ) -> list[float]:
-    """For a table whose body is between `top` and `bottom`, and holds `strips`."""
+    """Find the x of each column edge, in a table whose body lies between `top` and `bottom`."""
     used = (maps.writing[header_top:bottom] + maps.turned[header_top:bottom]) > PRESENT
     line_starts = (used[1:] > used[:-1]).sum(axis=0)
 
@@ -63,7 +63,7 @@ def column_edges(
 def _heeded(
     edges: list[float], beliefs: dict[float, float], lines: list[TextLine], pitch: float
 ) -> list[float]:
-    """Without the rules that show through from the leaf's other side, to which the writing pays no heed."""
+    """Drop the rules that show through from the leaf's other side, to which the writing pays no heed."""
     kept, usual = list(edges), float(np.quantile(list(beliefs.values()), 0.75))
     for x in sorted(edges[1:-1], key=beliefs.__getitem__):
         at = kept.index(x)
@@ -80,7 +80,7 @@ def _is_overwritten(x: float, lines: list[TextLine], pitch: float) -> bool:
 
 
 def _rules(belief: np.ndarray, apart: float) -> list[tuple[float, float]]:
-    """Where each is, and the belief in it."""
+    """Find each upright rule's x, and the belief in it."""
     # A rule drawn by hand leans a little, so it is believed a pixel to either side too.
     profile = (cv2.dilate(belief, np.ones((1, 3), np.uint8)).mean(axis=0) * 3 + belief.mean(axis=0)) / 4
     peaks, _ = find_peaks(np.pad(profile, 1), height=LEAST_EDGE, distance=max(apart, 1), prominence=0.15)
@@ -88,7 +88,7 @@ def _rules(belief: np.ndarray, apart: float) -> list[tuple[float, float]]:
 
 
 def _lanes(lines: list[TextLine], width: int, pitch: float) -> list[float]:
-    """The gaps that nearly all lines leave, which in an unruled table are its only edges."""
+    """Find the gaps that nearly all lines leave, which in an unruled table are its only edges."""
     crossing = np.zeros(width)
     for line in lines:
         crossing[max(round(line.left), 0) : max(round(line.right) + 1, 0)] += 1
@@ -99,7 +99,7 @@ def _lanes(lines: list[TextLine], width: int, pitch: float) -> list[float]:
 
 
 def snapped(known: list[float], seen: list[float], page_width: int) -> list[float]:
-    """A template says which edges there are; the page itself says best where."""
+    """Move a template's edges onto the nearest ones that were seen on the page."""
     reach = NARROWEST * page_width
     if sum(min(abs(x - other) for other in known) < reach for x in seen) < AGREEING * len(seen):
         return seen  # the print matched, but the rules are another form's

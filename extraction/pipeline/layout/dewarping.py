@@ -1,4 +1,4 @@
-"""One page of an opening, straightened: de-skewed from its corners, then uncurled."""
+"""Straightens the pages of an opening: de-skews each from its corners, then removes its curl."""
 
 from dataclasses import dataclass, replace
 
@@ -23,6 +23,11 @@ class Page:
     def size(self) -> tuple[int, int]:
         return self.grid.shape[1], self.grid.shape[0]
 
+    @property
+    def step(self) -> float:
+        """The scan's pixels to one of the straightened page's."""
+        return float(np.linalg.norm(self.grid[-1] - self.grid[0], axis=1).mean()) / len(self.grid)
+
     def to_scan(self, points: np.ndarray) -> Outline:
         where = np.asarray(points, np.float32).reshape(1, -1, 2)
         return tuple((round(x), round(y)) for x, y in _sample(self.grid, where)[0].tolist())
@@ -35,7 +40,7 @@ class Page:
         fill: int = 0,
         method: int = cv2.INTER_LINEAR,
     ) -> np.ndarray:
-        """This page out of `image`, which is the scan at `scale`, enlarged by `zoom`."""
+        """Cut this page out of `image`, which is the scan at `scale`, and enlarge it by `zoom`."""
         grid = (self.grid + 0.5) * scale - 0.5
         if zoom != 1:
             grid = cv2.resize(grid, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR)
@@ -43,7 +48,7 @@ class Page:
 
 
 def deskew(key_points: np.ndarray, scale: float) -> list[Page]:
-    """A page for each four key points, with `scale` pixels to one of the scan's."""
+    """Project each page's four key points to a rectangle, with `scale` pixels to one of the scan's."""
     sides = (Side.LEFT, Side.RIGHT) if key_points.shape[1] == 3 else (None,)
     pages = []
     for index, side in enumerate(sides):
@@ -73,7 +78,7 @@ def _sample(grid: np.ndarray, where: np.ndarray) -> np.ndarray:
 
 
 def _sag(ridges: np.ndarray, along: int, across: int) -> np.ndarray:
-    """How far the ridges lie below the level: a polynomial of these degrees, fitted to their slopes."""
+    """Estimate how far the ridges lie below the level, by fitting a polynomial to their slopes."""
     height, width = ridges.shape
     smooth = cv2.GaussianBlur(ridges, (0, 0), sigmaX=3, sigmaY=1.2)
     dx, dy = (cv2.Scharr(smooth, cv2.CV_32F, *order)[::SAMPLING, ::SAMPLING] for order in ((1, 0), (0, 1)))

@@ -1,4 +1,4 @@
-"""Ink on white paper, whatever the light, the colour cast or the film."""
+"""Normalises a scan to dark ink on white paper, whatever the light, the colour cast or the film."""
 
 import cv2
 import numpy as np
@@ -12,6 +12,10 @@ LEAST_CONTRAST = 0.25  # so that the grain of a blank page is not stretched into
 
 def to_grey(scan: np.ndarray) -> np.ndarray:
     return scan if scan.ndim == 2 else cv2.cvtColor(scan, cv2.COLOR_BGR2GRAY)
+
+
+def flatten_at(grey: np.ndarray, scale: float) -> np.ndarray:
+    return flatten(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 
 
 def flatten(grey: np.ndarray) -> np.ndarray:

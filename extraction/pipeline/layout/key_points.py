@@ -1,4 +1,4 @@
-"""The six key points of an opening: its four corners and the two ends of the gutter."""
+"""Finds the six key points of an opening: its four corners and the two ends of the gutter."""
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ CORNER = 0.1  # of an edge's length, left out at each end: corners are worn and 
 
 
 def find_key_points(maps: SegmentationMaps) -> np.ndarray | None:
-    """Top then bottom points, each from left to right: 2 x 3, or 2 x 2 for a single page."""
+    """Find the top and the bottom points, each from left to right: 2 x 3, or 2 x 2 for a single page."""
     paper = _paper(maps.paper)
     if paper is None:
         return None
@@ -38,7 +38,7 @@ def find_key_points(maps: SegmentationMaps) -> np.ndarray | None:
 
 
 def _paper(belief: np.ndarray) -> np.ndarray | None:
-    """The one or two pages: large pieces only, since a black gutter may part them."""
+    """Mask the paper. Every large piece counts, since a black gutter may part the two pages."""
     count, labels, stats, _ = cv2.connectedComponentsWithStats((belief > PRESENT).astype(np.uint8))
     areas = stats[1:, cv2.CC_STAT_AREA]
     if count < 2 or areas.max() < LEAST_PAPER * belief.size:
@@ -47,13 +47,13 @@ def _paper(belief: np.ndarray) -> np.ndarray | None:
 
 
 def _line(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
-    """The robust line through points, as (a, b, c) of ax + by + c = 0."""
+    """Fit a robust line through points, as (a, b, c) of ax + by + c = 0."""
     dx, dy, x, y = cv2.fitLine(np.stack([xs, ys], 1).astype(np.float32), cv2.DIST_L1, 0, 0.01, 0.01).ravel()
     return np.array([dy, -dx, dx * y - dy * x])
 
 
 def _edges(paper: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-    """The left and right edges."""
+    """Fit lines to the paper's left and right edges."""
     rows = np.flatnonzero(paper.any(axis=1))
     skip = int(len(rows) * CORNER)
     if not skip:

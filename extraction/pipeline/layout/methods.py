@@ -1,4 +1,4 @@
-"""The ways of finding a scan's layout, by name."""
+"""Loads the method of layout analysis that `--geometry` or `MUUTTO_GEOMETRY` names."""
 
 import os
 from functools import cache, partial
@@ -25,7 +25,7 @@ def layout_method(name: str | None = None) -> str:
 
 
 def load_analyser(name: str | None = None, template: Template | None = None) -> LayoutAnalyser:
-    """With a template, pages of its form get its columns. A folder holds the YOLO stages, which take none."""
+    """Load a method by its name or path. Pages of the template's form get its columns, except with YOLO."""
     if Path(chosen := layout_method(name)).is_dir() and chosen not in NAMES:
         return _yolo(Path(chosen))
     if chosen == "opencv":

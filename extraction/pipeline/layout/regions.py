@@ -1,4 +1,4 @@
-"""Where the tables, cells and lines of an opening are, before anything is read.
+"""The layout of an opening: where its tables, cells and text lines are, before anything is read.
 
 Positions are in the pixels of a straightened page; `Page.to_scan` leads back to the scan.
 """

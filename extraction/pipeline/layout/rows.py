@@ -1,4 +1,4 @@
-"""Which lines of a table's columns belong to one row."""
+"""Groups the text lines of a table's columns into rows."""
 
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -36,14 +36,14 @@ class Row:
         return float(np.average([s.y for s in lines], weights=[s.length**0.5 for s in lines]))
 
     def y_at(self, x: float) -> float:
-        """Nearby cells say the most, since an unruled line drifts across the page."""
+        """Estimate the row's height at x, mostly from nearby cells, since an unruled line drifts."""
         lines = [lines[0] for lines in self.cells.values()]
         weights = [line.length**0.5 / (20 + max(line.left - x, x - line.right, 0)) for line in lines]
         return sum(line.y_at(x) * weight for line, weight in zip(lines, weights, strict=True)) / sum(weights)
 
 
 def line_up(columns: list[list[TextLine]], row_edge: np.ndarray, pitch: float) -> list[Row]:
-    """One row for each line of writing, followed outwards from the fullest column."""
+    """Make one row of each line of writing, following it outwards from the fullest column."""
     fullest = max(range(len(columns)), key=lambda column: sum(line.length for line in columns[column]))
     rows: list[Row] = []
     for column in sorted(range(len(columns)), key=lambda column: abs(column - fullest)):
@@ -79,7 +79,7 @@ def _place(
 
 
 def _column_offset(off: np.ndarray) -> float:
-    """How far a whole column sits below the others, given each of its lines' distance from each row.
+    """Estimate how far a whole column sits below the others, from its lines' distances to each row.
 
     Halfway between two rows, the nearest is a toss-up: the table's ends and its uneven steps decide.
     """
@@ -115,7 +115,7 @@ def join_lines(rows: list[Row], edges: list[float], row_edge: np.ndarray, pitch:
 
 
 def _parting(top: float, bottom: float, edges: list[float], row_edge: np.ndarray) -> tuple[float, float]:
-    """The likeliest height of an edge between two heights, and the belief in it."""
+    """Find the likeliest height of a row edge between two heights, and the belief in it."""
     first = max(round(top), 0)
     between = row_edge[first : max(round(bottom), 0) + 1, max(round(edges[0]), 0) : round(edges[-1])]
     if not between.size:
@@ -126,7 +126,7 @@ def _parting(top: float, bottom: float, edges: list[float], row_edge: np.ndarray
 def row_limits(
     rows: list[Row], edges: list[float], row_edge: np.ndarray, pitch: float, top: float, bottom: float
 ) -> list[tuple[float, float]]:
-    """The top and bottom of each row: at its edges where they show, or else close round its writing."""
+    """Find each row's top and bottom: at its edges where they show, or else close round its writing."""
     spans = [(min(line.y for line in row.lines), max(line.y for line in row.lines)) for row in rows]
     gaps = zip(
         [top - pitch / 2, *(last for _, last in spans)], [*(first for first, _ in spans), bottom], strict=True

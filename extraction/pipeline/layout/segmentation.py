@@ -1,4 +1,4 @@
-"""What a page shows of its own layout, as maps of belief from 0 to 1."""
+"""Segmentation maps: for each pixel, a belief from 0 to 1 that it is paper, a rule, writing and so on."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 import cv2
 import numpy as np
 
-# Marks are looked for in a copy of the scan with this many pixels, where a page of fifty lines
+# Segmentation looks at a copy of the scan with this many pixels, where a page of fifty lines
 # still keeps them apart. The maps are half as wide and high as that copy.
 WORKING_AREA = 1600 * 1200
 STRIDE = 2
@@ -33,7 +33,7 @@ NAMES = tuple(field.name for field in fields(SegmentationMaps))
 
 # Takes a working copy in grey.
 Segmenter = Callable[[np.ndarray], SegmentationMaps]
-# Takes the ink of a straightened page, at the working copy's scale, and the marks found before straightening.
+# Takes the ink of a straightened page, at the working copy's scale, and the maps made before straightening.
 PageSegmenter = Callable[[np.ndarray, SegmentationMaps], SegmentationMaps]
 
 
@@ -44,7 +44,7 @@ def working_copy(grey: np.ndarray) -> np.ndarray:
 
 
 def runs(present: np.ndarray, bridge: float = 0) -> list[tuple[int, int]]:
-    """Start and end of each stretch of True, joining stretches at most `bridge` apart."""
+    """Find the start and end of each stretch of True, joining stretches at most `bridge` apart."""
     found: list[tuple[int, int]] = []
     for start, end in np.flatnonzero(np.diff(present, prepend=False, append=False)).reshape(-1, 2).tolist():
         if found and start - found[-1][1] <= bridge:

@@ -1,4 +1,4 @@
-"""The tables of a straightened page, from its marks."""
+"""Finds the tables, cells and headings of a straightened page in its segmentation maps."""
 
 from dataclasses import replace
 from itertools import compress, pairwise
@@ -22,7 +22,7 @@ WORD_GAP = 3.0  # line pitches between words of one title
 
 
 def analyse_page(page: Page, maps: SegmentationMaps, known_edges: list[float] | None = None) -> PageLayout:
-    """`known_edges` are the columns of the page's form, where a template gives them."""
+    """Find a page's layout. `known_edges` are its form's columns, where a template gives them."""
     width, height = page.size
     lines = text_lines.trace(maps.writing)
     along = _along(lines, maps.writing.shape)
@@ -44,13 +44,11 @@ def analyse_page(page: Page, maps: SegmentationMaps, known_edges: list[float] | 
         if body:
             tables.append(TableLayout((*header, *body), pitch, heading_rows=1 if header else 0))
             loose = [line for line in loose if not header_top <= line.y < bottom + pitch / 2]
-    return PageLayout(
-        page, tuple(tables), tuple(text_lines.join(titles + loose, pitch, gap=WORD_GAP * pitch))
-    )
+    return PageLayout(page, tuple(tables), tuple(text_lines.join(titles + loose, pitch, WORD_GAP * pitch)))
 
 
 def _along(lines: list[TextLine], shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """Indexes into a map: a few points on each strip."""
+    """Sample a few points on each line, as indexes into a map."""
     left, right, y, slope = np.array([(s.left, s.right, s.y, s.slope) for s in lines]).reshape(-1, 4).T
     xs = np.linspace(left + 0.5, right - 0.5, 7)
     ys = y + slope * (xs - (left + right) / 2)
@@ -58,7 +56,7 @@ def _along(lines: list[TextLine], shape: tuple[int, ...]) -> tuple[np.ndarray, n
 
 
 def _bands(maps: SegmentationMaps, height: int) -> list[tuple[int, int, int]]:
-    """For each table, the top of its headings, and the top and bottom of its body."""
+    """Find, for each table, the top of its headings and the top and bottom of its body."""
     header, body = maps.header.mean(axis=1), maps.body.mean(axis=1)
     covered = header + body > BAND
     headers = [run for run in runs(covered & (header > body), 2) if run[1] - run[0] > LOWEST_HEADER * height]
@@ -75,7 +73,7 @@ def _bands(maps: SegmentationMaps, height: int) -> list[tuple[int, int, int]]:
 def _header(
     maps: SegmentationMaps, lines: list[TextLine], edges: list[float], top: int, bottom: int, pitch: float
 ) -> list[CellLayout]:
-    """One cell for each column, with the headings that it shares with its neighbours first."""
+    """Make a heading cell for each column, with the headings that it shares with its neighbours first."""
     pieces = []
     for line in lines:
         at = maps.column_edge[max(round(line.y) - 1, 0) : round(line.y) + 2]

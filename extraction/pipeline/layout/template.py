@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from extraction.pipeline.layout.dewarping import Page
-from extraction.pipeline.layout.ink import flatten
+from extraction.pipeline.layout.ink import flatten_at
 from records.domain.cells import OpeningCells, Side, Table, bounds
 
 AREA = 2000 * 1500  # pixels at which small print still has corners
@@ -31,7 +31,7 @@ class Template:
 
     def __init__(self, grey: np.ndarray, cells: OpeningCells) -> None:
         scale = min((AREA / grey.size) ** 0.5, 1)
-        ink = flatten(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+        ink = flatten_at(grey, scale)
         self._pages: dict[Side | None, tuple[_Features, np.ndarray]] = {}
         for side, table in main_tables(cells).items():
             left, top, right, bottom = bounds(table.outline)
@@ -43,13 +43,12 @@ class Template:
             self._pages[side] = _features(ink, scale, mask), _edge_tops(table)
 
     def edges_on(self, page: Page, grey: np.ndarray) -> list[float] | None:
-        """Its column edges on another scan's page; None if that page is not of the same form."""
+        """Carry the column edges to another scan's page. None if that page is not of the same form."""
         if page.side not in self._pages:
             return None
         own, edges = self._pages[page.side]
         scale = min((AREA / grey.size) ** 0.5, 1)
-        small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        ink = page.straighten(flatten(small), scale, PAGE_ZOOM, fill=255)
+        ink = page.straighten(flatten_at(grey, scale), scale, PAGE_ZOOM, fill=255)
         found = _features(ink[: round(1.3 * TOP_SHARE * len(ink))], PAGE_ZOOM)
         if min(len(own.points), len(found.points)) < LEAST_MATCHES:
             return None
@@ -75,7 +74,7 @@ def _features(ink: np.ndarray, scale: float, mask: np.ndarray | None = None) -> 
 
 
 def _edge_tops(table: Table) -> np.ndarray:
-    """Where each column edge meets the first row that has every column."""
+    """Find where each column edge meets the first row that has every column."""
     rows = [
         [cell for cell in table.cells if cell.row == row and cell.outline] for row in range(table.row_count)
     ]
@@ -90,7 +89,7 @@ def main_tables(cells: OpeningCells) -> dict[Side | None, Table]:
 
 
 def odd_openings(columns: Sequence[dict[Side | None, int]]) -> Iterator[tuple[int, int]]:
-    """Each opening whose count of columns differs from both neighbours', with the one to mend it from."""
+    """Find each opening whose count of columns differs from both neighbours', and its template."""
     for index, (before, own, after) in enumerate(zip(columns, columns[1:], columns[2:], strict=False), 1):
         if own and before == after and any(before.get(side, count) != count for side, count in own.items()):
             yield index, index - 1

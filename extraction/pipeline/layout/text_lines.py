@@ -1,4 +1,4 @@
-"""Lines of writing, from the map of their middles."""
+"""Traces text lines in the map of their middles, joins their words and cuts them at column edges."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -21,7 +21,7 @@ OVERHANG_SHARE = 0.4  # and of the next column's width
 
 
 def trace(belief: np.ndarray) -> list[TextLine]:
-    """One strip for each ridge of the map."""
+    """Fit a text line to each ridge of the map."""
     # Only the crest is followed, so that two lines which touch stay two.
     crest = (belief > FAINT) & (belief >= 0.8 * cv2.dilate(belief, np.ones((5, 1), np.uint8)))
     count, labels = cv2.connectedComponents(crest.astype(np.uint8))
@@ -82,7 +82,7 @@ def _as_one(words: list[TextLine]) -> TextLine:
 
 
 def cut_at_edges(line: TextLine, edges: Sequence[float], pitch: float) -> list[tuple[int, TextLine]]:
-    """The strip's part in each column. A little that runs over a rule stays with its own cell."""
+    """Cut a line into its part in each column. A little that runs over a rule stays with its own cell."""
     inside = {
         column: min(line.right, right) - max(line.left, left)
         for column, (left, right) in enumerate(pairwise(edges))
@@ -101,7 +101,7 @@ def cut_at_edges(line: TextLine, edges: Sequence[float], pitch: float) -> list[t
 
 
 def line_pitch(lines: Sequence[TextLine], page_height: float) -> float:
-    """The usual step from a line to the one under it."""
+    """Measure the usual step from a line to the one under it."""
     usual = page_height / 40
     if len(lines) < 2:
         return usual

@@ -1,4 +1,4 @@
-"""From a CTC model's probabilities to a line: its plain reading, and its frames in short."""
+"""Decodes a CTC model's output into a line: its greedy reading, and each frame's likeliest characters."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -15,7 +15,7 @@ SURE_BLANK: Frame = (("", 1.0),)
 
 
 def decode(probabilities: np.ndarray, classes: Sequence[str]) -> Line:
-    """`probabilities` is frames x classes, and the first class is the blank, ""."""
+    """Decode one line greedily. `probabilities` is frames x classes, and the first class is the blank."""
     best = probabilities.argmax(axis=1)
     labels = best[(best != BLANK) & (np.diff(best, prepend=BLANK) != 0)]
     text = " ".join("".join(classes[label] for label in labels).split())

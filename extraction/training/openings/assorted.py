@@ -1,4 +1,4 @@
-"""Synthetic openings of every kind at random, to train and to measure layout on."""
+"""Draws synthetic openings of every kind at random, to train and to measure layout analysis on."""
 
 from collections.abc import Sequence
 from dataclasses import replace

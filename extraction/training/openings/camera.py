@@ -14,7 +14,7 @@ COARSE = 8  # pixels between the points at which the warp is computed
 
 @dataclass(frozen=True, slots=True)
 class Warp:
-    """Between a sheet and its scan: each page curls, and the camera looks from a little aside."""
+    """Maps a sheet to its scan: each page curls, and the camera looks from a little aside."""
 
     projection: np.ndarray
     size: tuple[int, int]  # of the sheet
@@ -50,7 +50,7 @@ class Scan:
 
 
 def photograph(sheet: Sheet, size: tuple[int, int], rng: Random, wear: float = 1.0) -> Scan:
-    """`wear` runs from 0 for a clean, square scan to 1 for everything that real ones suffer."""
+    """Make a scan of a sheet. `wear` runs from 0, clean and square, to 1, all that real ones suffer."""
     noise = np.random.default_rng(rng.getrandbits(32))
     film = rng.random() < 0.5
     rim = round(0.07 * sheet.width)
@@ -149,7 +149,7 @@ def _paper(sheet: Sheet, rng: Random, noise: np.random.Generator, wear: float, f
 def _book(
     paper: np.ndarray, rim: int, rng: Random, noise: np.random.Generator, wear: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The pages on the leaves under them and on the cover; and where there is any book."""
+    """Lay the pages on the leaves under them and on the cover, and mask where there is any book."""
     height, width = paper.shape
     book = np.full((height + 2 * rim, width + 2 * rim), rng.uniform(0.02, 0.3), np.float32)
     there = np.zeros_like(book)
@@ -206,7 +206,7 @@ def _warp(sheet: Sheet, size: tuple[int, int], rng: Random, noise: np.random.Gen
 
 
 def _hold(image: np.ndarray, warp: Warp, sheet: Sheet, rng: Random) -> None:
-    """Fingers or sticks on the page's edge."""
+    """Draw fingers or sticks on the page's edge."""
     for _ in range(rng.randint(1, 3)):
         x, y = rng.choice((0, sheet.width, rng.uniform(0, sheet.width))), rng.uniform(0, sheet.height)
         y = y if x in (0, sheet.width) else rng.choice((0, sheet.height))
@@ -216,7 +216,7 @@ def _hold(image: np.ndarray, warp: Warp, sheet: Sheet, rng: Random) -> None:
 
 
 def _label(ground: np.ndarray, rng: Random) -> None:
-    """A slip with a number, or the next frame of the film."""
+    """Draw a slip with a number, or the next frame of the film."""
     height, width = ground.shape
     x, y = rng.randrange(width), rng.choice((0, rng.randrange(height), height - height // 20))
     cv2.rectangle(

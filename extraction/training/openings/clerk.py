@@ -163,7 +163,7 @@ class Clerk:
         return WrittenLine(text, rect)
 
     def _correct(self, rect: tuple[float, float, float, float], baseline: float) -> None:
-        """Strike it out, and write something else above."""
+        """Strike a text out, and write another above it."""
         y = round(baseline - 0.5 * self.habits.letter_size * self.pitch)
         cv2.line(self.sheet.ink, (round(rect[0]), y), (round(rect[2]), y - 1), (220,), 1, cv2.LINE_AA)
         above = self.habits.written(CellTexts(self.rng).surname(), self.pitch, self.rng, 0.8)
@@ -172,7 +172,7 @@ class Clerk:
 
 
 def _broken(text: str, count: int) -> list[str]:
-    """About equal parts, broken at a space where there is one near, or else with a hyphen."""
+    """Break text into about equal parts, at a space where there is one near, or else with a hyphen."""
     cuts = [0]
     for part in range(1, count):
         at = len(text) * part // count

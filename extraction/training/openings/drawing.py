@@ -22,7 +22,7 @@ TWO_TABLES = 0.08  # the chance, in an untidy hand-drawn book
 def draw_opening(
     form: Form, habits: Habits, streams: Sequence[Stream], area: float, rng: Random
 ) -> tuple[Sheet, list[list[Move]]]:
-    """A sheet of about `area` pixels, and the moves on each of its pages."""
+    """Draw a sheet of about `area` pixels, and give the moves on each of its pages."""
     outer = rng.uniform(0, 0.4) if habits.open_sides else rng.uniform(0.4, 2.2)
     inner = rng.uniform(0, 0.2) if habits.open_sides or form.across else rng.uniform(0.1, 1.5)
     page_width = max(sum(column.width for column in page) for page in form.pages) + outer + inner
@@ -146,7 +146,7 @@ def _rule_rows(
 
 
 def draw_prose(habits: Habits, area: float, rng: Random, lines: int) -> Sheet:
-    """An opening with no table: free text, a title page, or with no lines a blank."""
+    """Draw an opening with no table: free text, a title page, or with no lines a blank."""
     width = round((area * rng.uniform(1.1, 1.6)) ** 0.5)
     sheet = Sheet(width, round(area / width), width / 2, rng)
     pitch, texts = sheet.height / max(lines + 4, 24), CellTexts(rng, habits.language)

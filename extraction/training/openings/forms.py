@@ -68,7 +68,7 @@ class Form:
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """The geometry of a real opening: for each page its columns' widths, as shares of the table's height."""
+    """A real opening's columns: for each page their widths, as shares of the table's height."""
 
     pages: tuple[tuple[float, ...], ...]
     rows: int
@@ -81,7 +81,7 @@ def form_of(roles: list[Role], lines: int, printed: bool) -> Form:
 
 
 def random_form(rng: Random) -> Form:
-    """Usual columns, in one of their usual orders."""
+    """Choose a form of the usual columns, in one of their usual orders."""
     dates = rng.choice(([Role.DATE], [Role.MONTH, Role.DAY], [Role.DAY]))
     first = rng.choice(([Role.NUMBER, *dates], [*dates, Role.NUMBER], dates, [Role.NUMBER]))
     extras = rng.sample([Role.PAGE, Role.BORN, Role.VILLAGE, Role.REMARK, Role.MARK], rng.randint(0, 3))
@@ -95,7 +95,7 @@ def random_form(rng: Random) -> Form:
 
 
 def form_over(ruling: Ruling, rng: Random) -> Form:
-    """A form with a real opening's columns, each given a role that fits its width."""
+    """Make a form with a real opening's columns, each given a role that fits its width."""
     lines = ruling.rows if 20 <= ruling.rows <= 55 and rng.random() < 0.7 else rng.randint(22, 44)
     pages = []
     for index, shares in enumerate(ruling.pages):

@@ -1,4 +1,4 @@
-"""The titles and column headings of a made-up page."""
+"""Writes the titles and column headings of a made-up page."""
 
 import textwrap
 from collections.abc import Sequence
@@ -52,7 +52,7 @@ def write_header(
     pitch: float,
     printed: bool,
 ) -> tuple[list[WrittenCell], dict[int, float]]:
-    """The heading cells; and for each rule that stops under a shared heading, where it starts."""
+    """Write the heading cells, and tell where each rule under a shared heading starts."""
     rng, (top, bottom) = sheet.rng, band
     size = pitch * (rng.uniform(0.15, 0.24) if printed else habits.letter_size * 0.85)
     texts, upwards = CellTexts(rng, habits.language), rng.random() < 0.6

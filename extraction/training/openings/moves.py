@@ -30,7 +30,7 @@ class Move:
 
 
 def moves(rng: Random, language: Language, parish: str, start: date, days_between: float) -> Iterator[Move]:
-    """Without end. Numbers restart at New Year, and near places are the likelier."""
+    """Make up moves without end. Numbers restart at New Year, and near places are the likelier."""
     places = gazetteer.load()
     others = [place for place in places if place.id != parish and not place.symbolic]
     weights = [

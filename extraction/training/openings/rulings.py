@@ -1,4 +1,4 @@
-"""The geometry of real tables, from annotated openings, for synthetic ones to be drawn over."""
+"""Takes the column widths of real tables from annotated openings, to draw synthetic ones over."""
 
 from collections.abc import Iterator
 from pathlib import Path

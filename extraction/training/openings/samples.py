@@ -52,7 +52,7 @@ BOOKS = (
 
 
 def sample_openings(book: SampleBook) -> Iterator[SampleOpening]:
-    """The same every time."""
+    """Draw a sample book's openings, the same every time."""
     rng, penmanship = Random(book.parish), Penmanship()
     printed, hand = book.form.printed, PenHand(rng)
     hand.scrawl = 0  # a visitor should be able to read it

@@ -12,7 +12,7 @@ from extraction.training.handwriting import Writing
 from extraction.training.handwriting.writing import stamp
 from records.domain.cells import Side
 
-# For each of the marks, its lines or areas as arrays of x and y.
+# For each segmentation map, its lines or areas as arrays of x and y.
 Shapes = dict[str, list[np.ndarray]]
 MIDDLE = 0.55  # of a line, in x-heights above the baseline
 SUBPIXEL = 4  # bits
@@ -57,7 +57,7 @@ class Sheet:
     def write(
         self, writing: Writing, left: float, baseline: float, slope: float = 0, strength: float = 1
     ) -> Rect:
-        """Put writing on the sheet, and mark its middle."""
+        """Put writing on the sheet, and label its middle."""
         ink = writing.ink if strength >= 1 else cv2.convertScaleAbs(writing.ink, alpha=strength)
         height, width = ink.shape
         top, rise = baseline - writing.baseline, slope * width
@@ -78,7 +78,7 @@ class Sheet:
         self.shapes["title"].append(self.shapes["writing"][-1])
 
     def write_turned(self, writing: Writing, x: float, y: float, upwards: bool) -> Rect:
-        """Sideways, with its middle at x and y."""
+        """Put writing on the sheet sideways, with its middle at x and y."""
         ink = cv2.rotate(writing.ink, cv2.ROTATE_90_COUNTERCLOCKWISE if upwards else cv2.ROTATE_90_CLOCKWISE)
         to_middle = writing.baseline - MIDDLE * writing.x_height
         left, top = x - (to_middle if upwards else ink.shape[1] - to_middle), y - writing.width / 2

@@ -40,7 +40,7 @@ Year = dict[Direction, list[Move]]
 
 
 def write_transcribed_books(folder: Path) -> None:
-    """As PAGE XML, an opening a year. The same every time."""
+    """Write the books as PAGE XML, an opening a year, the same every time."""
     folder.mkdir(parents=True, exist_ok=True)
     years = _years()
     for parish, first, last in BOOKS:
@@ -52,7 +52,7 @@ def write_transcribed_books(folder: Path) -> None:
 
 
 def _years() -> dict[tuple[str, int], Year]:
-    """A move between two of the parishes is entered by both."""
+    """Make up each parish's moves by year. A move between two of them is entered by both."""
     years: dict[tuple[str, int], Year] = defaultdict(lambda: {way: [] for way in Direction})
     for parish in PARISHES:
         for way in Direction:

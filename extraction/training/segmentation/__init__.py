@@ -1,1 +1,1 @@
-"""Training the net that finds a page's marks."""
+"""Trains the U-Net that segments a scan."""

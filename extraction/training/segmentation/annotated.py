@@ -1,4 +1,4 @@
-"""Real pages to learn from: scans whose cells and baselines are outlined in PAGE XML."""
+"""Makes training examples of real scans whose cells and baselines are outlined in PAGE XML."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,12 +20,12 @@ LINE_END = 0.002
 @dataclass(frozen=True, slots=True)
 class Example:
     image: np.ndarray
-    maps: np.ndarray  # uint8, one map for each mark
+    maps: np.ndarray  # uint8
     known: np.ndarray  # the same shape: 0 where the truth is not known
 
 
 def annotated_example(xml: Path, size: tuple[int, int]) -> Example:
-    """The page beside `xml`, fitted into an image of `size`."""
+    """Make an example of the scan beside `xml`, fitted into an image of `size`."""
     page = etree.parse(xml, etree.XMLParser(resolve_entities=False)).find("{*}Page")
     scan = next((path for path in sorted(xml.parent.glob(f"{xml.stem}.*")) if path != xml), None)
     grey = cv2.imread(str(scan), cv2.IMREAD_GRAYSCALE) if scan else None
@@ -47,7 +47,7 @@ def annotated_example(xml: Path, size: tuple[int, int]) -> Example:
 
 
 def _known(image: np.ndarray, maps: np.ndarray) -> np.ndarray:
-    """The annotators did not mark the paper, nor every line outside the table."""
+    """Mask where the truth is known: the paper is not annotated, nor every line outside the table."""
     known = np.full_like(maps, 255)
     truth, sure = dict(zip(NAMES, maps, strict=True)), dict(zip(NAMES, known, strict=True))
     table = np.maximum(truth["header"], truth["body"])

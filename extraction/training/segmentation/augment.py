@@ -1,4 +1,4 @@
-"""Shows the net each page a little differently every time."""
+"""Augments the training pages: cuts windows of them, and varies their shape, pen and noise."""
 
 import numpy as np
 import torch
@@ -12,7 +12,7 @@ from extraction.pipeline.layout.segmentation import STRIDE
 def window(
     size: tuple[int, int], image: Tensor, truth: Tensor, known: Tensor | None = None
 ) -> tuple[Tensor, Tensor]:
-    """A random part of a page, as the net takes it; and its marks, followed by where they are known."""
+    """Cut a random part of a page as the net takes it, with its maps followed by their masks."""
     bright = image[0, ::8, ::8].float().quantile(BRIGHT_SHARE).clamp(min=255 * LEAST_BRIGHT)
     room = [(whole - part) // STRIDE for whole, part in zip(image.shape[:0:-1], size, strict=True)]
     x, y = (int(torch.randint(max(spare, 0) + 1, ())) for spare in room)
@@ -22,7 +22,7 @@ def window(
 
 
 def augment(image: Tensor, maps: Tensor) -> tuple[Tensor, Tensor]:
-    """Images and maps from 0 to 1, moved alike. Beyond their edges both continue as they end."""
+    """Distort images and maps, from 0 to 1, alike. Beyond their edges both continue as they end."""
     count, _, height, width = image.shape
 
     def uniform(low: float, high: float) -> Tensor:

@@ -1,4 +1,4 @@
-"""Real handwriting on synthetic pages. Layout needs the look of a line, not its words."""
+"""Pastes real handwriting into synthetic pages. Layout needs the look of a line, not its words."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -39,7 +39,7 @@ class BorrowedHand:
 
 
 def pages_of_lines(folder: Path) -> list[list[bytes]]:
-    """The long lines of each page, from Parquet files with the columns `jpeg`, `text` and `page`."""
+    """Load each page's long lines from Parquet files with the columns `jpeg`, `text` and `page`."""
     pages = defaultdict(list)
     for path in sorted(folder.glob("*.parquet")):
         for line in parquet.read_table(path, columns=["jpeg", "text", "page"]).to_pylist():

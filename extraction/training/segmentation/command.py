@@ -1,4 +1,4 @@
-"""`muutto train marks`"""
+"""`muutto train marks`: trains the segmentation net, and exports it."""
 
 import argparse
 import sys

@@ -1,4 +1,4 @@
-"""The net as an ONNX file, with its weights in half precision."""
+"""Exports the net as an ONNX file, with its weights in half precision."""
 
 import warnings
 from io import BytesIO

@@ -1,4 +1,4 @@
-"""The net that finds a page's marks: a small U-Net which also looks along whole rows and columns."""
+"""The segmentation net: a small U-Net which also looks along whole rows and columns."""
 
 import torch
 from torch import Tensor, nn
@@ -77,7 +77,7 @@ class SegmentationNet(nn.Module):
 
 
 def segmentation_loss(logits: Tensor, truth: Tensor, known: Tensor) -> Tensor:
-    """A loss for each mark: cross-entropy, and Dice, since most marks are thin lines on an empty map."""
+    """Give each map's loss: cross-entropy, and Dice, since most maps hold only thin lines."""
     logits = logits.float()
     pixels = (0, 2, 3)
     entropy = functional.binary_cross_entropy_with_logits(logits, truth, weight=known, reduction="none")

@@ -1,4 +1,4 @@
-"""The newest synthetic pages, kept on the device. Drawing one costs more than learning from it once."""
+"""Keeps the newest synthetic pages on the device. Drawing one costs more than learning from it once."""
 
 from threading import Thread
 

@@ -1,4 +1,4 @@
-"""From a marks.onnx back to a net that can be trained."""
+"""Loads a marks.onnx back into a net that can be trained."""
 
 from pathlib import Path
 
@@ -36,7 +36,7 @@ def recover(path: Path, net: SegmentationNet, sample: Tensor) -> None:
 
 
 def _weights(path: Path) -> list[Tensor]:
-    """Each convolution's kernel, then its bias."""
+    """Read each convolution's kernel, then its bias."""
     try:
         graph = onnx.load(path).graph
     except DecodeError:

@@ -1,4 +1,4 @@
-"""An endless supply of synthetic pages with their marks."""
+"""Draws synthetic pages and their segmentation maps without end."""
 
 from collections.abc import Iterator, Sequence
 from random import Random

@@ -1,4 +1,4 @@
-"""The maps that the net should give for a page, drawn from the shapes on it."""
+"""Draws the segmentation maps that the net should give for a page, from the shapes on it."""
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ USUAL_THICKNESS = 4
 
 
 def draw_maps(shapes: Shapes, size: tuple[int, int]) -> np.ndarray:
-    """One uint8 map for each mark, at the net's output size for an image of `size`."""
+    """Draw every map as uint8, at the net's output size for an image of `size`."""
     width, height = size
     maps = np.zeros((len(NAMES), height // STRIDE, width // STRIDE), np.uint8)
     for target, name in zip(maps, NAMES, strict=True):

@@ -1,4 +1,4 @@
-"""The training loop of the net that finds marks."""
+"""The training loop of the segmentation net."""
 
 import copy
 import math
@@ -44,7 +44,7 @@ class Schedule:
 
 
 def _optimisers(net: SegmentationNet) -> tuple[Muon, torch.optim.AdamW]:
-    """Muon for the convolutions, which in a short run learns much sooner than AdamW; AdamW for the rest."""
+    """Make Muon for the convolutions, which it teaches much sooner, and AdamW for the rest."""
     kernels = [p for name, p in net.named_parameters() if p.dim() == 4 and not name.startswith("head")]
     rest = [p for p in net.parameters() if all(p is not kernel for kernel in kernels)]
     return Muon(kernels, weight_decay=0.05), torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0)

@@ -1,4 +1,4 @@
-"""`muutto train layout`"""
+"""`muutto train layout`: builds the data for the paper's YOLO stages, and trains them."""
 
 import argparse
 import importlib.util
@@ -79,7 +79,7 @@ def _train(options: argparse.Namespace) -> int:
 def write_real(
     data: Path, paths: Sequence[Path], everything: bool, synthetic: int
 ) -> tuple[Counter[str], int]:
-    """Gives the number of examples of each stage, and of files refused."""
+    """Write the real pages' examples, and count those of each stage and the files refused."""
     written = Counter[str]()
     with find_pages(paths, lambda name: everything or not is_held_out(name)) as corpus:
         problems: list[object] = list(corpus.refused)

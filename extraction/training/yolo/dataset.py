@@ -1,4 +1,4 @@
-"""The examples as folders in the layouts that ultralytics reads."""
+"""Writes the examples into folders as ultralytics reads them."""
 
 import zlib
 from collections import Counter
@@ -16,7 +16,7 @@ VALIDATION_PARTS = 25  # one page in so many only shows how training went
 
 
 def write_page(folder: Path, page: AnnotatedPage, copies: int = 1, validation: bool = False) -> Counter[str]:
-    """Each copy is de-skewed a little differently. Gives the number of examples of each stage."""
+    """Write a page's examples, and count them by stage. Each copy is de-skewed a little differently."""
     part, written = "val" if validation else "train", Counter[str]()
     for copy in range(1 if validation else copies):
         for number, example in enumerate(examples(page, Random(f"{page.name} {copy}"))):
@@ -32,7 +32,7 @@ def write_page(folder: Path, page: AnnotatedPage, copies: int = 1, validation: b
 
 
 def describe(folder: Path, stage: Stage) -> Path:
-    """What to give ultralytics as `data`."""
+    """Finish a stage's folder, and return what ultralytics takes as `data`."""
     root = (folder / stage.name).resolve()
     if stage.task == "classify":
         for name in stage.classes:  # it wants every class on both sides
@@ -53,7 +53,7 @@ def describe(folder: Path, stage: Stage) -> Path:
 
 
 def missing(folder: Path) -> dict[Stage, str]:
-    """The stages that cannot be trained, and what each lacks."""
+    """Find the stages that cannot be trained, and what each lacks."""
     lacking = {}
     for stage in STAGES:
         if stage.task == "classify":

@@ -1,4 +1,4 @@
-"""What each YOLO stage learns from one annotated page."""
+"""Makes each YOLO stage's training examples from one annotated page."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ from extraction.pipeline.layout.yolo.key_points import Patch, with_rim
 from extraction.pipeline.layout.yolo.networks import CELLS, OPENING, PATCHES, TABLES, Stage
 from records.domain.cells import Cell, CellKind, Outline, Side, Table
 
-PAGE_HEIGHT = 600  # of the plan; the networks see twice that
+PAGE_HEIGHT = 600  # of the layout; the networks see twice that
 # Shares of the scan's size, by which the stage before may be off:
 STAGE_I_ERROR = 0.018
 STAGE_II_ERROR = 0.004
@@ -108,7 +108,7 @@ def _tables(page: AnnotatedPage) -> list[Table]:
 
 
 def _split(table: Table, annotation: Annotation) -> tuple[list[Cell], list[Cell]]:
-    """Column headings, and the cells below them."""
+    """Split a table into its column headings and the cells below them."""
     last = max((cell.row for cell in table.cells if cell.outline in annotation.heading_cells), default=-1)
     last = last if last < 3 else 0  # some pages have every line marked as a heading
     return [cell for cell in table.cells if cell.row <= last], [
@@ -117,7 +117,7 @@ def _split(table: Table, annotation: Annotation) -> tuple[list[Cell], list[Cell]
 
 
 def _page_corners(page: AnnotatedPage) -> np.ndarray:
-    """The key points; without them the scan is taken as straight, with its gutter between the tables."""
+    """Give the key points, or take the scan as straight, with its gutter between the tables."""
     if page.key_points:
         return np.array(page.key_points, np.float32).reshape(2, 3, 2)
     corners = whole_scan(page.grey)
@@ -134,7 +134,7 @@ def _error(rng: Random, share: float, page: AnnotatedPage, shape: tuple[int, ...
 
 
 def _box(points: np.ndarray) -> np.ndarray:
-    """Through the middles of a leaning cell's sides, so that neighbours share their borders."""
+    """Box a leaning cell through the middles of its sides, so that neighbours share their borders."""
     if len(points) != 4:
         return np.concatenate([points.min(axis=0), points.max(axis=0)])
     ordered = np.sort(points, axis=0)

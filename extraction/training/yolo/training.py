@@ -1,4 +1,4 @@
-"""Training one stage with ultralytics, which is kept from sending, downloading or installing anything."""
+"""Trains one stage with ultralytics, which is kept from sending, downloading or installing anything."""
 
 import os
 import shutil
@@ -69,7 +69,7 @@ def train_stage(
 
 
 def _import_offline(settings: Path) -> Any:
-    """It reads these when it is imported."""
+    """Import ultralytics with the settings that keep it offline, which it reads on import."""
     (settings / "Ultralytics").mkdir(parents=True, exist_ok=True)
     (settings / "Ultralytics" / "Arial.ttf").touch()  # or it fetches the font, even with plots off
     os.environ.update(

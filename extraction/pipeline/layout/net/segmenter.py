@@ -1,4 +1,4 @@
-"""The marks of a page, found by a trained net."""
+"""Segments a scan with a trained U-Net."""
 
 from pathlib import Path
 

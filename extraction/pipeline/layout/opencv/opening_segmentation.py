@@ -1,4 +1,4 @@
-"""Enough of an opening's marks to straighten it: bright paper, the gutter's shadow, plain rules and lines."""
+"""Segments an opening well enough to straighten it: paper, the gutter's shadow, plain rules and lines."""
 
 import cv2
 import numpy as np
@@ -37,7 +37,7 @@ def _paper(grey: np.ndarray) -> np.ndarray:
 
 
 def _gutter(grey: np.ndarray, paper: np.ndarray) -> np.ndarray:
-    """The fold is the broadest shadow near the middle; rules are too thin to survive the closing."""
+    """Map the gutter as the broadest shadow near the middle. Rules are too thin to survive the closing."""
     x, _, width, height = cv2.boundingRect(paper.astype(np.uint8))
     if width < OPENING * height or not width:
         return np.zeros_like(grey)

@@ -1,4 +1,4 @@
-"""The marks of one straightened page: its rules first, then the lines of each column apart."""
+"""Segments one straightened page: its rules first, then the text lines of each column apart."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -27,7 +27,7 @@ HEADING_PITCH, TITLE_PITCH = 0.55, 1.0
 
 
 def segment_page(ink: np.ndarray, rough: SegmentationMaps) -> SegmentationMaps:
-    """`ink` is the page at the working copy's scale, 255 where it is darkest."""
+    """Refine the rough maps from `ink`: the page at the working copy's scale, 255 where darkest."""
     paper = cv2.erode((rough.paper > 0.5).astype(np.uint8), box(3, 3), borderValue=(1,))
     height, width = paper.shape
     on_paper = cv2.resize(paper, ink.shape[::-1], interpolation=cv2.INTER_NEAREST)
@@ -72,7 +72,7 @@ def segment_page(ink: np.ndarray, rough: SegmentationMaps) -> SegmentationMaps:
 
 
 def _hairlines(ink: np.ndarray) -> np.ndarray:
-    """Level ink with blank paper above or below it, which the letters of a line do not have."""
+    """Keep the level ink that has blank paper above or below it, as letters do not."""
     beside = cv2.morphologyEx(cv2.dilate(ink, box(7, 1)), cv2.MORPH_OPEN, box(1, 6))
     return cv2.subtract(ink, beside)
 
@@ -85,7 +85,7 @@ def _drawn(rules: list[Rule], shape: tuple[int, ...]) -> np.ndarray:
 
 
 def _strokes(ink: np.ndarray, pitch: float) -> np.ndarray:
-    """Pen strokes, without specks, blots and what is left of the rules."""
+    """Keep the pen strokes, without specks, blots and what is left of the rules."""
     inked = ink[ink > 30]
     least = max(WRITING_INK * float(np.percentile(inked, 90)), 40) if inked.size else 255
     solid = cv2.dilate(
@@ -100,7 +100,7 @@ def _strokes(ink: np.ndarray, pitch: float) -> np.ndarray:
 
 
 def _ruled_span(rules: list[Rule], width: int) -> tuple[int, int]:
-    """Top and bottom of where rules run side by side."""
+    """Find the top and bottom of where rules run side by side."""
     inner = [rule.drawn for rule in rules if LEAF_EDGES / 2 < rule.x / width < 1 - LEAF_EDGES / 2]
     if len(inner) < LEAST_RULES:
         return 0, 0
@@ -112,7 +112,7 @@ def _ruled_span(rules: list[Rule], width: int) -> tuple[int, int]:
 def _lanes(
     strokes: np.ndarray, edges: list[float], pitch: float, span: tuple[int, int]
 ) -> tuple[list[float], tuple[int, int]]:
-    """Where rules are few, columns are also parted by lanes that almost no line crosses."""
+    """Find the lanes that almost no line crosses, which part the columns where rules are few."""
     crossing = cv2.blur(strokes.sum(axis=0)[None], (3, 1))[0]
     lanes = [
         max(end - pitch / 4, (start + end) / 2)
@@ -128,13 +128,13 @@ def _lanes(
 
 
 def _header_bottom(level: list[Rule], top: int, height: int) -> int:
-    """Headings end at the first rule across the table."""
+    """Find where the headings end: at the first rule across the table."""
     across = [round(rule.x / STRIDE) for rule in level if rule.drawn.mean() > ACROSS]
     return next((y for y in across if HEADER_HEIGHT[0] < (y - top) / height < HEADER_HEIGHT[1]), top)
 
 
 def _written_span(strokes: np.ndarray, edges: list[float], pitch: float) -> tuple[int, int]:
-    """The table's sides. Margins are left out, with the edges of other leaves that show there."""
+    """Find the table's sides, without the margins and the edges of other leaves that show there."""
     width = strokes.shape[1]
     rim = round(RIM * width)
     limits = [0, *(round(x) for x in edges), width]
@@ -156,7 +156,7 @@ def _written_span(strokes: np.ndarray, edges: list[float], pitch: float) -> tupl
 
 
 def _column_lines(strokes: np.ndarray, edges: list[float], pitch: float, density: float) -> np.ndarray:
-    """Each column's lines, from the strokes that are mostly its own."""
+    """Map each column's text lines, from the strokes that are mostly its own."""
     labels, stats, middles = blobs(
         cv2.morphologyEx((strokes > 0.2).astype(np.uint8), cv2.MORPH_CLOSE, box(3, 1))
     )
@@ -200,7 +200,7 @@ def _without_loops(lines: np.ndarray, strokes: np.ndarray, pitch: float, density
 def _headings(
     strokes: np.ndarray, edges: list[float], pitch: float, density: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The level and the turned lines of the heading band, whose print is smaller than the writing."""
+    """Map the level and the sideways lines of the heading band, whose print is smaller than the writing."""
     small = HEADING_PITCH * pitch
     level, turned = strokes.copy(), np.zeros_like(strokes)
     for left, right in pairwise(edges):

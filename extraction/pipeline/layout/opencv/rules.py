@@ -1,4 +1,4 @@
-"""Upright rules: thin lines of ink, longer than any pen stroke. Turn the page to find level ones."""
+"""Finds upright rules: thin lines of ink, longer than any pen stroke. Turn the page to find level ones."""
 
 from dataclasses import dataclass
 
@@ -32,7 +32,7 @@ class Rule:
 
 
 def thin_ink(ink: np.ndarray) -> np.ndarray:
-    """Ink that is narrow across, spread by a pixel since no rule is quite straight."""
+    """Keep the ink that is narrow across, spread by a pixel since no rule is quite straight."""
     return cv2.dilate(cv2.morphologyEx(cv2.blur(ink, (1, 5)), cv2.MORPH_TOPHAT, box(WIDEST, 1)), box(3, 1))
 
 
@@ -42,7 +42,7 @@ def plain_rules(ink: np.ndarray, length: float) -> np.ndarray:
 
 
 def trace_rules(ink: np.ndarray) -> list[Rule]:
-    """On a straightened page, where a faint rule adds up along its whole length."""
+    """Trace the rules of a straightened page, where a faint one adds up along its whole length."""
     thin = cv2.morphologyEx(thin_ink(ink), cv2.MORPH_OPEN, box(1, STRAIGHT))
     height, width = thin.shape
     if height < 4 * BANDS:
@@ -90,7 +90,7 @@ def _rule(thin: np.ndarray, path: np.ndarray, strength: float) -> Rule:
 
 
 def without_rules(ink: np.ndarray, rules: list[Rule], pitch: float) -> np.ndarray:
-    """The ink less its rules. A stroke that crosses one keeps all but the crossing."""
+    """Erase the rules from the ink. A stroke that crosses one keeps all but the crossing."""
     long = cv2.morphologyEx(cv2.dilate(ink, box(3, 1)), cv2.MORPH_OPEN, box(1, 1.6 * pitch))
     rest = cv2.subtract(ink, long)
     lanes = np.zeros_like(ink)

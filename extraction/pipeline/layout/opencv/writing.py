@@ -1,4 +1,4 @@
-"""The middles of lines, from pen strokes smeared along them."""
+"""Finds the middles of text lines by smearing the pen strokes along them."""
 
 import cv2
 import numpy as np
@@ -16,7 +16,7 @@ LEAST_MARK = 0.08  # in a narrow column, where a lone stroke is a count or a dit
 
 
 def line_pitch(strokes: np.ndarray, page_height: int) -> float:
-    """The shortest step at which the writing clearly repeats down the page."""
+    """Measure the shortest step at which the writing clearly repeats down the page."""
     height = len(strokes)
     bands = cv2.resize(
         strokes, (max(12 * strokes.shape[1] // page_height, 1), height), interpolation=cv2.INTER_AREA
@@ -43,7 +43,7 @@ def usual_density(strokes: np.ndarray, pitch: float) -> float:
 
 
 def middles(strokes: np.ndarray, pitch: float, least: float) -> np.ndarray:
-    """A map of the crests denser than `least`, where there is ink under them."""
+    """Map the crests that are denser than `least` and have ink under them."""
     smeared = smear(strokes, pitch)
     crest = (smeared >= cv2.dilate(smeared, box(1, 2 * APART * pitch))) & (smeared > least)
     inked = cv2.dilate((strokes > 0.2).astype(np.uint8), box(0.15 * pitch, 0.4 * pitch))

@@ -1,1 +1,1 @@
-"""The paper's YOLO stages as a geometry. `muutto train layout` trains them; ONNX Runtime runs them."""
+"""Layout analysis by the paper's YOLO stages. `muutto train layout` trains them; ONNX Runtime runs them."""

@@ -1,4 +1,4 @@
-"""From a scan to its plan with YOLO: key points, then tables, cells and years, then cell types.
+"""Finds a scan's layout with YOLO: key points, then tables, cells and years, then cell types.
 
 The paper splits lines with Mask R-CNN. Here OpenCV traces them, and the cell types say which to keep.
 """
@@ -12,10 +12,11 @@ import numpy as np
 
 from extraction.pipeline.layout import text_lines
 from extraction.pipeline.layout.dewarping import Page, deskew
-from extraction.pipeline.layout.ink import flatten
+from extraction.pipeline.layout.ink import flatten_at
 from extraction.pipeline.layout.opencv import segment
 from extraction.pipeline.layout.regions import CellLayout, Layout, PageLayout, Rect, TableLayout, TextLine
 from extraction.pipeline.layout.segmentation import working_copy
+from extraction.pipeline.layout.tables import WORD_GAP
 from extraction.pipeline.layout.yolo import key_points
 from extraction.pipeline.layout.yolo.grid import find_edges
 from extraction.pipeline.layout.yolo.networks import CELLS, STAGES, Network
@@ -24,15 +25,12 @@ from records.domain.cells import CellKind, Outline
 LEAST_BOX = 0.25
 LEAST_CELLS = 4
 CELL_MARGIN = 0.12  # of a cell's shorter side: the classifier sees writing that runs over the rule
-WORD_GAP = 3.0  # line pitches between words of one title
 
 
 def view(page: Page, grey: np.ndarray, zoom: float) -> np.ndarray:
-    """The straightened page as the networks see it, in training and in use."""
-    step = float(np.linalg.norm(page.grid[-1] - page.grid[0], axis=1).mean()) / len(page.grid)
-    scale = min(1.0, zoom / step)
-    small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    return page.straighten(flatten(small), scale, zoom, fill=255)
+    """Straighten the page as the networks see it, in training and in use."""
+    scale = min(1.0, zoom / page.step)
+    return page.straighten(flatten_at(grey, scale), scale, zoom, fill=255)
 
 
 def cell_picture(picture: np.ndarray, box: np.ndarray) -> np.ndarray:
@@ -95,9 +93,7 @@ class YoloAnalyser:
             for line in lines
             if line.y < first and not any(_within(box, np.array([line.x, line.y])) for box in found["year"])
         ]
-        return PageLayout(
-            page, tuple(tables), (*years, *text_lines.join(titles, pitch, gap=WORD_GAP * pitch))
-        )
+        return PageLayout(page, tuple(tables), (*years, *text_lines.join(titles, pitch, WORD_GAP * pitch)))
 
     def _table(
         self,

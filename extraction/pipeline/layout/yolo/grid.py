@@ -1,4 +1,4 @@
-"""A whole grid from the cells that were detected: their borders are clustered, which fills the gaps."""
+"""Completes a grid from the detected cells by clustering their borders, which fills the gaps."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ SUPPORT = 0.35  # of the cells along a border, whose two neighbours each give on
 
 
 def dbscan(values: np.ndarray, reach: float, least: int) -> list[np.ndarray]:
-    """The clusters of DBSCAN in one dimension, in rising order."""
+    """Cluster values in one dimension by DBSCAN. The clusters come in rising order."""
     values = np.sort(values)
     neighbours = np.searchsorted(values, values + reach, "right") - np.searchsorted(values, values - reach)
     cores = values[neighbours >= least]
@@ -19,7 +19,7 @@ def dbscan(values: np.ndarray, reach: float, least: int) -> list[np.ndarray]:
 
 
 def find_edges(cells: np.ndarray, axis: int) -> list[float]:
-    """The borders of the columns (axis 0) or of the rows (axis 1), from boxes of left, top, right, bottom."""
+    """Find the borders of columns (axis 0) or rows (axis 1), from boxes of left, top, right, bottom."""
     starts, ends = cells[:, axis], cells[:, axis + 2]
     small = float(np.percentile(ends - starts, SMALLER_CELLS))
     middles = (starts + ends)[:, None] / 2

@@ -1,4 +1,4 @@
-"""The six key points in two stages: roughly on the whole scan, then each within a patch of it."""
+"""Finds the six key points in two stages: roughly on the whole scan, then each within a patch of it."""
 
 from dataclasses import dataclass
 
@@ -15,14 +15,14 @@ NARROWEST_PAGE = 0.1  # of the scan
 
 
 def with_rim(grey: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The picture for stage I, and where the scan begins in it."""
+    """Pad the scan for stage I, and tell where it begins in the padded picture."""
     x, y = (round(RIM * side) for side in grey.shape[::-1])
     return cv2.copyMakeBorder(grey, y, y, x, x, cv2.BORDER_CONSTANT), np.array([x, y])
 
 
 @dataclass(frozen=True, slots=True)
 class Patch:
-    """Mirrored so that every corner looks like the top left one, and both ends of the gutter like its top."""
+    """The surroundings of a key point, mirrored so that all corners look alike, as do the gutter's ends."""
 
     name: str  # its class
     middle: np.ndarray  # on the scan

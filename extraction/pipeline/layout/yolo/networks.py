@@ -1,4 +1,4 @@
-"""YOLO networks as ultralytics exports them to ONNX. Running them needs neither it nor torch."""
+"""Runs YOLO networks as ultralytics exports them to ONNX. That needs neither it nor torch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ class Network:
         return self._run(pictures)
 
     def boxes(self, picture: np.ndarray, least: float) -> dict[str, np.ndarray]:
-        """For each class, any number of boxes: left, top, right and bottom in the picture's pixels."""
+        """Detect each class's boxes: left, top, right and bottom in the picture's pixels."""
         found = self._run([picture])[0].T
         scale = np.tile(picture.shape[::-1], 2) / self.stage.size
         boxes = {}
@@ -68,7 +68,7 @@ class Network:
         return boxes
 
     def points(self, picture: np.ndarray, least: float, name: str) -> np.ndarray | None:
-        """The key points of the likeliest object of that class, in the picture's pixels."""
+        """Find the key points of the likeliest object of that class, in the picture's pixels."""
         found = self._run([picture])[0].T
         scores = found[:, 4 + self.stage.classes.index(name)]
         if scores.max() < least:

@@ -1,4 +1,4 @@
-"""One line, cut out of a straightened page."""
+"""Cuts one text line out of a straightened page."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Cut the lines of a plan out of the scan, as the readers expect them."""
+"""Cuts the text lines of a page's layout out of the scan, as the readers expect them."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -29,7 +29,7 @@ TRIAL, TRIAL_LINE = 24.0, 6.0  # the least writing that settles a column's fit, 
 
 
 def cut_lines(layout: PageLayout, ink: np.ndarray, zoom: float, reader: Reader) -> dict[TextLine, Crop]:
-    """Crops to suit `reader`, from `ink`: the straightened page, `zoom` times the plan's size."""
+    """Cut crops to suit `reader` from `ink`: the straightened page, `zoom` times the layout's size."""
     crops = {}
     pitch = layout.tables[0].pitch if layout.tables else layout.page.size[1] / 40
     for table in layout.tables:
@@ -53,7 +53,7 @@ def cut_lines(layout: PageLayout, ink: np.ndarray, zoom: float, reader: Reader) 
 def _cut_columns(
     ink: np.ndarray, zoom: float, columns: list[list[TextLine]], pitch: float, reader: Reader
 ) -> dict[TextLine, Crop]:
-    """Each column has its own fit, since a clerk cramps his hand in a narrow one."""
+    """Cut each column's lines at a size of its own, since a clerk cramps his hand in a narrow one."""
     lines = [line for column in columns for line in column]
     height = _line_height(lines, ink, zoom, pitch)
     fullest = max(columns, key=lambda column: sum(line.length for line in column), default=[])
@@ -85,7 +85,7 @@ def _fitted(ink: np.ndarray, zoom: float, line: TextLine, height: float, fit: Fi
 
 
 def closed_up(image: np.ndarray) -> np.ndarray:
-    """Without its wide blanks, which cost time and make a reader lose the next word's first letter."""
+    """Remove a crop's wide blanks, which cost time and make a reader lose the next word's first letter."""
     keep = np.ones(image.shape[1], bool)
     half = round(WIDEST_GAP * len(image) / 2)
     for start, end in runs(~_written(image)):
@@ -94,7 +94,7 @@ def closed_up(image: np.ndarray) -> np.ndarray:
 
 
 def _written(image: np.ndarray) -> np.ndarray:
-    """The columns with more ink than a level rule has."""
+    """Mask the pixel columns that have more ink than a level rule has."""
     middle = image[len(image) // 4 : -(len(image) // 4)] < (DARK + 255) // 2
     return np.asarray(middle.sum(axis=0) > 0.07 * len(image))
 
@@ -107,7 +107,7 @@ def _with_tail(line: TextLine, ink: np.ndarray, zoom: float, height: float) -> T
 
 
 def _line_height(lines: list[TextLine], ink: np.ndarray, zoom: float, pitch: float) -> float:
-    """One height for the whole table: a ditto or a digit alone does not show the size of the hand."""
+    """Choose one crop height for the table: a ditto or a digit alone does not show the hand's size."""
     longest = sorted(lines, key=lambda line: -line.length)[:15]
     if not longest:
         return PITCHES * pitch
@@ -121,7 +121,7 @@ def _letter_height(line: TextLine, ink: np.ndarray, zoom: float, room: float) ->
 
 
 def letter_band(image: np.ndarray) -> tuple[int, int]:
-    """Top and bottom of the small letters: the band, near the middle, where strokes are densest."""
+    """Find the top and bottom of the small letters: the band near the middle where strokes are densest."""
     # Counting strokes crossed rather than ink leaves horizontal rules out.
     crossings = np.abs(np.diff(image.astype(np.float32), axis=1)).sum(axis=1)
     middle, near = len(crossings) // 2, max(len(crossings) // 6, 1)

@@ -52,7 +52,7 @@ class Stacks:
     reader: Reader
 
     def cut(self, short: list[TextLine], column: list[TextLine]) -> dict[TextLine, Crop]:
-        """Where two lines prove to be one date, the one further from a line of words is left blank."""
+        """Cut the short lines. Of two that prove to be one date, the further from any words is blanked."""
         crops = {line: cut(self.ink, self.zoom, line, self.height) for line in short}
         suspects: list[tuple[list[TextLine], list[_View]]] = []
         for line in sorted(short, key=self._from_words):
@@ -79,7 +79,7 @@ class Stacks:
         return min((abs(word.y_at(line.x) - line.y) for word in self.words), default=0)
 
     def _views(self, halves: list[TextLine], others: list[float]) -> list[_View]:
-        """None where the ink is no taller than a figure."""
+        """Cut the views of what may be a stacked date. None where the ink is no taller than a figure."""
         y = sum(half.y for half in halves) / len(halves)
         whole = TextLine(min(half.left for half in halves), max(half.right for half in halves), y)
         # A day above a rule and the next entry's day below it would pass for a date.
@@ -101,11 +101,11 @@ class Stacks:
         ]
         margin = BESIDE * self.height / (lowest - highest)
         window = cut(self.ink, self.zoom, replace(whole, y=highest), lowest - highest, margin, above=0).image
-        all_seen = unstacked(window, (y - highest) * self.zoom, self.height * self.zoom)
-        return [*views, *(_View(1.0, replace(crops[0], image=seen)) for seen in all_seen)]
+        images = unstacked(window, (y - highest) * self.zoom, self.height * self.zoom)
+        return [*views, *(_View(1.0, replace(crops[0], image=image)) for image in images)]
 
     def _inked(self, line: TextLine, highest: float, lowest: float) -> tuple[float, float]:
-        """The top and bottom of the ink that the strip lies in."""
+        """Find the top and bottom of the ink that the line lies in."""
         window = cut(self.ink, self.zoom, replace(line, y=highest), lowest - highest, margin=0, above=0)
         dark = window.image < (DARK + 255) // 2
         inked = dark[:, dark.mean(axis=0) < 0.8].sum(axis=1) > 0  # without upright rules
@@ -116,13 +116,13 @@ class Stacks:
         return line.y, line.y
 
     def _dates(self, suspects: list[list[_View]]) -> list[_Date | None]:
-        all_seen = iter(self.reader.read([view.crop.image for views in suspects for view in views]))
+        readings = iter(self.reader.read([view.crop.image for views in suspects for view in views]))
         best = []
         for views in suspects:
             dates = [
-                _Date(view.trust, seen.confidence, view.crop)
-                for view, seen in zip(views, all_seen, strict=False)
-                if DATE.fullmatch(seen.text) and seen.confidence and seen.confidence >= LEAST_CONFIDENCE
+                _Date(view.trust, line.confidence, view.crop)
+                for view, line in zip(views, readings, strict=False)
+                if DATE.fullmatch(line.text) and line.confidence and line.confidence >= LEAST_CONFIDENCE
             ]
             best.append(max(dates, key=lambda date: date.trust * date.confidence, default=None))
         return best

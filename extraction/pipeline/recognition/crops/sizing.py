@@ -26,7 +26,7 @@ class Fit:
 
 
 def best_fit(trial: Callable[[Fit], Sequence[np.ndarray]], reader: Reader) -> Fit:
-    """`trial` cuts the same few lines for any fit."""
+    """Search for the fit that leaves the reader least in doubt. `trial` cuts a few lines for any fit."""
     best = Fit()
     least = doubt(reader.read(trial(best)))
     if not SURE < least < math.inf:
@@ -45,7 +45,7 @@ def best_fit(trial: Callable[[Fit], Sequence[np.ndarray]], reader: Reader) -> Fi
 
 
 def doubt(lines: Sequence[Line]) -> float:
-    """The surprise of the likeliest reading, for each letter. It is 0 for a reader without frames."""
+    """Measure the surprise of the likeliest reading, per letter. It is 0 for a reader without frames."""
     letters = sum(len(line.text.replace(" ", "")) for line in lines)
     surprise = -sum(math.log(frame[0][1]) for line in lines for frame in line.frames)
     return surprise / letters if letters else math.inf

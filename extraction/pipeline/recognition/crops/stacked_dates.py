@@ -20,7 +20,7 @@ LINE = 2.6  # the height of the new line, in figures
 
 
 def unstacked(window: np.ndarray, middle: float, height: float) -> Iterator[np.ndarray]:
-    """A line for each stroke near the row `middle` that may be a bar between two numbers."""
+    """Make a one-line date of each stroke near the row `middle` that may be a bar between two numbers."""
     darkest = max(255 - float(np.percentile(window, 1)), FAINTEST)
     window = 255 - cv2.convertScaleAbs(255 - window, alpha=max(INK / darkest, 1))
     rules = ((window < DARK).mean(axis=0) > UPRIGHT_RULE).astype(np.uint8)
@@ -32,7 +32,7 @@ def unstacked(window: np.ndarray, middle: float, height: float) -> Iterator[np.n
 
 
 def _bars(window: np.ndarray, middle: float, height: float) -> Iterator[tuple[np.ndarray, int, int]]:
-    """The window bent so that the stroke is level, and the stroke's rows in it. The longest comes first."""
+    """Find likely bars, longest first: the window sheared until one is level, and its rows there."""
     rows, width = window.shape
     shears = (np.array([[1, 0, 0], [slope, 1, -slope * width / 2]]) for slope in SLOPES)
     levels = [cv2.warpAffine(window, shear, (width, rows), borderValue=(255,)) for shear in shears]
@@ -52,7 +52,7 @@ def _bars(window: np.ndarray, middle: float, height: float) -> Iterator[tuple[np
 
 
 def _figures(beyond: np.ndarray, height: float) -> np.ndarray | None:
-    """The first writing that is met, going away from the bar."""
+    """Cut out the first writing that is met, going away from the bar."""
     lowest, tallest = (round(share * height) for share in FIGURE)
     dark = beyond[:tallest] < (DARK + 255) // 2
     for start, end in runs(dark.sum(axis=1) > 0, 1):

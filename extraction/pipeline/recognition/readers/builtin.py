@@ -1,4 +1,4 @@
-"""The reader that Muutto ships, and those that `muutto train reader` makes."""
+"""Runs the reader that Muutto ships, and those that `muutto train reader` makes."""
 
 import json
 import math

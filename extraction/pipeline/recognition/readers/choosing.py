@@ -1,4 +1,4 @@
-"""Which reader a run uses, and where its files are."""
+"""Chooses a run's reader, and finds or downloads its files."""
 
 import os
 import re
@@ -25,7 +25,7 @@ TROCR_FILES = ("*.json", "*.txt", "*.model", "*.safetensors")  # never a pickle
 
 
 def settle_reader(requested: str | None = None) -> tuple[str, str | None]:
-    """The name to store on a run, and a notice if that is second best.
+    """Choose the reader: its name to store on a run, and a notice if that is second best.
 
     A reader that was named is never replaced: if its files cannot be had, that is a `ReaderError`.
     """
@@ -48,7 +48,7 @@ def split_name(name: str) -> list[str]:
 
 
 def model_folder(name: str) -> Path:
-    """The folder with the model's files. A hub model is downloaded once, and then stays as it is."""
+    """Find the folder with a model's files. A hub model is downloaded once, and then stays as it is."""
     if name == BUILTIN:
         return builtin.SHIPPED_FOLDER
     if name and os.path.isdir(folder := Path(name).expanduser()):  # noqa: PTH112
@@ -64,7 +64,7 @@ def model_folder(name: str) -> Path:
 
 
 def processor_folder(model: Path) -> Path:
-    """Where a TrOCR model's tokenizer and image settings are. One without its own uses the original's."""
+    """Find a TrOCR model's tokenizer and image settings. One without its own uses the original's."""
     for folder in (model, model / "processor"):
         if (folder / "tokenizer_config.json").is_file():
             return folder
@@ -112,7 +112,7 @@ def _download(name: str) -> Path:
 
 
 def _hub_files(name: str) -> list[str]:
-    """Asked in a thread, since no HTTP timeout covers a name server that does not answer."""
+    """List a hub model's files, in a thread: no HTTP timeout covers a name server that does not answer."""
     answer: Future[list[str]] = Future()
 
     def ask() -> None:

@@ -1,4 +1,4 @@
-"""What the CTC readers share: batches of one width, run side by side."""
+"""The base of the CTC readers, which batches lines by width and runs the batches side by side."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -20,7 +20,7 @@ CUDA_BATCH_PIXELS = 48 * 32768
 
 
 def scale_to_height(crop: np.ndarray, height: int, widest: int) -> np.ndarray:
-    """Keeps the aspect, but squeezes a line that would be wider than `widest`."""
+    """Scale a crop in proportion, but squeeze one that would be wider than `widest`."""
     if not crop.size:
         return np.full((height, 1), 255, np.uint8)
     width = min(max(round(crop.shape[1] * height / crop.shape[0]), 1), widest)
@@ -42,11 +42,11 @@ class CtcReader(ABC):
 
     @abstractmethod
     def padded_width(self, width: int) -> int:
-        """It depends on the line alone, so a line reads the same in any company."""
+        """Round a width up for batching, by the line alone, so that it reads the same in any batch."""
 
     @abstractmethod
     def probabilities(self, lines: Sequence[np.ndarray], width: int) -> np.ndarray:
-        """Lines x frames x classes, for scaled lines padded to `width`."""
+        """Run the model on scaled lines, padded to `width`. Gives lines x frames x classes."""
 
     def line(self, probabilities: np.ndarray) -> Line:
         return decode(probabilities, self.classes)

@@ -1,4 +1,4 @@
-"""From a reader's name to a reader that has been proved."""
+"""Loads a reader by its name, and checks that it can read."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""PaddleOCR's recognition models as ONNX, such as the National Archives of Finland's."""
+"""Runs PaddleOCR's recognition models as ONNX, such as the National Archives of Finland's."""
 
 import math
 from collections.abc import Sequence

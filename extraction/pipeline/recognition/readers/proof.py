@@ -1,4 +1,4 @@
-"""A reader proves itself on a few known lines before it is given a book."""
+"""Checks a reader on a few known lines before it is given a book."""
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont

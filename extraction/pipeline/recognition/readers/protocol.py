@@ -1,4 +1,4 @@
-"""What every reader offers."""
+"""The interface of every reader."""
 
 import hashlib
 from collections.abc import Iterable, Sequence

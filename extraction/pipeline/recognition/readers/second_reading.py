@@ -1,4 +1,4 @@
-"""A fast reader for every line, and a slow one for those that it doubts."""
+"""Reads every line with a fast reader, and those that it doubts again with a slow one."""
 
 from collections.abc import Sequence
 from dataclasses import replace

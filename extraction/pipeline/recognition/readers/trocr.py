@@ -1,4 +1,4 @@
-"""TrOCR models through transformers. This module needs the `trocr` extra."""
+"""Runs TrOCR models through transformers. This module needs the `trocr` extra."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -83,7 +83,7 @@ class TrOcrReader:
         ]
 
     def _rebuild_sinusoids(self) -> None:
-        """This table is neither a weight nor a buffer, so loading leaves it empty and on no device."""
+        """Fill the position table, which loading leaves empty: it is neither a weight nor a buffer."""
         for module in self.model.modules():
             if type(module).__name__ == "TrOCRSinusoidalPositionalEmbedding":
                 table = module.get_embedding(len(module.weights), module.embedding_dim, module.padding_idx)
