@@ -106,19 +106,14 @@ def _pages(corpus: Corpus, options: argparse.Namespace) -> Iterator[AnnotatedPag
         except FileError as error:
             corpus.refused.append(Refusal(error.path, error.cause))
     if options.synthetic:
-        penmanship, rulings = (
-            Penmanship(options.fonts),
-            rulings_in(options.rulings) if options.rulings else [],
-        )
+        penmanship, rulings = Penmanship(options.fonts), rulings_in(options.rulings)
         yield from (synthetic_page(f"evaluation-{n}", penmanship, rulings) for n in range(options.synthetic))
 
 
 class _Pipeline:
     def __init__(self, options: argparse.Namespace) -> None:
-        self.reader, self.analyser = (
-            chosen_reader(options.reader, options.device),
-            load_analyser(options.geometry),
-        )
+        self.reader = chosen_reader(options.reader, options.device)
+        self.analyser = load_analyser(options.geometry)
         geometry = layout_method(options.geometry)
         self.note = f"Reader: {self.reader.name} ({self.reader.version}). Geometry: {geometry}."
 

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from extraction.pipeline.layout.dewarping import projection_to
 from records.domain.cells import Outline
 
 Angles = tuple[float, float, float]  # the left edge, the gutter and the right edge: degrees from vertical
@@ -19,10 +20,7 @@ def angles(true_points: Outline, found_points: Outline = ()) -> Angles:
 
 
 def _straighten(points: np.ndarray, corners: np.ndarray) -> np.ndarray:
-    width = np.linalg.norm(corners[:, 1] - corners[:, 0], axis=1).mean()
-    height = np.linalg.norm(corners[1] - corners[0], axis=1).mean()
-    square = np.array([[0, 0], [width, 0], [0, height], [width, height]], np.float32)
-    return cv2.perspectiveTransform(points.copy(), cv2.getPerspectiveTransform(corners.reshape(4, 2), square))
+    return cv2.perspectiveTransform(points.copy(), np.linalg.inv(projection_to(corners)[2]))
 
 
 def _lean(edge: np.ndarray) -> float:

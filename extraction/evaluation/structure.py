@@ -167,13 +167,10 @@ def _below_headings(table: Table, areas: list[Box]) -> Table:
     kept = []
     for row in _groups(table.cells, "row"):
         left, top, right, bottom = around(row)
-        if not any(holds(area, (left + right) / 2, (top + bottom) / 2) for area in areas):
+        x, y = (left + right) / 2, (top + bottom) / 2
+        if not any(area[0] <= x < area[2] and area[1] <= y < area[3] for area in areas):
             kept += row
     return replace(table, cells=tuple(kept))
-
-
-def holds(box: Box, x: float, y: float) -> bool:
-    return box[0] <= x < box[2] and box[1] <= y < box[3]
 
 
 def _verdict(truth: list[Table], found: list[Table]) -> str:

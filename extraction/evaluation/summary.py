@@ -44,31 +44,31 @@ PAPER_YEARS = {"interpreted": "91.6 83.1 87.2 (with an LLM)", "as read": "89.2 8
 PAPER_VERDICTS = dict(zip(VERDICTS, ("52.1", "14.6", "17.2", "7.8", "8.3 (a table split)"), strict=True))
 
 Value = float | int | str | None
+Row = tuple[str, Sequence[Value], str]  # a label, our figures, and the paper's
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """One table. Each row is a label, our figures, and the paper's."""
+    """One table of the report."""
 
     key: str
     title: str
     columns: tuple[str, ...]
-    rows: list[tuple[str, Sequence[Value], str]]
+    rows: list[Row]
     needs: str = ""  # what the annotations must hold for it
 
 
 def summarise(scores: Sequence[PageScore]) -> list[Result]:
     detections = zip((5, 6, 7), PAPER_STRUCTURE, strict=True)
+    lines, cells = [r for s in scores for r in s.lines], [r for s in scores for r in s.cells]
     return [
         _skew(scores),
         *(_detection(scores, number, part) for number, part in detections),
         _kinds(scores),
-        _text("lines", "Table 9. Text of annotated lines", [line for s in scores for line in s.lines], True),
+        _text("lines", "Table 9. Text of annotated lines", lines, True),
         _years(scores),
         _end_to_end(scores),
-        _text(
-            "cells", "End to end. Text found in annotated cells", [c for s in scores for c in s.cells], False
-        ),
+        _text("cells", "End to end. Text found in annotated cells", cells, False),
     ]
 
 
@@ -104,7 +104,7 @@ def _percent(*shares: float | None) -> list[Value]:
 
 
 def _skew(scores: Sequence[PageScore]) -> Result:
-    rows: list[tuple[str, Sequence[Value], str]] = []
+    rows: list[Row] = []
     for stage, paper in PAPER_SKEW.items():
         if angles := [score.angles[stage] for score in scores if stage in score.angles]:
             edges = zip(*angles, strict=True)
@@ -115,7 +115,7 @@ def _skew(scores: Sequence[PageScore]) -> Result:
 
 
 def _detection(scores: Sequence[PageScore], number: int, part: str) -> Result:
-    rows: list[tuple[str, Sequence[Value], str]] = []
+    rows: list[Row] = []
     for layout, paper in PAPER_STRUCTURE[part].items():
         if own := [s.structure for s in scores if s.structure and layout in ("all", s.layout)]:
             total = sum((getattr(structure, part).counts for structure in own), Counts())
@@ -127,13 +127,12 @@ def _detection(scores: Sequence[PageScore], number: int, part: str) -> Result:
 
 def _kinds(scores: Sequence[PageScore]) -> Result:
     pairs = sum((score.kinds for score in scores), Counter())
-    rows: list[tuple[str, Sequence[Value], str]] = []
+    rows: list[Row] = []
     figures, supports = [], []
     for kind, (label, paper) in PAPER_KINDS.items():
         false = sum(pairs[other, kind] for other in CellKind if other != kind)
-        counts = Counts(
-            pairs[kind, kind], false, sum(pairs[kind, other] for other in CellKind if other != kind)
-        )
+        missed = sum(pairs[kind, other] for other in CellKind if other != kind)
+        counts = Counts(pairs[kind, kind], false, missed)
         if counts.support:
             figures.append((counts.precision or 0, counts.recall or 0, counts.f1 or 0))
             supports.append(counts.support)
@@ -153,7 +152,7 @@ def _kinds(scores: Sequence[PageScore]) -> Result:
 
 
 def _text(key: str, title: str, readings: list[Reading], in_paper: bool) -> Result:
-    rows: list[tuple[str, Sequence[Value], str]] = []
+    rows: list[Row] = []
     for label, paper in PAPER_TEXT.items():
         if own := [r for r in readings if label in ("all", "textual" if r.is_textual else "numeric")]:
             length = sum(len(reading.truth) for reading in own)
@@ -166,7 +165,7 @@ def _text(key: str, title: str, readings: list[Reading], in_paper: bool) -> Resu
 
 
 def _years(scores: Sequence[PageScore]) -> Result:
-    rows: list[tuple[str, Sequence[Value], str]] = []
+    rows: list[Row] = []
     for stage, paper in PAPER_YEARS.items():
         total = sum((score.years[stage] for score in scores if score.years), Counts())
         if total.support:
@@ -179,22 +178,16 @@ def _years(scores: Sequence[PageScore]) -> Result:
 
 def _end_to_end(scores: Sequence[PageScore]) -> Result:
     structures = [score.structure for score in scores if score.structure]
-    rows: list[tuple[str, Sequence[Value], str]] = []
+    rows: list[Row] = []
     if structures:
         verdicts = Counter(structure.verdict for structure in structures)
         for verdict, paper in PAPER_VERDICTS.items():
-            rows.append(
-                (
-                    f"layout: {verdict}",
-                    [*_percent(verdicts[verdict] / len(structures)), verdicts[verdict]],
-                    paper,
-                )
-            )
+            count = verdicts[verdict]
+            rows.append((f"layout: {verdict}", [*_percent(count / len(structures)), count], paper))
         total = sum((structure.rows.counts for structure in structures), Counts())
         found = total.right + total.false
-        rows.append(
-            ("rows found, of those annotated", [*_percent(share(found, total.support)), found], "91.0")
-        )
+        figures = [*_percent(share(found, total.support)), found]
+        rows.append(("rows found, of those annotated", figures, "91.0"))
     return Result(
         "end_to_end", "End to end. Tables and their columns, by opening", ("%", "count"), rows, "PAGE XML"
     )

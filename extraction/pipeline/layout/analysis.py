@@ -13,7 +13,7 @@ from extraction.pipeline.layout.regions import Layout
 from extraction.pipeline.layout.segmentation import (
     PRESENT,
     STRIDE,
-    PageSegmenter,
+    Refiner,
     SegmentationMaps,
     Segmenter,
     working_copy,
@@ -30,7 +30,7 @@ UNCURLING_ROUNDS = 2  # short strokes pull each fit towards level, so one round 
 def analyse_layout(
     grey: np.ndarray,
     segment: Segmenter,
-    segment_page: PageSegmenter | None = None,
+    refine: Refiner | None = None,
     template: Template | None = None,
 ) -> Layout:
     copy = working_copy(grey)
@@ -51,15 +51,15 @@ def analyse_layout(
             origin, copy = np.array((left, top), np.float32), close_copy
     key_points = (key_points + 0.5) / scale - 0.5
     layouts = []
-    ink = 255 - flatten(copy) if segment_page else copy
+    ink = 255 - flatten(copy) if refine else copy
     for skewed in deskew(key_points, scale):
         flat = _flattened(skewed, maps, scale)
         page = replace(flat, grid=flat.grid + origin)
         edges = template.edges_on(page, grey) if template else None
         own = flat.straighten(_own_side(skewed, key_points, maps.paper.shape, scale), scale)
         straight = maps.each(partial(_on_page, page=flat, scale=scale, own=own))
-        if segment_page:
-            straight = segment_page(flat.straighten(ink, STRIDE * scale, STRIDE), straight)
+        if refine:
+            straight = refine(flat.straighten(ink, STRIDE * scale, STRIDE), straight)
         layouts.append(analyse_page(page, straight, edges))
     return Layout(
         tuple((round(x), round(y)) for x, y in (key_points + origin).reshape(-1, 2).tolist()), tuple(layouts)

@@ -53,14 +53,19 @@ def deskew(key_points: np.ndarray, scale: float) -> list[Page]:
     pages = []
     for index, side in enumerate(sides):
         corners = key_points[:, index : index + 2].astype(np.float32)
-        width = float(np.linalg.norm(corners[:, 1] - corners[:, 0], axis=1).mean()) * scale
-        height = float(np.linalg.norm(corners[1] - corners[0], axis=1).mean()) * scale
-        square = np.array([[0, 0], [width, 0], [0, height], [width, height]], np.float32)
+        width, height, projection = projection_to(corners, scale)
         xs, ys = (np.arange(-MARGIN * length, (1 + MARGIN) * length) for length in (width, height))
         flat = np.stack(np.meshgrid(xs, ys), axis=-1).astype(np.float32)
-        projection = cv2.getPerspectiveTransform(square, corners.reshape(4, 2))
         pages.append(Page(side, cv2.perspectiveTransform(flat, projection)))
     return pages
+
+
+def projection_to(corners: np.ndarray, scale: float = 1.0) -> tuple[float, float, np.ndarray]:
+    """Measure a page's width and height, and find the projection from that rectangle to its corners."""
+    width = float(np.linalg.norm(corners[:, 1] - corners[:, 0], axis=1).mean()) * scale
+    height = float(np.linalg.norm(corners[1] - corners[0], axis=1).mean()) * scale
+    square = np.array([[0, 0], [width, 0], [0, height], [width, height]], np.float32)
+    return width, height, cv2.getPerspectiveTransform(square, corners.reshape(4, 2))
 
 
 def uncurl(page: Page, level: np.ndarray, upright: np.ndarray) -> Page:

@@ -29,9 +29,7 @@ def load_analyser(name: str | None = None, template: Template | None = None) -> 
     if Path(chosen := layout_method(name)).is_dir() and chosen not in NAMES:
         return _yolo(Path(chosen))
     if chosen == "opencv":
-        return partial(
-            analyse_layout, segment=opencv.segment, segment_page=opencv.segment_page, template=template
-        )
+        return partial(analyse_layout, segment=opencv.segment, refine=opencv.refine, template=template)
     return partial(analyse_layout, segment=_net(chosen), template=template)
 
 
@@ -54,7 +52,7 @@ def _net(name: str) -> Segmenter:
     try:
         return segmenter.NetSegmenter(path)
     except Exception as error:  # ONNX Runtime's errors share no narrower base
-        raise LayoutError(f"{path} is not a net that finds marks: {error}") from error
+        raise LayoutError(f"{path} is not a segmentation net: {error}") from error
 
 
 GeometryError, geometry_name, load_geometry = LayoutError, layout_method, load_analyser

@@ -34,7 +34,7 @@ NAMES = tuple(field.name for field in fields(SegmentationMaps))
 # Takes a working copy in grey.
 Segmenter = Callable[[np.ndarray], SegmentationMaps]
 # Takes the ink of a straightened page, at the working copy's scale, and the maps made before straightening.
-PageSegmenter = Callable[[np.ndarray, SegmentationMaps], SegmentationMaps]
+Refiner = Callable[[np.ndarray, SegmentationMaps], SegmentationMaps]
 
 
 def working_copy(grey: np.ndarray) -> np.ndarray:

@@ -14,8 +14,8 @@ NARROWEST = 0.012  # of the table's height; a thinner column is a slip of the an
 SPANS_OPENING = 0.55  # of the image's width
 
 
-def rulings_in(folder: Path) -> list[Ruling]:
-    openings = (read_page(path.read_bytes()) for path in sorted(folder.rglob("*.xml")))
+def rulings_in(folder: Path | None) -> list[Ruling]:
+    openings = (read_page(path.read_bytes()) for path in sorted(folder.rglob("*.xml"))) if folder else ()
     return [ruling for opening in openings for ruling in _rulings(opening)]
 
 

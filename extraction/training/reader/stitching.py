@@ -12,8 +12,8 @@ from random import Random
 
 import numpy as np
 
+from extraction.pipeline.onnx_sessions import usable_cores
 from extraction.pipeline.recognition.readers.builtin import LINE_HEIGHT
-from extraction.pipeline.recognition.readers.sessions import usable_cores
 from extraction.training.handwriting.letter_shapes import letter_shapes
 from extraction.training.handwriting.nib import Nib
 from extraction.training.handwriting.pen import MARKS, PenHand

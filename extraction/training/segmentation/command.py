@@ -1,10 +1,9 @@
 """`muutto train marks`: trains the segmentation net, and exports it."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from extraction.pipeline.inputs.errors import InputError
+from extraction.commands.console import run
 from extraction.pipeline.layout.net.segmenter import SHIPPED
 from extraction.pipeline.onnx_sessions import usable_cores
 from extraction.training.handwriting import Penmanship
@@ -33,24 +32,14 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--rulings", type=Path, help="folder of PAGE XML whose table geometry to draw over")
     parser.add_argument("--lines", type=Path, help="folder of Parquet files with real handwritten lines")
     parser.add_argument("--fonts", type=Path, help="folder with script/ and print/ fonts")
-    options = parser.parse_args(arguments)
-    try:
-        _run(options)
-    except (OSError, ValueError, SyntaxError, InputError) as error:
-        print(f"muutto train marks: {error}", file=sys.stderr)
-        return 1
-    return 0
+    return run(parser, arguments, _train, ValueError, SyntaxError)
 
 
-def _run(options: argparse.Namespace) -> None:
+def _train(options: argparse.Namespace) -> int:
     real = [annotated_example(path, SIZE) for path in options.pages]
     start = {"net": SHIPPED, SCRATCH: None}.get(options.start, Path(options.start))
-    pages = SyntheticPages(
-        SIZE,
-        Penmanship(options.fonts),
-        rulings_in(options.rulings) if options.rulings else [],
-        pages_of_lines(options.lines) if options.lines else [],
-    )
+    lines = pages_of_lines(options.lines) if options.lines else []
+    pages = SyntheticPages(SIZE, Penmanship(options.fonts), rulings_in(options.rulings), lines)
     seconds, workers = 60 * options.minutes, max(usable_cores() - 2, 1)
     if options.device == "cpu":
         schedule = Schedule(seconds, start=start)
@@ -61,3 +50,4 @@ def _run(options: argparse.Namespace) -> None:
     options.out.mkdir(parents=True, exist_ok=True)
     export(train(pages, real, schedule, options.out / "checkpoint.pt"), options.out / "marks.onnx")
     print(f"To read with it, set MUUTTO_GEOMETRY={options.out / 'marks.onnx'}")
+    return 0

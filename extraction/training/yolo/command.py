@@ -61,8 +61,9 @@ def _train(options: argparse.Namespace) -> int:
     data.mkdir(parents=True)
     (data / MARK).touch()
     written, failures = write_real(data, options.paths, options.part == "all", options.synthetic)
-    rulings = rulings_in(options.rulings) if options.rulings else []
-    written += write_synthetic(data, options.synthetic, options.fonts, rulings, usable_cores())
+    written += write_synthetic(
+        data, options.synthetic, options.fonts, rulings_in(options.rulings), usable_cores()
+    )
     say("Examples: " + ", ".join(f"{stage.name} {written[stage.name]:,}" for stage in STAGES))
     if options.data_only:
         return int(failures > 0)

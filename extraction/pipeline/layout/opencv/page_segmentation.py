@@ -8,7 +8,7 @@ import numpy as np
 
 from extraction.pipeline.layout.opencv import writing
 from extraction.pipeline.layout.opencv.images import blobs, box, shrink, turn
-from extraction.pipeline.layout.opencv.rules import Rule, trace_rules, without_rules
+from extraction.pipeline.layout.opencv.rules import Rule, draw_rules, trace_rules, without_rules
 from extraction.pipeline.layout.segmentation import STRIDE, SegmentationMaps, runs
 
 WRITING_INK = 0.3  # of the page's darkest writing
@@ -26,7 +26,7 @@ OVERHANG = 0.7
 HEADING_PITCH, TITLE_PITCH = 0.55, 1.0
 
 
-def segment_page(ink: np.ndarray, rough: SegmentationMaps) -> SegmentationMaps:
+def refine(ink: np.ndarray, rough: SegmentationMaps) -> SegmentationMaps:
     """Refine the rough maps from `ink`: the page at the working copy's scale, 255 where darkest."""
     paper = cv2.erode((rough.paper > 0.5).astype(np.uint8), box(3, 3), borderValue=(1,))
     height, width = paper.shape
@@ -37,7 +37,7 @@ def segment_page(ink: np.ndarray, rough: SegmentationMaps) -> SegmentationMaps:
     strokes = _strokes(rest * on_paper, STRIDE * pitch)
     top, bottom = _ruled_span(upright, width * STRIDE)
     edges = [rule.x / STRIDE for rule in upright if rule.drawn[STRIDE * top : STRIDE * bottom].any()]
-    column_edge = _drawn(upright, ink.shape)
+    column_edge = shrink(draw_rules(upright, ink.shape))
     if len(edges) <= LEAST_RULES + 2:
         lanes, (top, bottom) = _lanes(strokes, edges, pitch, (top, bottom))
         edges = sorted(edges + lanes)
@@ -59,7 +59,7 @@ def segment_page(ink: np.ndarray, rough: SegmentationMaps) -> SegmentationMaps:
         for x in edges[1:-1]:  # a rule found at all parts its columns all the way down
             column_edge[start:bottom, round(x) - 1 : round(x) + 2] = 1
     across = [rule for rule in level if rule.drawn.mean() > ACROSS and start < rule.x / STRIDE < bottom]
-    row_edge = turn(_drawn(across if len(across) >= LEAST_ROW_RULES else [], ink.shape[::-1]))
+    row_edge = turn(shrink(draw_rules(across if len(across) >= LEAST_ROW_RULES else [], ink.shape[::-1])))
     return replace(
         rough,
         column_edge=column_edge,
@@ -75,13 +75,6 @@ def _hairlines(ink: np.ndarray) -> np.ndarray:
     """Keep the level ink that has blank paper above or below it, as letters do not."""
     beside = cv2.morphologyEx(cv2.dilate(ink, box(7, 1)), cv2.MORPH_OPEN, box(1, 6))
     return cv2.subtract(ink, beside)
-
-
-def _drawn(rules: list[Rule], shape: tuple[int, ...]) -> np.ndarray:
-    image = np.zeros(shape, np.uint8)
-    for rule in rules:
-        image[np.flatnonzero(rule.drawn), rule.path[rule.drawn]] = 1
-    return shrink(cv2.dilate(image, box(5, 1)))
 
 
 def _strokes(ink: np.ndarray, pitch: float) -> np.ndarray:
@@ -138,15 +131,11 @@ def _written_span(strokes: np.ndarray, edges: list[float], pitch: float) -> tupl
     width = strokes.shape[1]
     rim = round(RIM * width)
     limits = [0, *(round(x) for x in edges), width]
-    density = writing.usual_density(strokes, pitch)
+    least = writing.LEAST_LINE * writing.usual_density(strokes, pitch)
     spaces = []
     for left, right in pairwise(limits):
         inside = strokes[:, max(left + 2, rim) : min(right - 1, width - rim)]
-        lines = (
-            len(runs(writing.middles(inside, pitch, writing.LEAST_LINE * density).max(axis=1) > 0))
-            if inside.size
-            else 0
-        )
+        lines = inside.size and len(runs(writing.middles(inside, pitch, least).max(axis=1) > 0))
         outer = min(right, width - left) < LEAF_EDGES * width
         bounded = left > 0 and right < width
         used = lines > len(strokes) / pitch / 6 and right - left > 0.7 * pitch

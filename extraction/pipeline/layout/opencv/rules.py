@@ -89,12 +89,16 @@ def _rule(thin: np.ndarray, path: np.ndarray, strength: float) -> Rule:
     return Rule(path, drawn)
 
 
+def draw_rules(rules: list[Rule], shape: tuple[int, ...]) -> np.ndarray:
+    image = np.zeros(shape, np.uint8)
+    for rule in rules:
+        image[np.flatnonzero(rule.drawn), rule.path[rule.drawn]] = 1
+    return cv2.dilate(image, box(5, 1))
+
+
 def without_rules(ink: np.ndarray, rules: list[Rule], pitch: float) -> np.ndarray:
     """Erase the rules from the ink. A stroke that crosses one keeps all but the crossing."""
     long = cv2.morphologyEx(cv2.dilate(ink, box(3, 1)), cv2.MORPH_OPEN, box(1, 1.6 * pitch))
     rest = cv2.subtract(ink, long)
-    lanes = np.zeros_like(ink)
-    for rule in rules:
-        lanes[np.flatnonzero(rule.drawn), rule.path[rule.drawn]] = 1
     crossing = cv2.morphologyEx(ink, cv2.MORPH_OPEN, box(7, 1))
-    return np.where(cv2.dilate(lanes, box(5, 1)) > 0, np.minimum(rest, crossing), rest)
+    return np.where(draw_rules(rules, ink.shape) > 0, np.minimum(rest, crossing), rest)

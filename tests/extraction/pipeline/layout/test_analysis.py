@@ -137,7 +137,7 @@ def test_an_unknown_geometry_is_named(tmp_path):
     with pytest.raises(LayoutError, match="'hough'"):
         load_analyser("hough")
     (tmp_path / "marks.onnx").write_bytes(Random(0).randbytes(100))
-    with pytest.raises(LayoutError, match="is not a net"):
+    with pytest.raises(LayoutError, match="is not a segmentation net"):
         load_analyser(str(tmp_path / "marks.onnx"))
 
 

@@ -6,10 +6,10 @@ pytest.importorskip("onnx")
 
 import torch
 
+from extraction.pipeline.onnx_sessions import open_session
 from extraction.pipeline.recognition.ctc_decoding import decode
 from extraction.pipeline.recognition.readers import load_reader
 from extraction.pipeline.recognition.readers.builtin import MODEL_FILE, SHIPPED_FOLDER, network_input
-from extraction.pipeline.recognition.readers.sessions import open_session
 from extraction.training.reader import export
 from extraction.training.reader.alphabet import CLASSES
 from extraction.training.reader.inference import line_logits, softmax
