@@ -53,6 +53,3 @@ def _net(name: str) -> Segmenter:
         return segmenter.NetSegmenter(path)
     except Exception as error:  # ONNX Runtime's errors share no narrower base
         raise LayoutError(f"{path} is not a segmentation net: {error}") from error
-
-
-GeometryError, geometry_name, load_geometry = LayoutError, layout_method, load_analyser
