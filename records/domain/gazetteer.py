@@ -82,10 +82,6 @@ class Gazetteer:
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Gazetteer) and self._identity == other._identity)
 
-    def extended(self, places: Iterable[Place] = (), names: Iterable[PlaceName] = ()) -> "Gazetteer":
-        """With an operator's places and names. A place replaces the one that has its id."""
-        return Gazetteer([*self, *places], [*self.names, *names], self.catalogue)
-
     def parish_of_slug(self, slug: str) -> str | None:
         """The parish of a file name or catalogue row, where `kuopio` is the rural parish."""
         slug = slug.lower()

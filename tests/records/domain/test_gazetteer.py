@@ -4,6 +4,7 @@ from records.domain import gazetteer
 from records.domain.gazetteer import Place, PlaceName
 from records.domain.reasons import SENTENCES, Reason
 from records.domain.roles import LABELS, Role
+from tests.support.gazetteers import extended
 
 
 def test_the_catalogues_kuopio_is_the_rural_parish():
@@ -21,7 +22,7 @@ def test_distances_leave_out_symbolic_points():
 
 def test_an_operators_additions_leave_the_shipped_gazetteer_alone():
     def extend():
-        return gazetteer.load().extended([Place("valamo", "Valamo")], [PlaceName("valamo", "Luostari")])
+        return extended([Place("valamo", "Valamo")], [PlaceName("valamo", "Luostari")])
 
     assert "valamo" in extend() and "valamo" not in gazetteer.load()
     assert extend() == extend() != gazetteer.load()
@@ -30,7 +31,7 @@ def test_an_operators_additions_leave_the_shipped_gazetteer_alone():
 
 def test_a_name_for_an_unknown_place_is_refused():
     with pytest.raises(ValueError, match="atlantis"):
-        gazetteer.load().extended(names=[PlaceName("atlantis", "Atlantis")])
+        extended(names=[PlaceName("atlantis", "Atlantis")])
 
 
 def test_every_code_has_its_words():

@@ -3,6 +3,7 @@ import pytest
 from extraction.pipeline.interpretation.places.linking import Linker
 from records.domain import gazetteer
 from records.domain.gazetteer import PlaceName
+from tests.support.gazetteers import extended
 from tests.support.tables import framed
 
 
@@ -88,11 +89,11 @@ def test_frames_choose_between_two_near_names():
 
 
 def test_an_operators_name_links_for_sure():
-    found = link("Enontaipale", places=gazetteer.load().extended(names=[PlaceName("eno", "Enontaipale")]))
+    found = link("Enontaipale", places=extended(names=[PlaceName("eno", "Enontaipale")]))
     assert (found.place_id, found.confidence) == ("eno", 1.0)
 
 
 def test_an_operators_spelling_without_latin_letters_is_linked():
-    places = gazetteer.load().extended(names=[PlaceName("viipuri", "Выборг")])
+    places = extended(names=[PlaceName("viipuri", "Выборг")])
     assert link("выборг", places=places).place_id == "viipuri"
     assert link("Москва", places=places).place_id is None

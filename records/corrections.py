@@ -1,1 +1,0 @@
-from records.store.corrections import *  # noqa: F403

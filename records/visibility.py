@@ -1,1 +1,0 @@
-from records.store.visibility import *  # noqa: F403
