@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from records.domain.folding import fold_letters as fold  # noqa: F401
-
 UNREAD = "?"  # what transcribers write for the illegible; here also a cell with ink and no text
 CACHED_TEXTS = 1 << 16
 HYPHENS = "-=¬‐"
