@@ -36,8 +36,9 @@ def find_copies(
 ) -> dict[int, int]:
     """Each copy with its original, among books given by their parish and their openings' fingerprints."""
     taken: dict[int, Fingerprint] = {}
-    ranks, copies = {}, {}
-    of_town = defaultdict(list)
+    ranks: dict[int, tuple[bool, int, int]] = {}
+    copies = {}
+    of_town: dict[str | None, list[int]] = defaultdict(list)
     for parish, own in books:
         taken |= own
         ranks |= {opening: rank(opening, parish, own[opening].completeness) for opening in own}
