@@ -68,7 +68,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(HELP, end="")
         return 0
     if words in (["--version"], ["version"]):
-        print(f"muutto {_version()}")
+        print(f"muutto {metadata.version('muutto')}")
         return 0
     pair = " ".join(words[:2])
     if pair in DJANGO_NAMES:
@@ -101,10 +101,3 @@ def _run_plain(name: str, arguments: list[str]) -> int:
             file=sys.stderr,
         )
         return 1
-
-
-def _version() -> str:
-    try:
-        return metadata.version("muutto")
-    except metadata.PackageNotFoundError:
-        return "(not installed)"

@@ -5,9 +5,12 @@ from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from rest_framework.throttling import BaseThrottle
 
+from records.models.books import outdated_books
+
 View = Callable[[HttpRequest], HttpResponse]
 
 LARGEST_PUBLIC_REQUEST = 2**20
+RETRY_SECONDS = 60
 TEXT_TYPES = ("text/", "json", "javascript", "+xml")
 
 
@@ -30,6 +33,22 @@ def limit_request_size(get_response: View) -> View:
             message = "The request is larger than 1 MB. To upload a book, sign in as staff first."
             return HttpResponse(message, content_type="text/plain", status=413)
         return get_response(request)
+
+    return middleware
+
+
+def wait_for_upgrade(get_response: View) -> View:
+    """Keeps the site shut while stored books have an earlier version's embargo bounds."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not outdated_books().exists():
+            return get_response(request)
+        return HttpResponse(
+            "Muutto is being upgraded. If that was cut short, `muutto serve` or `muutto worker` finishes it.",
+            content_type="text/plain",
+            status=503,
+            headers={"Retry-After": str(RETRY_SECONDS), "Cache-Control": "no-store"},
+        )
 
     return middleware
 

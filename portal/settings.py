@@ -50,7 +50,7 @@ MIDDLEWARE = [
     "portal.middleware.CompressText",
     "django.middleware.http.ConditionalGetMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "portal.upgrading.wait_for_upgrade",
+    "portal.middleware.wait_for_upgrade",
     "csp.middleware.CSPMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,13 +1,13 @@
 """What every API view shares: read-only JSON, strict parameters and cursor paging."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
@@ -15,8 +15,6 @@ from records.filters.fields import LARGEST_ID, number
 from records.filters.parameters import BadParameters, StrictForm
 
 DEFAULT_LIMIT, MOST_RESULTS = 100, 1000
-
-Row = TypeVar("Row", bound=Model)
 
 
 class Paging(StrictForm):
@@ -50,9 +48,10 @@ def at_cursor(request: Request, cursor: str | int | None) -> str | None:
 
 
 def page_by_id(
-    request: Request, rows: QuerySet[Row], given: dict[str, Any], show: Callable[[list[Row]], Any]
+    request: Request, rows: QuerySet, given: dict[str, Any], serializer: type[BaseSerializer]
 ) -> Response:
     limit = given.get("limit", DEFAULT_LIMIT)
     found = list(rows.filter(pk__gt=given.get("cursor", 0)).order_by("pk")[: limit + 1])
     last = found[limit - 1].pk if len(found) > limit else None
-    return Response({"results": show(found[:limit]), "next": at_cursor(request, last)})
+    results = serializer(found[:limit], many=True, context={"request": request}).data
+    return Response({"results": results, "next": at_cursor(request, last)})

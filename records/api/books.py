@@ -115,10 +115,7 @@ class BookList(PublicView):
             books = books.filter(last_year__gte=given["year_min"])
         if "year_max" in given:
             books = books.filter(first_year__lte=given["year_max"])
-        context = {"request": request}
-        return page_by_id(
-            request, books, given, lambda page: BookSerializer(page, many=True, context=context).data
-        )
+        return page_by_id(request, books, given, BookSerializer)
 
 
 class BookDetail(PublicView):
@@ -140,14 +137,7 @@ class OpeningList(PublicView):
         openings = _in_parishes(Opening.objects.all(), given, "book__parish")
         if "book" in given:
             openings = openings.filter(book__in=given["book"])
-
-        def show(page: list[Opening]) -> Any:
-            chosen = Opening.objects.filter(pk__in=[opening.pk for opening in page]).order_by("pk")
-            return OpeningSerializer(
-                with_visibility(chosen, request.user), many=True, context={"request": request}
-            ).data
-
-        return page_by_id(request, openings.only("pk"), given, show)
+        return page_by_id(request, with_visibility(openings, request.user), given, OpeningSerializer)
 
 
 class OpeningDetail(PublicView):

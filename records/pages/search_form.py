@@ -138,7 +138,7 @@ def _in_words(bound: forms.BoundField, value: Any) -> str:
     if bound.name == "crossing":
         return ", ".join(str(CROSSINGS[crossing]) for crossing in value)
     if bound.name in ("known", "unknown"):
-        return ", ".join(str(wording.FIELDS.get(name, name)) for name in value)
+        return ", ".join(str(wording.FIELDS.get(name) or bound.form[name].label) for name in value)
     if bound.name == "month":
         return wording.date(None, value, None)
     return str(bound.data)

@@ -10,22 +10,13 @@ from records.models import Parish
 DIRECTIONS = {"in": _("Arrival"), "out": _("Departure")}
 SEXES = {"male": _("Male"), "female": _("Female")}
 SIDES = {"left": _("left page"), "right": _("right page")}
-# What the filters `known` and `unknown` can name.
+# What the filters `known` and `unknown` can name, besides other filters.
 FIELDS = {
     "name": _("Name"),
-    "year": _("Year"),
-    "month": _("Month"),
-    "parish": _("Parish"),
-    "place": _("Other place"),
     "place_text": _("Place as written"),
-    "direction": _("Direction"),
     "distance": _("Distance"),
     "count": _("Persons"),
-    "sex": _("Sex"),
     "age": _("Age"),
-    "birth_year": _("Year of birth"),
-    "occupation": _("Occupation"),
-    "village": _("Village or farm"),
 }
 # The Finnish and Swedish alphabets end in å, ä and ö, in that order; Unicode has ä first.
 _ALPHABET = str.maketrans("åäöéü", "{|}ey")

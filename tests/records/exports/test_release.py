@@ -69,7 +69,7 @@ def test_the_command_overwrites_nothing(tmp_path):
 
 
 def test_the_admin_queues_a_release_and_deletes_one_with_its_files(admin_client, monkeypatch):
-    monkeypatch.setattr("records.exports.admin.async_task", lambda name: import_string(name)())
+    monkeypatch.setattr("records.admin.async_task", lambda name: import_string(name)())
     assert "Build a release" in admin_client.get("/admin/records/release/add/").text
     assert "records.parquet" in admin_client.post("/admin/records/release/add/", follow=True).text
     release = Release.objects.get()
