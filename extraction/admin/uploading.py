@@ -15,11 +15,12 @@ from extraction.admin.reprocessing import warn_of
 from extraction.intake.books import Request
 from extraction.intake.readers import reader_when_needed
 from extraction.intake.uploads import add_uploads
-from extraction.jobs.failures import describe, is_full_disk
+from extraction.jobs.failures import describe
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.recognition.readers.protocol import ReaderError
 from records.domain.scans import MAX_PIXELS
 from records.models import Book
+from records.store.disk import means_full
 
 INSUFFICIENT_STORAGE = 507
 MOST_REFUSALS_SHOWN = 50
@@ -43,7 +44,7 @@ def upload_view(model_admin: OperatorAdmin[Any], request: HttpRequest, into: Boo
         request.FILES  # noqa: B018
         return handle(request)
     except (OSError, DatabaseError) as error:
-        if isinstance(error, DatabaseError) and not is_full_disk(error):
+        if isinstance(error, DatabaseError) and not means_full(error):
             raise
         messages.error(
             request, f"The book was not stored: {describe(error)}. Mend that, and upload it again."

@@ -10,12 +10,13 @@ from django_q.exceptions import TimeoutException
 from psycopg.errors import AdminShutdown
 
 from extraction.jobs import states
-from extraction.jobs.failures import describe, is_full_disk
+from extraction.jobs.failures import describe
 from extraction.jobs.worker_options import WorkerOptions, current_options
 from extraction.models import Job
 from extraction.pipeline.layout.methods import LayoutError
 from extraction.pipeline.recognition.readers import ReaderError
 from records.domain.scans import ScanError
+from records.store.disk import means_full
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +38,6 @@ def execute(job: Job, options: WorkerOptions) -> None:
     except (Exception, TimeoutException) as error:
         if isinstance(error, DatabaseError) and not connection.is_usable():
             connection.close()
-        elif not (is_full_disk(error) or isinstance(error.__cause__, AdminShutdown)):
+        elif not (means_full(error) or isinstance(error.__cause__, AdminShutdown)):
             logger.exception("Job %d met an error", job.pk)
         states.fail(job, describe(error))

@@ -1,19 +1,8 @@
 """Errors of the machine, in words for the operator."""
 
-import errno
-
-from psycopg.errors import DiskFull
-
-
-def is_full_disk(error: BaseException) -> bool:
-    if isinstance(error, OSError):
-        return error.errno in (errno.ENOSPC, errno.EDQUOT)
-    return isinstance(error, DiskFull) or isinstance(error.__cause__, DiskFull)
+from records.store.disk import means_full
 
 
 def describe(error: BaseException) -> str:
-    if is_full_disk(error):
+    if means_full(error):
         return "the disk is full" if isinstance(error, OSError) else "the database's disk is full"
-    if isinstance(error, FileNotFoundError):
-        return f"a file is missing; every machine must share the portal's storage ({error})"
-    return f"{type(error).__name__}: {' '.join(str(error).split())}"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
-from records.domain.distances import great_circle_km
+from records.domain.distances import geodesic_km
 
 OPERATOR = "operator"  # the source of a name that links for sure
 
@@ -89,9 +89,9 @@ class Gazetteer:
         return self.catalogue.get(slug) or (plain if plain in self else None)
 
     def distance_km(self, one: str, other: str) -> float | None:
-        """The distance along the great circle; None where either point is symbolic."""
+        """The distance between two places; None where either point is symbolic."""
         a, b = self[one], self[other]
-        return None if a.symbolic or b.symbolic else float(great_circle_km(a.lat, a.lon, b.lat, b.lon))
+        return None if a.symbolic or b.symbolic else float(geodesic_km(a.lat, a.lon, b.lat, b.lon))
 
 
 def _rows(file_name: str) -> list[dict[str, str]]:

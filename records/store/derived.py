@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from django.db import connection
+import numpy as np
 
-from records.models import Record
+from records.domain.distances import geodesic_km
+from records.models import Parish, Record
 from records.search.index import add_words, index_records
 
 DERIVED_FIELDS = ("words", "age", "distance_km")
@@ -27,15 +28,11 @@ def derive(records: Sequence[Record]) -> set[str]:
 
 def distances(pairs: set[tuple[str, str]]) -> dict[tuple[str, str], float]:
     """Kilometres between places. A point that only marks a country gives none."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """SELECT a.id, b.id, round((ST_Distance(a.point, b.point) / 1000)::numeric, 1)::float
-               FROM unnest(%s::text[], %s::text[]) AS pair (a, b)
-               JOIN records_parish a ON a.id = pair.a AND NOT a.symbolic
-               JOIN records_parish b ON b.id = pair.b AND NOT b.symbolic""",
-            [[a for a, _ in pairs], [b for _, b in pairs]],
-        )
-        return {(a, b): km for a, b, km in cursor.fetchall()}
+    exact = Parish.objects.filter(pk__in={end for pair in pairs for end in pair}, symbolic=False)
+    points = {pk: (point.y, point.x) for pk, point in exact.values_list("pk", "point")}
+    known = [(a, b) for a, b in pairs if a in points and b in points]
+    ends = np.array([points[a] + points[b] for a, b in known]).reshape(-1, 4)
+    return dict(zip(known, geodesic_km(*ends.T).round(1).tolist(), strict=True))
 
 
 def _age(record: Record) -> int | None:

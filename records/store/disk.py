@@ -34,4 +34,4 @@ def means_full(error: BaseException) -> bool:
     """Whether an error comes of a full disk. Hosted databases then turn read-only."""
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT)
-    return isinstance(error.__cause__, DiskFull | ReadOnlySqlTransaction)
+    return isinstance(error.__cause__ or error, DiskFull | ReadOnlySqlTransaction)

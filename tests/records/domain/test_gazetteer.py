@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
+from pyproj import Geod
 
 from records.domain import gazetteer
+from records.domain.distances import geodesic_km
 from records.domain.gazetteer import Place, PlaceName
 from records.domain.reasons import SENTENCES, Reason
 from records.domain.roles import LABELS, Role
@@ -37,3 +40,12 @@ def test_a_name_for_an_unknown_place_is_refused():
 def test_every_code_has_its_words():
     assert set(SENTENCES) == set(Reason)
     assert set(LABELS) == set(Role)
+
+
+def test_distances_are_the_ellipsoids():
+    places = [place for place in gazetteer.load() if not place.symbolic]
+    lat, lon = np.array([[place.lat, place.lon] for place in places]).T
+    for shift in (0, 1, 77):
+        to_lat, to_lon = np.roll(lat, shift), np.roll(lon, shift)
+        exact = Geod(ellps="WGS84").inv(lon, lat, to_lon, to_lat)[2] / 1000
+        assert geodesic_km(lat, lon, to_lat, to_lon) == pytest.approx(exact, rel=3e-6, abs=1e-6)

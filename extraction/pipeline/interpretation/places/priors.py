@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from extraction.pipeline.interpretation.words.lexicon import read_data
-from records.domain.distances import great_circle_km
+from records.domain.distances import geodesic_km
 from records.domain.gazetteer import Gazetteer, Place
 
 # Moves fall off with the cube of the distance, once it is beyond the neighbouring parishes.
@@ -56,7 +56,7 @@ def geography_of(gazetteer: Gazetteer) -> Geography:
     places = list(gazetteer)
     first_books, pages = _figures("first_books.csv"), _figures("parish_pages.csv")
     lat, lon = np.array([[place.lat, place.lon] for place in places]).T
-    km = great_circle_km(lat[:, None], lon[:, None], lat, lon)
+    km = geodesic_km(lat[:, None], lon[:, None], lat, lon)
     symbolic = np.array([place.symbolic for place in places])
     km[:, symbolic] = km[symbolic, :] = SYMBOLIC_KM
     size = np.array([_size(place) for place in places])
