@@ -8,20 +8,9 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.load import use_folder
+from extraction.training.interpreter.examples import corrupt
 from portal.database.access import database
 from portal.database.cluster import Cluster
-
-LETTERS = "abcdefghijklmnopqrstuvwxyzåäö "
-
-
-def corrupt(text: str, share: float, rng: random.Random) -> str:
-    """Any character, spaces too, may be replaced, dropped or followed by another. No letter is likelier."""
-
-    def slip(character: str) -> str:
-        other = rng.choice(LETTERS.replace(character.lower(), ""))
-        return rng.choices((other, "", character + other), (60, 25, 15))[0]
-
-    return "".join(slip(character) if rng.random() < share else character for character in text)
 
 
 def outcomes(

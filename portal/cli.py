@@ -16,6 +16,7 @@ WITHOUT_DATABASE = {
     "benchmark": "extraction.evaluation.benchmark",
     "train reader": "extraction.training.reader.command",
     "train marks": "extraction.training.segmentation.command",
+    "train interpreter": "extraction.training.interpreter.command",
     "train layout": "extraction.training.yolo.command",
 }
 DJANGO_NAMES = {"fetch boundaries": "fetch_boundaries"}
@@ -54,6 +55,8 @@ Models
   train reader     train or fine-tune the built-in handwriting reader
   train marks      train the net that finds pages, rules and lines
   train layout     train the YOLO stages
+  train interpreter
+                   fit the models that turn cells into records, and score them
   export_training  write the reviewers' checked cells as a training set
 
 `muutto COMMAND --help` explains a command. `muutto help --commands` lists Django's as well.
@@ -77,7 +80,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _run_plain(name, words[len(name.split()) :])
     elif words[0] == "train":
         asked = bool({"-h", "--help"} & set(words))
-        print("usage: muutto train {reader,marks,layout} [options]", file=sys.stdout if asked else sys.stderr)
+        print(
+            "usage: muutto train {reader,marks,layout,interpreter} [options]",
+            file=sys.stdout if asked else sys.stderr,
+        )
         return 0 if asked else 2
     return import_module("portal.running").run_django(words)
 

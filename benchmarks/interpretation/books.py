@@ -7,13 +7,12 @@ from pathlib import Path
 from random import Random
 from statistics import fmean
 
-from benchmarks.misread_names import corrupt
 from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.inputs.discovery import BookOptions, discover
+from extraction.training.interpreter.examples import PAPERS_ERROR_RATE, corrupt
 from records.domain.cells import Cell, OpeningCells
 
 Book = tuple[BookFacts, list[OpeningCells]]
-PAPERS_ERROR_RATE = 0.19
 CONFIDENCE_STEPS = (0.0, 0.85, 0.95, 0.99, 1.01)
 
 

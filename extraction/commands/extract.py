@@ -39,6 +39,7 @@ def main(arguments: list[str]) -> int:
     )
     add_book_arguments(parser)
     parser.add_argument("--out", metavar="FILE.csv", help="where the records go; - is standard output")
+    parser.add_argument("--persons", metavar="FILE.csv", help="also write a row for each named person there")
     parser.add_argument("--page-xml", metavar="DIR", type=Path, help="also write each opening's cells there")
     parser.add_argument(
         "--page-dialect",
@@ -58,6 +59,8 @@ def main(arguments: list[str]) -> int:
     def checked(options: argparse.Namespace) -> int:
         if not (options.out or options.dry_run):
             parser.error("say where the records go with --out FILE.csv")
+        if options.out and options.persons and Path(options.out).resolve() == Path(options.persons).resolve():
+            parser.error("--out and --persons need a file each")
         return _extract(options)
 
     return run(parser, arguments, checked, ReaderError, LayoutError)
@@ -74,12 +77,13 @@ def _extract(options: argparse.Namespace) -> int:
         if not found.books:
             raise InputError("there is nothing to read: no scan, PAGE XML or release CSV file was taken")
         inputs = _locations(found) | {path.resolve() for path in options.paths}
-        if Path(options.out).resolve() in inputs:
-            raise InputError(f"--out {options.out} would overwrite an input")
+        for option, target in (("--out", options.out), ("--persons", options.persons)):
+            if target and Path(target).resolve() in inputs:
+                raise InputError(f"{option} {target} would overwrite an input")
         pages = options.page_xml and PageFolder(options.page_xml, Dialect(options.page_dialect), inputs)
         template = options.template and marked_template(options.template)
         scans = ScanReader(options.reader, options.geometry, options.device, template)
-        with open_records(options.out) as records:
+        with open_records(options.out, options.persons) as records:
             extraction = _Extraction(records, pages, scans)
             extraction.run(found.books)
         openings, refused = len(extraction.openings), len(found.refused) + extraction.failures

@@ -1,16 +1,17 @@
-"""Records as the CSV file that `muutto extract` writes."""
+"""Records and persons as the CSV files that `muutto extract` writes."""
 
 import csv
 import io
-import os
 import sys
 from collections.abc import Container, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
+from uuid import uuid4
 
 from extraction.pipeline.interpretation.entry import Interpretation
 from records.domain.columns import EntryColumns
+from records.domain.person_columns import PersonColumns
 from records.domain.spreadsheet import csv_cell
 from records.domain.tables import columns_of
 
@@ -29,13 +30,16 @@ FIRST_COLUMNS = (
 )
 # fmt: on
 COLUMNS = tuple(dict.fromkeys([*FIRST_COLUMNS, *(column.name for column in columns_of(EntryColumns))]))
+PERSON_COLUMNS = tuple(column.name for column in columns_of(PersonColumns))
 
 
 class RecordWriter:
-    def __init__(self, file: IO[str]) -> None:
+    def __init__(self, file: IO[str], persons: IO[str] | None = None) -> None:
         self.count = 0
-        self._rows = csv.writer(file)
+        self._rows, self._persons = csv.writer(file), csv.writer(persons) if persons else None
         self._rows.writerow(COLUMNS)
+        if self._persons:
+            self._persons.writerow(("record", "household", *PERSON_COLUMNS))
 
     def write(
         self, title: str, opening_numbers: Sequence[int], book: Interpretation, copies: Container[int] = ()
@@ -52,28 +56,43 @@ class RecordWriter:
             own["opening"] = opening_numbers[entry.opening]
             own["household"] = None if entry.household is None else first + entry.household
             self._rows.writerow(_cell(own[name] if name in own else getattr(entry, name)) for name in COLUMNS)
+            if self._persons:
+                self._persons.writerows(
+                    (
+                        record,
+                        own["household"] or record,
+                        *(_cell(getattr(one, name)) for name in PERSON_COLUMNS),
+                    )
+                    for one in entry.people
+                )
         self.count += len(book.entries)
 
 
 @contextmanager
-def open_records(target: str) -> Iterator[RecordWriter]:
+def open_records(target: str, persons: str | None = None) -> Iterator[RecordWriter]:
+    with _opened(target) as file, _opened(persons) if persons else nullcontext() as persons_file:
+        yield RecordWriter(file, persons_file)
+
+
+@contextmanager
+def _opened(target: str) -> Iterator[IO[str]]:
     """The file appears only when it is whole, so a failed run leaves an earlier one as it was."""
     if target == "-":
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")
-        yield RecordWriter(sys.stdout)
+        yield sys.stdout
         return
     path = Path(target)
     if path.exists() and not path.is_file():  # a pipe or /dev/stdout; a folder fails here, early
         with path.open("w", encoding="utf-8", newline="") as file:
-            yield RecordWriter(file)
+            yield file
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".muutto-{os.getpid()}.part")
+    partial = path.with_name(f".muutto-{uuid4().hex}.part")
     try:
         with partial.open("w", encoding=ENCODING, newline="") as file:
-            yield RecordWriter(file)
+            yield file
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -1,7 +1,9 @@
 """Checked cells as line images with their text: what `muutto train reader` takes."""
 
+import csv
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from io import StringIO
 
 import cv2
 import numpy as np
@@ -9,14 +11,19 @@ from django.db.models import QuerySet
 
 from records.domain import scans
 from records.domain.cells import Cell, Outline, bounds
-from records.models import Correction, Opening
+from records.domain.roles import Role
+from records.domain.spreadsheet import csv_cell
+from records.models import Correction, Opening, Record
 from records.store.corrections import addressed, apply
 from records.store.visibility import with_visibility
 
 
 @dataclass
 class TrainingSet:
-    """Iterating gives (path, content): `BOOK/NAME.png` and `BOOK/NAME.gt.txt` for each line."""
+    """Iterating gives (path, content): `BOOK/NAME.png` and `BOOK/NAME.gt.txt` for each line.
+
+    Last comes `names.csv`, the corrected name cells, for `muutto train interpreter`.
+    """
 
     openings: QuerySet[Opening]
     include_closed: bool = False  # the openings that are under embargo
@@ -32,6 +39,7 @@ class TrainingSet:
             # A line's picture takes in parts of its neighbours, so the whole opening decides.
             public = with_visibility(checked).filter(cells_visible=True)  # type: ignore[misc]
             self.closed, checked = checked.count() - public.count(), public
+        names: list[tuple[str | None, str, str]] = []
         for opening in checked.select_related("book"):
             if not (document := opening.published_document()):
                 continue
@@ -43,11 +51,22 @@ class TrainingSet:
                 continue
             cells = document.cells()
             as_read = dict(addressed(cells))
+            written = Record.objects.filter(opening=opening).values_list("cells", flat=True)
+            name_cells = {tuple(address) for own in written for address in own.get(Role.NAME, ())}
             for address, correction in sorted(
                 apply(cells, standing.filter(opening=opening)).standing.items()
             ):
                 name = "{}/{}_{}-{}-{}".format(opening.book.slug, opening.pk, *address)
                 yield from self._files(name, scan, as_read[address], correction.text.splitlines())
+                if address in name_cells:
+                    names.append(
+                        (opening.book.parish_id, " ".join(correction.text.split()), as_read[address].text)
+                    )
+        if names:
+            table = StringIO()
+            rows = ([csv_cell(text) for text in row] for row in names)
+            csv.writer(table).writerows([("parish", "name_text", "read_text"), *rows])
+            yield "names.csv", table.getvalue().encode()
 
     def _files(
         self, name: str, scan: np.ndarray, cell: Cell, texts: list[str]

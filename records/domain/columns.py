@@ -27,7 +27,9 @@ class EntryColumns:
     sex: str = column("Of the named person: male or female.", "")
     males: int | None = column("Males who moved.")
     females: int | None = column("Females who moved.")
-    persons: int = column("Males plus females; 1, and marked as inferred, without a usable count.", 1)
+    persons: int = column(
+        "Males plus females; without a usable count, as many as the words say, marked as inferred.", 1
+    )
     place_text: str = column("The other end of the move, as read.", "")
     place_id: str | None = column("Gazetteer id of the other end of the move.", refers="places")
     place_confidence: float | None = column("How sure the link to the gazetteer is, from 0 to 1.")
@@ -38,7 +40,7 @@ class EntryColumns:
     birth_place_text: str = column("Place of birth, as read.", "")
     birth_place_id: str | None = column("Gazetteer id of the place of birth.", refers="places")
     village: str = column("Village or farm, as read.", "")
-    marital_status: str = column("Marital status.", "")
+    marital_status: str = column("Marital status, as read.", "")
     communion_page: str = column("Page in the communion book.", "")
     notes: str = column("The clerk's remarks, as read.", "")
     unused_certificate: bool = column("The certificate was brought back unused: nobody moved.", False)
@@ -46,6 +48,12 @@ class EntryColumns:
         "The fields that are not written on the row, and what each was inferred from.", dict
     )
     doubtful: Mapping[str, str] = column("The fields that may be wrong, and why.", dict)
+    farm: str = column("The farm or village that is written with the name.", "")
+    house_number: str = column("The number of the house in its village.", "")
+    marital_standard: str = column("Marital status as unmarried, married, widowed or divorced.", "")
+    certificate_year: int | None = column("Year of the moving certificate.")
+    certificate_month: int | None = column("Month of the moving certificate.")
+    certificate_day: int | None = column("Day of the moving certificate.")
 
 
 RECORD_COLUMNS = spliced(
@@ -64,7 +72,11 @@ RECORD_COLUMNS = spliced(
         "birth_day": Column(
             "age", "integer", "At the move; the difference of the years where a month is unknown."
         ),
-        "notes": Column("household", "integer", "Id of the first record of the household."),
+        "notes": Column(
+            "household",
+            "integer",
+            "Id of the first record of a household of several records, on that one too.",
+        ),
         "unused_certificate": Column(
             "duplicate", "boolean", "The page was filmed twice, and the other copy is the one counted."
         ),

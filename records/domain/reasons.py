@@ -44,6 +44,7 @@ class Reason(StrEnum):
     OUT_OF_SEQUENCE = "out_of_sequence"
     WEAK_EVIDENCE = "weak_evidence"
     SEX_DISAGREES = "sex_disagrees"
+    AT_LEAST = "at_least"
 
 
 SENTENCES = {
@@ -73,6 +74,7 @@ SENTENCES = {
     Reason.UNKNOWN_PLACE: _("No place in the gazetteer is close enough to what is written."),
     Reason.OUT_OF_SEQUENCE: _("It does not fit the entries above and below."),
     Reason.WEAK_EVIDENCE: _("The page gives little evidence for it."),
+    Reason.AT_LEAST: _("The words tell of a family but not of its size, so there may be more."),
     Reason.SEX_DISAGREES: _("The name and the count disagree about the sex."),
 }
 

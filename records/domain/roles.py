@@ -20,6 +20,7 @@ class Role(StrEnum):
     BIRTH_DATE = "birth_date"
     BIRTH_PLACE = "birth_place"
     VILLAGE = "village"
+    HOUSE_NUMBER = "house_number"
     MARITAL_STATUS = "marital_status"
     COMMUNION_PAGE = "communion_page"
     CERTIFICATE_DATE = "certificate_date"
@@ -52,6 +53,7 @@ LABELS = {
     Role.BIRTH_DATE: _("Date of birth"),
     Role.BIRTH_PLACE: _("Birthplace"),
     Role.VILLAGE: _("Village or farm"),
+    Role.HOUSE_NUMBER: _("House number"),
     Role.MARITAL_STATUS: _("Marital status"),
     Role.COMMUNION_PAGE: _("Communion-book page"),
     Role.CERTIFICATE_DATE: _("Date of the certificate"),

@@ -19,6 +19,7 @@ from rapidfuzz import fuzz, process
 
 from extraction.pipeline.interpretation.entry import Entry
 from records.domain.folding import fold_letters
+from records.domain.people import Relation
 
 KEYS = 48
 NAME_LETTERS = 40
@@ -90,7 +91,8 @@ def _moves(entries: Sequence[Entry]) -> Iterator[Move]:
     party, before = 0, None
     for entry in entries:
         journey = entry.month, entry.day, entry.place_id
-        together = entry.household is not None or (journey == before and (entry.day or entry.place_id))
+        member = any(person.relation != Relation.HEAD for person in entry.people[:1])
+        together = member or (journey == before and (entry.day or entry.place_id))
         party, before = party + (not together), journey
         yield Move(party, tuple(getattr(entry, name) or None for name in AGREEMENT))
 

@@ -24,6 +24,7 @@ from extraction.pipeline.interpretation.entries.row_grouping import group_rows
 from extraction.pipeline.interpretation.entry import Interpretation
 from extraction.pipeline.interpretation.people.counts import count_persons
 from extraction.pipeline.interpretation.people.households import find_households
+from extraction.pipeline.interpretation.people.relations import find_people
 from extraction.pipeline.interpretation.places.linking import Linker, error_rate_of, late_year
 from extraction.pipeline.interpretation.tables.assembly import assemble_grids
 from extraction.pipeline.interpretation.tables.checks import check_pages
@@ -56,6 +57,7 @@ def interpret(
     counts = count_persons(pages, members, directions)
     years = assign_years(series, dates, directions, name_texts, meant, facts)
     checks, counts = check_pages(series, counts, years, directions)
+    people = find_people(drafts, members, meant, counts, years, facts)
     unused = find_unused(other_ends, members)
 
     linker = Linker(gazetteer, parish, late_year(year.value for year in years.values()) or facts.last_year)
@@ -67,8 +69,8 @@ def interpret(
     birth_places = linker.link(born, confusions, errors, births=True)
     directions = settle_directions(directions, unused, places)
 
-    findings = name_texts, meant, members, dates, directions, counts, years
-    entries = tuple(finish_entries(*findings, other_ends, places, birth_places, unused, facts))
+    findings = name_texts, meant, members, dates, directions, counts, years, people
+    entries = tuple(finish_entries(*findings, other_ends, places, birth_places, unused))
     return Interpretation(entries, tuple(checks), _remarks(openings, drafts), parish, tuple(sorted(refitted)))
 
 

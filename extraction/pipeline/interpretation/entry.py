@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from extraction.pipeline.interpretation.people.person import Person
 from records.domain.cells import Box, Side
 from records.domain.columns import EntryColumns
 from records.domain.directions import Direction
@@ -23,7 +24,8 @@ class Entry(EntryColumns):
 
     direction: Direction | None = None
     place_candidates: tuple[tuple[str, float], ...] = ()  # runners-up: gazetteer id, probability
-    household: int | None = None  # position of the household's first entry, for its other members
+    household: int | None = None  # position of the household's first entry, where it has several
+    people: tuple[Person, ...] = ()  # first the entry's own person, then the others that it names
     written: Mapping[str, str] = field(default_factory=dict)  # column role: text as written
     cells: Mapping[str, tuple[CellAddress, ...]] = field(default_factory=dict)  # column role: its cells
 

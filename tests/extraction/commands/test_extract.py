@@ -111,3 +111,30 @@ def test_a_scan_in_other_formats_and_through_page_xml_gives_the_same_records(run
     turned = inputs.saved(scan.convert("CMYK").transpose(Image.ROTATE_90), "TIFF", exif=exif)
     assert public(run({f"{stem}.TIF": turned}, "--reader", "builtin")) == public(clean)
     assert public(run({f"{stem}.xml": (pages / f"{stem}.xml").read_bytes()})) == public(clean)
+
+
+def test_persons_have_a_row_each_and_point_at_their_records(run, tmp_path):
+    table = (
+        "1,3/1,Piika Anna Laukkanen,Kuopio\n"
+        "2,9/1,Torppari Matti Oja ja vaimo Liisa sekä 3 lasta,Maaninka\n"
+        "3,2/2,Renki Juho Tikkanen,Kuopio\n"
+        ",,Poika Kalle,\n"
+    )
+    records = run({f"{BOOK}_5_left_1.csv": table.encode()}, "--persons", tmp_path / "persons.csv")
+    with (tmp_path / "persons.csv").open(encoding="utf-8-sig", newline="") as file:
+        persons = list(csv.DictReader(file))
+    assert records[1]["persons"] == "5"
+    assert [(p["household"], p["relation"], p["given_names"], p["surname"], p["sex"]) for p in persons] == [
+        ("1", "head", "Anna", "Laukkanen", "female"),
+        ("2", "head", "Matti", "Oja", "male"),
+        ("2", "wife", "Liisa", "Oja", "female"),
+        ("3", "head", "Juho", "Tikkanen", "male"),
+        ("3", "child", "Kalle", "Tikkanen", "male"),
+    ]
+    assert all(p["given_names"] in records[int(p["record"]) - 1]["name_text"] for p in persons)
+    assert "surname:household" in persons[2]["inferred"]
+
+
+def test_records_and_persons_cannot_share_a_file(run, tmp_path):
+    with pytest.raises(SystemExit):
+        run({f"{BOOK}_1.xml": PAGE}, "--persons", tmp_path / "out.csv")

@@ -1,3 +1,4 @@
+import csv
 import io
 import zipfile
 
@@ -58,6 +59,14 @@ def test_staff_can_download_it(checked, aino):
     assert aino.get("/review/training-set.zip").status_code == 403
     User.objects.update(is_staff=True)
     with zipfile.ZipFile(io.BytesIO(aino.get("/review/training-set.zip").getvalue())) as archive:
-        assert (
-            sorted(name.rpartition("_1.")[2] for name in archive.namelist()) == ["gt.txt"] * 2 + ["png"] * 2
-        )
+        endings = sorted(name.rpartition("_1.")[2] for name in archive.namelist())
+    assert endings == ["gt.txt", "gt.txt", "names.csv", "png", "png"]
+
+
+def test_corrected_names_are_written_for_the_tagger(opening, aino, tmp_path):
+    for column, text in ((NAME, "Piika Maija\nMäkinen"), (PLACE, "Nilsiään")):
+        correcting.correct(opening.published_document(), (0, 2, column), text, author=aino.user, version=0)
+    call_command("export_training", tmp_path)
+    with (tmp_path / "names.csv").open(encoding="utf-8", newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert (row["name_text"], row["read_text"]) == ("Piika Maija Mäkinen", "Renki Antti Kokkonen")

@@ -303,6 +303,12 @@ class Columns:
         if found.share(Shape.TITLE) >= 0.3 or self._headed(column, Role.TITLE) >= 1:
             return Role.TITLE
         if found.share(*_WHOLE, Shape.REFERENCE) >= 0.6:
+            if (
+                column
+                and self.roles[column - 1] == Role.VILLAGE
+                and found.share(*_SMALL) > found.share(Shape.NUMBER)
+            ):
+                return Role.HOUSE_NUMBER
             rivals = [c for c in self._free() if self._like_pages(c) > self._like_pages(column)]
             taken = rivals or Role.COMMUNION_PAGE in self.roles or self._like_pages(column) < 0.2
             return Role.OTHER if taken else Role.COMMUNION_PAGE

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from extraction.pipeline.interpretation.columns.profiles import Profile
 from extraction.pipeline.interpretation.columns.shapes import Shape, shape_of
-from extraction.pipeline.interpretation.people.names import parse_name
+from extraction.pipeline.interpretation.people.names import parse_names
 from extraction.pipeline.interpretation.tables.sheets import Row
 from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE
 from records.domain.cells import DITTO
@@ -26,7 +26,7 @@ Headed = Callable[[int, Role], float]  # how clearly a column's heading names a 
 class Tallies:
     def __init__(self, rows: Sequence[Row], name: int, free: Mapping[int, Profile], headed: Headed) -> None:
         self.name, self.free, self.headed = name, free, headed
-        self.sexes = [parse_name(row.texts[name]).sex for row in rows]
+        self.sexes = [own.sex for own in parse_names([row.texts[name] for row in rows])]
         shapes = {column: [_shape(row, column) for row in rows] for column in free}
         self.shapes = {column: own for column, own in shapes.items() if self._may_count(own)}
 

@@ -18,10 +18,11 @@ REPEATED = {
     **dict.fromkeys(PLACES, "place_text"),
     Role.BIRTH_PLACE: "birth_place_text",
     Role.VILLAGE: "village",
+    Role.HOUSE_NUMBER: "house_number",
     Role.MARITAL_STATUS: "marital_status",
     Role.TITLE: "",
     Role.COMMUNION_PAGE: "communion_page",
-    Role.CERTIFICATE_DATE: "",
+    Role.CERTIFICATE_DATE: "certificate_day",
 }
 _WORDED = (*PLACES, Role.BIRTH_PLACE)
 NOTHING: Written = ("", ())
@@ -77,4 +78,4 @@ def _is_misread_ditto(draft: Draft, role: Role, name_text: str) -> bool:
         return False
     if len(text) <= 3 or DITTO in text:
         return UNREAD not in text and len(fold_letters(text)) <= 2 and not text.startswith("Ii")
-    return text.islower() and not draft.number and parse_name(name_text).relation != ""
+    return text.islower() and not draft.number and parse_name(name_text).relation is not None

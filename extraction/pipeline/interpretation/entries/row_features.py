@@ -7,7 +7,7 @@ from typing import NamedTuple
 from extraction.pipeline.interpretation.columns.families import COUNTS, DATES, NUMBERS, PLACES
 from extraction.pipeline.interpretation.columns.headings import HEADING_ROWS, SURE, is_heading
 from extraction.pipeline.interpretation.decoding.confusion_network import one_line
-from extraction.pipeline.interpretation.people.names import Name, parse_name
+from extraction.pipeline.interpretation.people.names import Name, parse_name, parse_names
 from extraction.pipeline.interpretation.places.phrases import parse_phrase
 from extraction.pipeline.interpretation.tables.sheets import Row, Sheet
 from extraction.pipeline.interpretation.tables.titles import direction_named, month_titled, years_titled
@@ -93,7 +93,7 @@ def features_of(sheet: Sheet) -> list[Features]:
     counts, dates, places, numbers = map(sheet.columns, (COUNTS, DATES, PLACES, NUMBERS))
     name, birth = sheet.roles.index(Role.NAME), sheet.column(Role.BIRTH_DATE)
     found = []
-    for row in sheet.rows:
+    for row, parsed in zip(sheet.rows, parse_names([row.texts[name] for row in sheet.rows]), strict=True):
         texts, count = row.texts, 0
         for column in counts:
             if texts[column] not in SILENT:
@@ -103,7 +103,7 @@ def features_of(sheet: Sheet) -> list[Features]:
         features = Features(
             first_row=row,
             text=texts[name],
-            name=parse_name(texts[name]),
+            name=parsed,
             persons=count,
             date=_presence(texts, dates),
             place=_presence(texts, places),

@@ -14,6 +14,7 @@ from extraction.pipeline.interpretation.entries.row_features import (
     features_of,
 )
 from extraction.pipeline.interpretation.entries.running_numbers import NumberCell, decode_numbers
+from extraction.pipeline.interpretation.people.names import parse_names
 from extraction.pipeline.interpretation.tables.sheets import Row, Sheet, framed
 from extraction.pipeline.interpretation.words.dittos_and_numbers import misread_integer
 from extraction.pipeline.interpretation.words.text import join_lines
@@ -27,6 +28,8 @@ SURNAME_FIRST, SURNAME_LAST = 0.5, 0.25  # shares of a page's names that lead wi
 def group_rows(sheets: Sequence[Sheet]) -> list[Page]:
     """A page for each sheet that has entries."""
     pages: list[Page] = []
+    # Tagging is much quicker for the whole book at once, and its answers are remembered.
+    parse_names([row.texts[sheet.roles.index(Role.NAME)] for sheet in sheets for row in sheet.rows])
     for sheet in sheets:
         before = [page for page in pages[-2:] if sheet.follows(page.sheet)]
         last_numbers = (next((d.number for d in reversed(page.drafts) if d.number), 0) for page in before)
@@ -84,7 +87,8 @@ def _is_entry(entry: Features, others_have_more: bool) -> bool:
     figures = bool(entry.number) + bool(entry.persons) + entry.birth
     if not entry.named:
         written = figures + (entry.place == WRITTEN) + (entry.text != "")
-        return written >= 3 or (figures >= 2 and entry.place > 0)
+        counted = bool(entry.persons and entry.date and not entry.like_total)
+        return written >= 3 or ((figures >= 2 or counted) and entry.place > 0)
     name = entry.name
     if entry.text.islower() and not (entry.number or entry.place or name.sex):
         return False
@@ -146,6 +150,9 @@ def _starts_entry(row: Features, entry: Features, numbered: bool, counted: bool)
     if not row.named:
         own = row.birth or (row.date and row.place) or row.text == DITTO
         return bool(row.persons and entry.persons and own)
+    titled = row.name.title and row.name.given and not row.name.relation
+    if titled and row.date and entry.persons and entry.birth:
+        return True  # its figures may be on the next row
     if entry.breaks_off and row.runs_on and not entry.persons:
         return False
     return _odds_of_new_entry(row, entry, numbered, counted) > 0

@@ -199,5 +199,7 @@ def _count(draft: Draft, name: Name, roles: tuple[Role, Role], placeholders: boo
     if by_name and name.sex:
         sexes = tuple(int(name.sex == sex) for sex in _SEX_NAMES)
         inferred = {**inferred, **dict.fromkeys(FIELDS, Reason.NAME)}
-    inferred = inferred if persons else {**inferred, "persons": Reason.NO_COUNT}
-    return Found(Count(sexes, persons or 1), inferred, doubtful)
+    if not persons:
+        inferred = {**inferred, "persons": Reason.WORDING if name.company else Reason.NO_COUNT}
+        doubtful = {**doubtful, "persons": Reason.AT_LEAST} if name.at_least else doubtful
+    return Found(Count(sexes, persons or name.size), inferred, doubtful)

@@ -1,213 +1,246 @@
-"""Takes a name cell apart into title, given names, patronymic and surname."""
+"""Puts an entry's tagged words together into the people that it names."""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
 from typing import NamedTuple
 
-from extraction.pipeline.interpretation.words.dittos_and_numbers import is_ditto
-from extraction.pipeline.interpretation.words.lexicon import COMPANY, Kind, Word, classify
-from extraction.pipeline.interpretation.words.text import CACHED_TEXTS
+from extraction.pipeline.interpretation.people.tagging import Tagger, Word, shipped_tagger
+from extraction.pipeline.interpretation.people.tags import NAMES, RELATIVES, SEXED, Style, Tag
+from extraction.pipeline.interpretation.people.wording import JOINERS, NUMERALS, ONE_OR_MORE, SEVERAL
+from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE, Kind, classify
+from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, UNREAD
 from records.domain.folding import fold_letters
+from records.domain.people import Relation
 
-MOST_WORDS = 16
-_TOKEN = re.compile(r"""["”“„〃]|''|,,|,|[^\W\d_]+(?:[-:?'][^\W\d_]+|\?)*[.:]?""")
-_PARTICLES = frozenset(("von", "af", "van", "de"))
-_JOINING = frozenset(map(fold_letters, ("ja", "och", "med", "samt", "ynnä", "sekä", "hänen", "heidän")))
-_SURNAME_ENDS = (
-    "nen",
-    "la",
-    "lä",
-    "berg",
-    "ström",
-    "lund",
-    "man",
-    "qvist",
-)  # tell one whose capital was misread
-_BORN = frozenset(("f", "fodd", "os", "synt"))
-_DITTO, _COMMA = Word(Kind.OTHER, relation="ditto"), Word(Kind.OTHER, relation="comma")
+SURE_OF_SEX = 0.7
+SURE = 0.9  # for a date to be a birth, and for a given name to begin a person whom no word announces
+LONGEST_SHORTENED = 4  # letters, of the short forms on the list of given names
+LARGEST_COUNT = 15
+_RELATIONS = dict(zip(RELATIVES, (Relation.WIFE, Relation.CHILD, Relation.OTHER), strict=True))
+_NO_PART = frozenset((*RELATIVES, Tag.DITTO))
+_ONE_PERSON = re.compile("[^GY]?[TFSI]*G+[PSTI]*")  # the tags of most entries
+GIVEN, PATRONYMIC, SURNAME = NAMES
+TITLE, BIRTH, FARM = Tag.TITLE, Tag.BIRTH, Tag.FARM
+_FIGURES = re.compile(r"[0-9]{1,2}(?![0-9])")
 
 
 class Name(NamedTuple):
+    """One person, as written. The first of an entry also carries what is said of the rest."""
+
     title: str = ""
     given: str = ""
     patronymic: str = ""
     surname: str = ""
     sex: str = ""
-    relation: str = ""  # to the head of the household, where the cell opens with it
-    company: bool = False  # "with family": the entry is for more than this person
+    relation: Relation | None = None  # where a word before the name tells it
+    birth: str = ""
     surname_first: bool = False
     dittos_before: int = 0
     ditto_after: bool = False  # in place of the surname
+    chances: tuple[float, ...] = (1.0, 1.0, 1.0)  # that given, patronymic and surname have the right words
+    words: Sequence[Word] = ()
+
+    farm: str = ""
+    others: tuple["Name", ...] = ()
+    unnamed: int = 0  # people who are only counted
+    at_least: bool = False  # "with family": there may be more
+
+    @property
+    def size(self) -> int:
+        return 1 + len(self.others) + self.unnamed
+
+    @property
+    def company(self) -> bool:
+        return bool(self.others or self.unnamed)
 
 
-@lru_cache(CACHED_TEXTS)
-def parse_name(text: str, surname_first: bool | None = None) -> Name:
-    """`surname_first` is the page's habit, where it has a plain one."""
-    tokens = _TOKEN.findall(text)[:MOST_WORDS]
-    kinds = [_kind(token) for token in tokens]
-    start = _first_name(tokens, kinds)
-    if (
-        surname_first
-        and start == 0
-        and len(tokens) > 1
-        and not (kinds[0].kind == Kind.GIVEN and kinds[0].exact)
-    ):
-        start = 1 + (kinds[1] is _COMMA)
-    end = _end_of_name(tokens, kinds, start)
-    before = [(token, kind) for token, kind in zip(tokens[:start], kinds, strict=False) if kind is not _DITTO]
-    given, patronymic, after, trailing = _own_names(tokens[start:end], kinds[start:end])
-    relation = next((kind.relation for _, kind in before[:3] if kind.kind == Kind.RELATION), "")
+class _Parser:
+    """Remembers its answers, since several stages of interpreting ask about the same cells."""
 
-    leads = bool(before) and _may_be_surname(*before[0]) and not relation
-    if not (len(before) > 1 and before[1][1] is _COMMA):
-        leads &= not after if surname_first is None else surname_first
-    if leads:
-        surname = before[0][0]
-        given, trailing = (
-            (given, trailing + after) if patronymic else (given + after[:1], trailing + after[1:])
-        )
-        before = [(token, kind) for token, kind in before[1:] if kind.kind == Kind.TITLE]
-    elif not after and not patronymic and tokens[end : end + 1] == [","] and end + 2 == len(tokens):
-        surname = tokens[-1] if _may_be_surname(tokens[-1], kinds[-1]) else ""  # Anna, Laine
-    else:
-        surname = " ".join(after)
-    titles = [token for token, kind in before if kind is not _COMMA] + trailing
-    if tokens[end : end + 1] == [","]:
-        titles += [token for token in tokens[end + 1 : end + 3] if classify(token).kind == Kind.TITLE]
-    while titles and fold_letters(titles[0]) in _JOINING:
-        titles.pop(0)
+    def __init__(self) -> None:
+        self.use(None)
+
+    def use(self, tagger: Tagger | None) -> None:
+        self._tagger = tagger
+        self._parsed: dict[Style, dict[str, Name]] = {style: {} for style in Style}
+
+    def parse_all(self, texts: Sequence[str], style: Style = Style.UNKNOWN) -> list[Name]:
+        if len(self._parsed[style]) > CACHED_TEXTS:
+            self._parsed[style] = {}
+        parsed = self._parsed[style]
+        if new := [text for text in dict.fromkeys(texts) if text not in parsed]:
+            tagged = (self._tagger or shipped_tagger()).tag(new, style)
+            parsed.update(zip(new, map(name_of, tagged), strict=True))
+        return [parsed[text] for text in texts]
+
+    def parse(self, text: str, style: Style = Style.UNKNOWN) -> Name:
+        return self._parsed[style].get(text) or self.parse_all([text], style)[0]
+
+
+_PARSER = _Parser()
+parse_names, parse_name = _PARSER.parse_all, _PARSER.parse
+
+
+@contextmanager
+def tagged_by(tagger: Tagger) -> Iterator[None]:
+    """Puts another tagger in the shipped one's place, in all threads, so that it can be scored."""
+    _PARSER.use(tagger)
+    try:
+        yield
+    finally:
+        _PARSER.use(None)
+
+
+def name_of(words: Sequence[Word]) -> Name:
+    """The first person that these words name, with the others."""
+    tags = "".join([word.tag for word in words])
+    if _ONE_PERSON.fullmatch(tags) and not any(word.text[-1] in ",;" for word in words if word.tag is GIVEN):
+        return _person(words)
+    starts = [0, *_later_people(words), len(words)]
+    first, *others = (_person(words[start:end]) for start, end in pairwise(starts))
+    for at, other in enumerate(others[1:], 1):  # "barnen Ida och Alma"
+        if not other.relation and others[at - 1].relation == Relation.CHILD:
+            others[at] = other._replace(relation=Relation.CHILD)
+    unnamed, at_least = _unnamed(words, starts)
+    return first._replace(others=tuple(others), unnamed=unnamed, at_least=at_least)
+
+
+def _later_people(words: Sequence[Word]) -> Iterator[int]:
+    """Where each person after the first begins."""
+    given = ended = related = False
+    announced: int | None = None
+    for at, word in enumerate(words):
+        tag = word.tag
+        if tag in NAMES:
+            sure = word.probability > SURE
+            if related or (tag == Tag.GIVEN and given and ((sure and ended) or announced is not None)):
+                yield at if announced is None else announced
+                given = ended = False
+            given |= tag == Tag.GIVEN
+            ended |= given and (tag != Tag.GIVEN or word.text[-1] in ",;")
+            announced, related = None, False
+        elif given and tag in RELATIVES:
+            announced, related = at, True
+        elif given and not related and tag == Tag.OTHER and fold_letters(word.text) in JOINERS:
+            announced = at
+        elif related and tag in (Tag.DIRECTION, Tag.PLACE, Tag.REFERENCE, Tag.MENTIONED):
+            announced, related = None, False
+
+
+def _unnamed(words: Sequence[Word], starts: Sequence[int]) -> tuple[int, bool]:
+    """How many people the words count without naming them, and whether there may be more."""
+    unnamed, at_least, family = 0, False, False
+    first_name = next((at for at, word in enumerate(words) if word.tag in NAMES), None)
+    count = total = None
+    for at, word in enumerate(words):
+        if word.tag == Tag.COUNT:
+            count = _count(word.text)
+        elif word.tag == Tag.FAMILY:
+            family, total, count = True, count or total, None
+        elif word.tag in RELATIVES and at >= (first_name or 0):
+            if at + 1 < len(words) and words[at + 1].tag == word.tag and word.text[-1] != ",":
+                continue  # one word, cut in two
+            following = next(
+                (later for later in range(at + 1, len(words)) if words[later].tag in RELATIVES), 0
+            )
+            named = sum(at <= start < (following or len(words)) for start in starts[1:])
+            letters = fold_letters(word.text)
+            if count or not named:
+                unnamed += max((count or 1 + (letters in SEVERAL)) - named, 0)
+                at_least |= not count and (letters in SEVERAL or letters in ONE_OR_MORE)
+            count = None
+    if total:  # "5 henkeä"
+        return max(total - len(starts) + 1, 0), False
+    if first_name is None:
+        unnamed = max(unnamed - 1, 0)  # the entry's own person is one of them
+    if family and not unnamed and len(starts) == 2:
+        return 1, True
+    return unnamed, at_least
+
+
+def _count(text: str) -> int | None:
+    figures = _FIGURES.match(text)
+    count = int(figures[0]) if figures else NUMERALS.get(fold_letters(text))
+    return count if count and count <= LARGEST_COUNT else None
+
+
+def _person(words: Sequence[Word]) -> Name:
+    parts: dict[Tag, list[Word]] = {}
+    relation, dittos_before, ditto_after = None, 0, False
+    for_given = for_patronymic = for_surname = 1.0
+    for word in words:
+        tag = word.tag
+        for_given *= word.for_given
+        for_patronymic *= word.for_patronymic
+        for_surname *= word.for_surname
+        if tag in parts:
+            parts[tag].append(word)
+        elif tag not in _NO_PART:
+            parts[tag] = [word]
+        elif tag is Tag.DITTO:
+            dittos_before += GIVEN not in parts
+            ditto_after |= GIVEN in parts
+        elif parts.keys().isdisjoint(NAMES):
+            relation = relation or (None if TITLE in parts else _RELATIONS[tag])
+            parts.setdefault(TITLE, []).append(word)
+    if len(parts.get(SURNAME, ())) > 1:
+        parts[SURNAME] = _likeliest_run(parts[SURNAME])
+    written = {tag: _written(own) for tag, own in parts.items()}.get
+    given, surname = written(GIVEN, ""), written(SURNAME, "").rstrip(".:")
+    if given[-1:] == "." and _is_whole(given.rpartition(" ")[2]):
+        given = given[:-1]
     return Name(
-        title=" ".join(titles),
-        given=" ".join(given),
-        patronymic=patronymic,
-        surname=surname.rstrip(".:"),
-        sex=_sex(kinds[start:end], [kind for _, kind in before]),
-        relation=relation if before and not _is_titled(before) else "",
-        company=any(_is_company(token) for token in tokens[end:]),
-        surname_first=leads,
-        dittos_before=kinds[:start].count(_DITTO),
-        ditto_after=not surname and _DITTO in kinds[start:end],
+        title=written(TITLE, ""),
+        given=given,
+        patronymic=written(PATRONYMIC, ""),
+        surname=surname,
+        sex=_sex(parts),
+        relation=relation,
+        birth=written(BIRTH, "") if BIRTH in parts and parts[BIRTH][-1].probability > SURE else "",
+        surname_first=bool(given and surname) and parts[SURNAME][0].start < parts[GIVEN][0].start,
+        dittos_before=dittos_before,
+        ditto_after=ditto_after and not surname,
+        chances=(for_given, for_patronymic, for_surname),
+        words=words,
+        farm=written(FARM, ""),
     )
 
 
-def _end_of_name(tokens: list[str], kinds: list[Word], start: int) -> int:
-    """A comma, "with family" or the next member of the household ends it."""
-    for end in range(start + 1, len(tokens)):
-        kind, follows = kinds[end], kinds[end + 1 : end + 2]
-        if kind is _COMMA or _is_company(tokens[end]):
-            return end
-        opens = kind.kind in (Kind.RELATION, Kind.TITLE) or tokens[end].rstrip(".:") in ("v", "w")
-        if opens and kind.exact and end > start + 1 and follows and follows[0].kind == Kind.GIVEN:
-            return end
-    return len(tokens)
+def _is_whole(given: str) -> bool:
+    """Whether a stop after the name is not that of a short form, as in `Wilh.` and `Charl.`."""
+    listed = classify(given)
+    return len(given) > LONGEST_SHORTENED + 1 and listed.kind == Kind.GIVEN and listed.exact
 
 
-@lru_cache(CACHED_TEXTS)
-def _kind(token: str) -> Word:
-    if token == ",":
-        return _COMMA
-    return _DITTO if len(token) < 7 and is_ditto(token) and len(fold_letters(token)) != 1 else classify(token)
+def _likeliest_run(words: Sequence[Word]) -> list[Word]:
+    """A surname's words stand together."""
+    runs: list[list[Word]] = []
+    for word in words:
+        if not runs or word.start > runs[-1][-1].end + len("- "):
+            runs.append([])
+        runs[-1].append(word)
+    return max(runs, key=lambda run: run[0].probability)
 
 
-@lru_cache(CACHED_TEXTS)
-def _is_company(token: str) -> bool:
-    folded = fold_letters(token)
-    return folded in COMPANY.exact and token != "M." if len(folded) < 8 else COMPANY.near(folded) is not None
+def _written(words: Sequence[Word]) -> str:
+    """The words as they were spaced, without commas and wholly illegible words."""
+    if len(words) == 1 and words[0].text.isalpha():
+        return words[0].text
+    written, end = "", -1
+    for word in words:
+        if (bare := word.text.rstrip(" ,;")).strip(UNREAD + ".:"):
+            written += bare if word.start == end or not written else " " + bare
+            end = word.start + len(bare)
+    return written
 
 
-def _is_titled(before: list[tuple[str, Word]]) -> bool:
-    """`Torp. son` is a crofter's son, not the son of the entry above."""
-    return before[0][1].kind == Kind.TITLE
-
-
-def _may_be_surname(token: str, kind: Word) -> bool:
-    unknown = kind.kind in (Kind.OTHER, Kind.PATRONYMIC) or not kind.exact
-    return unknown and kind is not _COMMA and token[0].isupper() and len(token) > 2 and token[-1] not in ".:"
-
-
-def _first_name(tokens: list[str], kinds: list[Word]) -> int:
-    """Where the given names begin."""
-    comma = kinds.index(_COMMA) if _COMMA in kinds[:3] else -1
-    for index, kind in enumerate(kinds):
-        if (
-            kind.kind == Kind.GIVEN
-            and (kind.exact or index > 0 or len(kinds) < 3)
-            and not index == comma - 1 == 0
-        ):
-            # A rare or misread given name stands between a title and a known one.
-            while (
-                index > 1
-                and kinds[index - 1] == Word(Kind.OTHER)
-                and _is_plain(tokens[index - 1])
-                and (kinds[index - 2].kind != Kind.OTHER or kinds[index - 2] in (_DITTO, _COMMA))
-            ):
-                index -= 1
-            return index
-    if comma == 1 and kinds[0].kind != Kind.TITLE:
-        return 2
-    plain = [
-        index
-        for index, kind in enumerate(kinds)
-        if kind.kind in (Kind.OTHER, Kind.PATRONYMIC) and tokens[index][0].isupper()
-    ]
-    if len(plain) > 2 and plain[0] == 0:
-        return plain[1]  # of three unknown words, the first is the title
-    return plain[0] if plain else len(tokens)
-
-
-def _is_plain(token: str) -> bool:
-    return token[0].isupper() and token[-1].isalpha()
-
-
-def _own_names(tokens: list[str], kinds: list[Word]) -> tuple[list[str], str, list[str], list[str]]:
-    """Given names, patronymic, surname, and any title after them."""
-    given: list[str] = []
-    surname: list[str] = []
-    titles: list[str] = []
-    patronymic = ""
-    named = [index for index, kind in enumerate(kinds) if kind is not _DITTO and tokens[index][0].isupper()]
-    for index, (token, kind) in enumerate(zip(tokens, kinds, strict=True)):
-        last = bool(named) and index == named[-1]
-        if kind is _DITTO:
-            continue
-        if fold_letters(token) in _BORN and surname:
-            break
-        if (
-            kind.relation in ("son", "daughter")
-            and token.islower()
-            and len(given) + len(surname) > 1
-            and not patronymic
-        ):
-            patronymic = f"{(surname or given).pop()} {token}"  # Elias dr
-        elif kind.kind == Kind.PATRONYMIC and given and not patronymic and not surname:
-            patronymic = token
-        elif token in _PARTICLES:
-            surname.append(token)
-        elif not token[0].isupper() and given:
-            if kind.kind in (Kind.TITLE, Kind.RELATION):
-                titles.append(token)
-            elif not named or index > named[-1]:
-                if not surname and token.endswith(_SURNAME_ENDS):
-                    surname.append(token)
-                break
-        elif not given or not (
-            surname or patronymic or (last and not (kind.kind == Kind.GIVEN and kind.exact))
-        ):
-            given.append(token)
-        elif len(surname) < 2:
-            surname.append(token)
-    return given, patronymic, surname, titles
-
-
-def _sex(names: list[Word], titles: list[Word]) -> str:
-    """By the given name, then the patronymic, then the title: `Bonde dotter` ends with what tells."""
-    votes = {"male": 0.0, "female": 0.0, "": 0.0}
-    weight = 3.0
-    for word in names:
-        if word.kind in (Kind.GIVEN, Kind.PATRONYMIC):
-            votes[word.sex] += weight * (1 if word.exact else 0.4)
-            weight = 1.0
-    if sexed := [word for word in titles if word.sex]:
-        votes[sexed[-1].sex] += 1.5
-    difference = votes["male"] - votes["female"]
-    return "" if abs(difference) < 1 else "male" if difference > 0 else "female"
+def _sex(parts: dict[Tag, list[Word]]) -> str:
+    """The tagger has weighed all of a person's words together, so the surest of them is enough."""
+    for tag in SEXED:
+        for word in parts.get(tag, ()):
+            if max(word.male, 1 - word.male) * word.probability > SURE_OF_SEX:
+                return MALE if word.male > 0.5 else FEMALE
+    listed = [classify(word.text) for word in parts.get(GIVEN, ())[:1]]
+    return next((word.sex for word in listed if word.kind == Kind.GIVEN and word.exact), "")

@@ -125,7 +125,7 @@ def test_any_cells_give_well_formed_entries(pages, facts):
     for position, entry in enumerate(result.entries):
         assert entry.persons >= 1
         assert entry.month in (None, *range(1, 13)) and entry.day in (None, *range(1, 32))
-        assert entry.household is None or entry.household < position
+        assert entry.household is None or entry.household <= position
         assert entry.place_id is None or 0 < entry.place_confidence <= 1
         for reasons in (entry.inferred, entry.doubtful):
             assert set(reasons) <= names and set(reasons.values()) <= set(SENTENCES)

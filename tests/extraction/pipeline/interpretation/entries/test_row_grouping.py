@@ -27,7 +27,7 @@ def test_members_on_their_own_rows_are_records_of_one_household():
         9 | Renki Antti Hiltunen   | 1 |   | 5/5 42  | Keitele
     """)
     assert fields(found, "household", "surname", "place_id")[:5] == [
-        (None, "Niskanen", "kuopio"),
+        (0, "Niskanen", "kuopio"),
         (0, "Rytkönen", "kuopio"),
         (0, "Niskanen", "kuopio"),
         (0, "Niskanen", "kuopio"),

@@ -8,7 +8,7 @@ def with_totals(males, females, rows=PLAIN):
 
 
 def test_an_implausible_count_is_doubted_and_one_person_assumed():
-    entry = entries(PLAIN.replace("| 2 | 3", "| 18 | 62"))[2]
+    entry = entries(PLAIN.replace("| 2 | 3", "| 18 | 62").replace("perh.", ""))[2]
     assert (entry.males, entry.females, entry.persons) == (None, None, 1)
     assert (entry.doubtful["males"], entry.inferred["persons"]) == ("implausible", "no_count")
 

@@ -14,6 +14,11 @@ from extraction.pipeline.interpretation.people.names import parse_name
         ("Markkanen Erik Aaronp.", ("", "Erik", "Aaronp.", "Markkanen", "male")),
         ("Renki Juho Lahti Vaimo Hilma Aho", ("Renki", "Juho", "", "Lahti", "male")),
         ("Pastori J. M. von Essen", ("Pastori", "J. M.", "", "von Essen", "male")),
+        ("Piika Anna Aurora Laaksonen", ("Piika", "Anna Aurora", "", "Laaksonen", "female")),
+        ("Frans Werner Malin", ("", "Frans Werner", "", "Malin", "male")),
+        ("Hervanta drengen Johan Viktor Ahlgren", ("drengen", "Johan Viktor", "", "Ahlgren", "male")),
+        ("Anders Sjöblom. Dreng B.B.p. 85. Bet N152", ("Dreng", "Anders", "", "Sjöblom", "male")),
+        ("Dreng Jakob Ands. Päivärinta", ("Dreng", "Jakob", "Ands.", "Päivärinta", "male")),
         ("Tytär Arviida", ("Tytär", "Arviida", "", "", "female")),
         ("?", ("", "", "", "", "")),
     ],
@@ -23,4 +28,4 @@ def test_parts(text, parts):
 
 
 def test_a_crofters_son_is_no_son_of_the_entry_above():
-    assert [parse_name(text).relation for text in ("Son Johan", "Torp son Johan Aho")] == ["son", ""]
+    assert [parse_name(text).relation for text in ("Son Johan", "Torp son Johan Aho")] == ["child", None]
