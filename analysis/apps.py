@@ -9,4 +9,8 @@ class AnalysisConfig(AppConfig):
 
     def ready(self) -> None:
         receivers = import_module("analysis.receivers")
+        import_module("records.exports.summaries").SUMMARY_TABLES[:] = import_module(
+            "analysis.releases"
+        ).TABLES
         post_migrate.connect(receivers.draw_areas_after_migrating, sender=self)
+        post_migrate.connect(receivers.summarise_after_migrating, sender=self)

@@ -1,7 +1,8 @@
 """The gazetteer as charts and maps need it."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -11,8 +12,9 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from analysis.projection import PLANE
+from records.domain.folding import plain
 from records.filters.provinces import ABROAD, FINLAND, PROVINCE_OF_REGION
-from records.models import Parish
+from records.models import Parish, PlaceName
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,3 +95,16 @@ class Shown:
     def name(self, shown_id: str) -> str:
         name = self.places[shown_id].name
         return _("%(town)s, town and parish") % {"town": name} if shown_id in self._groups else name
+
+
+def places_by_name(places: Collection[Place]) -> dict[str, set[str]]:
+    """The ids of the places that go by each name, folded."""
+    names = PlaceName.objects.filter(parish__in=[place.id for place in places]).values_list("parish", "name")
+    found = defaultdict(set)
+    for place_id, name in [*names, *((place.id, place.name) for place in places)]:
+        found[folded(name)].add(place_id)
+    return dict(found)
+
+
+def folded(name: str) -> str:
+    return " ".join(re.findall(r"[a-z]+", plain(name)))

@@ -3,7 +3,8 @@
 from typing import Any
 
 from django.db import connection
-from django.db.models import Q
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
@@ -29,16 +30,18 @@ def withdraw_book(instance: Book, **_: Any) -> None:
 @receiver(pre_save, sender=Parish)
 def note_regrouping(instance: Parish, **_: Any) -> None:
     same = Q(kind=instance.kind, region=instance.region, rural_parish_of=instance.rural_parish_of_id)
-    vars(instance)["regrouped"] = Parish.objects.filter(~same, pk=instance.pk).exists()
+    regrouped = Parish.objects.filter(~same, pk=instance.pk)
+    vars(instance)["former_town"] = list(regrouped.values_list("rural_parish_of", flat=True))
 
 
 @receiver(post_save, sender=Parish)
 def follow_place(instance: Parish, **_: Any) -> None:
     draw_approximate_areas()
-    if vars(instance).pop("regrouped", False):
+    if former := vars(instance).pop("former_town", None):
         mentions = Record.objects.filter(Q(parish=instance) | Q(place=instance))
         for book in Book.objects.filter(pk__in=mentions.values("book")):
             store.refresh(book)
+        store.rank_again({instance.pk, *filter(None, former)})
 
 
 def draw_areas_after_migrating(**_: Any) -> None:
@@ -46,3 +49,12 @@ def draw_areas_after_migrating(**_: Any) -> None:
         return
     if Parish.objects.exclude(kind="abroad").filter(area=None).exists():
         draw_approximate_areas()
+
+
+def summarise_after_migrating(**_: Any) -> None:
+    """A migration that changes the summaries empties them, since only current code can fill them."""
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    if Book.objects.filter(Exists(Record.objects.filter(book=OuterRef("pk"))), summary=None).exists():
+        store.rebuild()

@@ -13,6 +13,8 @@ urlpatterns = [
     path("study/<slug:slug>/map.json", views.area_map, name="area-map"),
     path("api/v1/flows/annual/", api.AnnualFlows.as_view(), name="annual-flows"),
     path("api/v1/flows/annual.csv", api.AnnualFile.as_view(), name="annual-flows-file"),
+    path("api/v1/flows/coverage.csv", api.CoverageFile.as_view(), name="coverage-file"),
+    path("api/v1/flows/agreement.csv", api.AgreementFile.as_view(), name="agreement-file"),
     path("api/v1/flows/routes/", api.RouteList.as_view(), name="routes"),
     *(
         path(f"api/v1/flows/routes.{kind}", api.RouteFile.as_view(), {"kind": kind}, "routes-file")

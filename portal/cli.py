@@ -19,7 +19,7 @@ WITHOUT_DATABASE = {
     "train interpreter": "extraction.training.interpreter.command",
     "train layout": "extraction.training.yolo.command",
 }
-DJANGO_NAMES = {"fetch boundaries": "fetch_boundaries"}
+DJANGO_NAMES = {"fetch boundaries": "fetch_boundaries", "fetch populations": "fetch_populations"}
 EXTRAS = {
     "torch": "train",
     "onnx": "train",
@@ -44,7 +44,7 @@ Run the portal
 Books and records
   add              take scans, PAGE XML or the paper's release into the portal
   extract          the same inputs straight to a CSV file, with no database
-  fetch            download pielavesi, catalogue, release or boundaries
+  fetch            download pielavesi, catalogue, release, boundaries or populations
   study            write a report on one parish's migration
   release          build a dated release of all public records
   reindex          make search words, distances and links anew

@@ -2,19 +2,23 @@
 
 import csv
 import io
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Generator, Iterable, Sequence
 from typing import Any
 
 import msgspec
+import pyarrow as pa
+import pyarrow.csv
 import shapely
 from shapely.geometry import mapping
 
-from analysis.coverage.years import parish_years
-from analysis.flows import annual
+from analysis.coverage.parishes import IN, OUT
+from analysis.coverage.states import WORST_FIRST, State, known, seen
+from analysis.coverage.table import over_years
+from analysis.flows.annual import annual
+from analysis.flows.coverage import SelectedCoverage
 from analysis.models import ParishArea
-from analysis.places import Shown
-from analysis.summaries.counts import RowCounts, Window, parish_rows
+from analysis.places import Places, Shown
 from analysis.summaries.routes import Route
 from analysis.summaries.topics import MEASURES
 from records.domain.spreadsheet import escape_cell
@@ -23,43 +27,26 @@ from records.store.derived import distances
 
 Row = dict[str, Any]
 Columns = dict[str, str]  # with their pandas types
-Feature = tuple[Row, shapely.Geometry]
+Feature = tuple[Row, shapely.Geometry | None]
 
+ROWS_A_PIECE = 100_000
 _COUNTS = dict.fromkeys(MEASURES, "int64")
 ANNUAL = {"year": "Int64", "direction": "str"} | _COUNTS | {"coverage": "str"}
 ROUTES = (
     dict.fromkeys(("origin", "origin_name", "destination", "destination_name"), "str")
     | _COUNTS
-    | {"distance_km": "float64"}
+    | {"distance_km": "float64", "coverage": "str", "years_covered": "int64"}
 )
-PLACES = dict.fromkeys(("id", "name", "kind", "province"), "str") | dict.fromkeys(
-    ("arrivals", "departures", "net"), "int64"
+PLACES = (
+    dict.fromkeys(("id", "name", "kind", "province"), "str")
+    | dict.fromkeys(("arrivals", "departures", "net", "within"), "Int64")
+    | {"coverage": "str"}
 )
 AREAS = PLACES | {"boundary": "str"}
 
 
-def coverage(selection: Selection) -> dict[tuple[int, str], str]:
-    """Of each year and direction. Only a single parish has one."""
-    values = selection.values
-    if len(parishes := values.get("parish", [])) != 1:
-        return {}
-    window = Window.of(
-        selection.visitor,
-        values.get("year", values.get("year_min")),
-        values.get("year", values.get("year_max")),
-    )
-    years = parish_years(parishes[0], RowCounts(parish_rows(parishes), Window.of(selection.visitor)))
-    return {
-        (year, direction): str(covered.state)
-        for direction, each in years.items()
-        for year, covered in sorted(each.items())
-        if window.first <= year <= min(window.last, window.latest)
-        and direction == values.get("direction", direction)
-    }
-
-
 def annual_rows(selection: Selection) -> list[Row]:
-    states = coverage(selection)
+    states = SelectedCoverage(selection, Places()).by_year()
     return [
         {"year": year, "direction": direction}
         | dict(zip(MEASURES, count, strict=True))
@@ -68,39 +55,47 @@ def annual_rows(selection: Selection) -> list[Row]:
     ]
 
 
-def route_rows(routes: Sequence[Route], shown: Shown) -> list[Row]:
-    kilometres = distances({(route.origin, route.destination) for route in routes})
+def route_rows(routes: Sequence[Route], shown: Shown, coverage: SelectedCoverage) -> list[Row]:
+    ends = [(route.origin, route.destination) for route in routes]
+    kilometres, states = distances(set(ends)), coverage.of_routes(ends, shown)
     return [
         {"origin": origin, "origin_name": shown.name(origin)}
         | {"destination": destination, "destination_name": shown.name(destination)}
         | dict(zip(MEASURES, count, strict=True))
-        | {"distance_km": kilometres.get((origin, destination))}
-        for origin, destination, count in routes
+        | {"distance_km": kilometres.get((origin, destination)), "coverage": state, "years_covered": years}
+        for (origin, destination, count), (state, years) in zip(routes, states, strict=True)
     ]
 
 
 def route_features(rows: list[Row], shown: Shown) -> list[Feature]:
+    """A route that ends where it starts has no line."""
     points = {place.id: (place.lon, place.lat) for place in shown.places}
-    return [(row, shapely.LineString([points[row["origin"]], points[row["destination"]]])) for row in rows]
+    ends = ((points[row["origin"]], points[row["destination"]]) for row in rows)
+    return [
+        (row, shapely.LineString([start, end]) if start != end else None)
+        for row, (start, end) in zip(rows, ends, strict=True)
+    ]
 
 
-def place_features(rows: list[Row], shown: Shown) -> list[Feature]:
-    """The persons that the routes bring to each place and take from it."""
-    persons: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+def place_features(rows: list[Row], shown: Shown, coverage: SelectedCoverage) -> list[Feature]:
+    """The persons that the routes bring to each place, take from it, and move within it."""
+    persons: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
-        persons[row["destination"]][0] += row["persons"]
-        persons[row["origin"]][1] += row["persons"]
-    features = []
-    for place_id, (arrivals, departures) in sorted(persons.items()):
-        place = shown.places[place_id]
+        if row["origin"] == row["destination"]:
+            persons[row["origin"]]["within"] += row["persons"]
+        else:
+            persons[row["destination"]]["in"] += row["persons"]
+            persons[row["origin"]]["out"] += row["persons"]
+    ids = sorted(persons)
+    features: list[Feature] = []
+    for place_id, codes in zip(ids, over_years(coverage.of_places(ids, shown)), strict=True):
+        place, count = shown.places[place_id], persons[place_id]
+        states: list[State] = [seen(WORST_FIRST[code], True) for code in codes]
         values = (
-            place.id,
-            shown.name(place.id),
-            place.kind,
-            place.province,
-            arrivals,
-            departures,
-            arrivals - departures,
+            *(place.id, shown.name(place.id), place.kind, place.province),
+            *(known(count["in"], states[IN]), known(count["out"], states[OUT]), count["in"] - count["out"]),
+            known(count["within"], max(states, key=WORST_FIRST.index)),
+            str(min(states, key=WORST_FIRST.index)),
         )
         features.append((dict(zip(PLACES, values, strict=True)), shapely.Point(place.lon, place.lat)))
     return features
@@ -110,7 +105,7 @@ def area_features(places: list[Feature], shown: Shown) -> list[Feature]:
     areas = ParishArea.objects.defer("outline").in_bulk(
         [one for row, _ in places for one in shown.members(row["id"])]
     )
-    features = []
+    features: list[Feature] = []
     for row, _point in places:
         if parts := [areas[one] for one in shown.members(row["id"]) if one in areas]:
             shape = shapely.union_all([shapely.from_wkb(bytes(part.shape.wkb)).buffer(0) for part in parts])
@@ -119,7 +114,7 @@ def area_features(places: list[Feature], shown: Shown) -> list[Feature]:
     return features
 
 
-def as_csv(columns: Columns, rows: list[Row]) -> bytes:
+def as_csv(columns: Iterable[str], rows: Iterable[Row]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(columns)
@@ -129,6 +124,19 @@ def as_csv(columns: Columns, rows: list[Row]) -> bytes:
     return text.getvalue().encode()
 
 
+def csv_pieces(table: pa.Table) -> Generator[bytes]:
+    """For tables whose only texts are gazetteer ids and codes, which need no quotes."""
+    yield ",".join(table.column_names).encode() + b"\n"
+    options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
+    for start in range(0, len(table), ROWS_A_PIECE):
+        sink = io.BytesIO()
+        pyarrow.csv.write_csv(table.slice(start, ROWS_A_PIECE), sink, options)
+        yield sink.getvalue()
+
+
 def as_geojson(features: list[Feature]) -> bytes:
-    listed = [{"type": "Feature", "properties": row, "geometry": mapping(shape)} for row, shape in features]
+    listed = [
+        {"type": "Feature", "properties": row, "geometry": None if shape is None else mapping(shape)}
+        for row, shape in features
+    ]
     return msgspec.json.encode({"type": "FeatureCollection", "features": listed})

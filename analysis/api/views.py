@@ -1,8 +1,11 @@
 """`/api/v1/flows/`."""
 
+from collections.abc import Callable
 from importlib import import_module
 
+import pyarrow as pa
 from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from django.urls import reverse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, inline_serializer
@@ -12,16 +15,21 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from analysis.api import tables
-from analysis.coverage.books import State
-from analysis.flows import Routes, annual
+from analysis.coverage.states import State
+from analysis.flows.annual import annual
+from analysis.flows.coverage import SelectedCoverage
+from analysis.flows.matrix import agreement, yearly_routes
+from analysis.flows.routes import Routes
+from analysis.flows.sources import YEAR_FILTERS
 from analysis.places import Places, Shown
 from analysis.study.subject import TOWNS
 from analysis.summaries.topics import MEASURES
 from records.api.base import DEFAULT_LIMIT, MOST_RESULTS, PublicView
+from records.api.downloads import send_text
 from records.api.limits import download_slot
 from records.api.schema import PROBLEMS, page_of, parameters_of
 from records.filters.fields import choice, number
-from records.filters.parameters import StrictForm
+from records.filters.parameters import BadParameters, StrictForm
 from records.filters.records import RecordFilters
 from records.filters.selection import Selection
 
@@ -35,6 +43,18 @@ MOST_ROUTES = 10**6  # more than there are pairs of places
 
 class Joining(StrictForm):
     towns = choice("Towns", "`joined` counts a rural parish under its town. `apart` by default.", TOWNS)
+
+
+class Grouping(Joining):
+    by = choice("By", "`year` gives a row for each route and year. For CSV only.", {"year": "Year"})
+
+
+def _some_filters(name: str, *fields: str) -> type[StrictForm]:
+    return type(name, (StrictForm,), {field: RecordFilters.base_fields[field] for field in fields})
+
+
+CoverageFilters = _some_filters("CoverageFilters", "parish", "province", "direction", *sorted(YEAR_FILTERS))
+AgreementFilters = _some_filters("AgreementFilters", "either_end", "area", *sorted(YEAR_FILTERS))
 
 
 class RoutePaging(Joining):
@@ -63,14 +83,15 @@ _ANNUAL = inline_serializer(
             "YearCoverage",
             _year_and_direction() | {"state": serializers.ChoiceField([str(state) for state in State])},
             many=True,
-            help_text="For a single parish: the years that its books cover. Any other year has no book.",
+            help_text="For a parish, a province or the country: the years that its books cover. "
+            "Any other year has no book.",
         ),
     },
 )
 _ROUTE = inline_serializer(
     "Route",
     {name: serializers.CharField() for name, kind in tables.ROUTES.items() if kind == "str"}
-    | _integers(*MEASURES)
+    | _integers(*MEASURES, "years_covered")
     | {"distance_km": serializers.FloatField(allow_null=True), "records_url": serializers.URLField()},
 )
 
@@ -88,7 +109,7 @@ class AnnualFlows(PublicView):
         ]
         coverage = [
             {"year": year, "direction": direction, "state": state}
-            for (year, direction), state in tables.coverage(selection).items()
+            for (year, direction), state in SelectedCoverage(selection, Places()).by_year().items()
         ]
         return Response({"results": results, "coverage": coverage})
 
@@ -119,12 +140,11 @@ class RouteList(PublicView):
         end = start + given.get("limit", DEFAULT_LIMIT)
         found = routes.largest(end + 1)
         records = request.build_absolute_uri(reverse("api:records"))
-        results = [
-            row | {"records_url": f"{records}?{routes.selection.query_string(**routes.filters(route))}"}
-            for route, row in zip(
-                found[start:end], tables.route_rows(found[start:end], routes.shown), strict=True
-            )
-        ]
+        coverage = SelectedCoverage(routes.selection, routes.shown.places)
+        results = tables.route_rows(found[start:end], routes.shown, coverage)
+        for row in results:
+            filters = routes.filters(row["origin"], row["destination"])
+            row["records_url"] = f"{records}?{routes.selection.query_string(**filters)}"
         following = replace_query_param(request.build_absolute_uri(), "offset", end) if found[end:] else None
         return Response({"results": results, "next": following})
 
@@ -132,7 +152,7 @@ class RouteList(PublicView):
 class RouteFile(PublicView):
     @extend_schema(
         tags=["flows"],
-        parameters=parameters_of(RecordFilters, Joining),
+        parameters=parameters_of(RecordFilters, Grouping),
         responses={
             (200, "text/csv"): OpenApiTypes.BINARY,
             (200, CONTENT_TYPES["geojson"]): OpenApiTypes.OBJECT,
@@ -140,21 +160,59 @@ class RouteFile(PublicView):
             **PROBLEMS,
         },
     )
-    def get(self, request: Request, kind: str) -> HttpResponse:
+    def get(self, request: Request, kind: str) -> HttpResponseBase:
         """Every route of the selection. The GeoPackage also has layers of places and parish areas."""
-        routes, _given = _routes(request, Joining)
+        routes, given = _routes(request, Grouping)
+        if "by" in given:
+            if kind != "csv":
+                raise BadParameters({"by": ["Routes by year are given as routes.csv."]})
+            return _table_file(request, lambda: yearly_routes(routes), "routes-by-year")
         with download_slot(request):  # the whole country's takes seconds
             return _attachment(_route_file(routes, kind), "routes", kind)
 
 
+class CoverageFile(PublicView):
+    @extend_schema(
+        tags=["flows"],
+        parameters=parameters_of(CoverageFilters),
+        responses={(200, "text/csv"): OpenApiTypes.BINARY, **PROBLEMS},
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """One row a parish, year and direction: its state, its entries and their rate."""
+        CoverageFilters(request.query_params).given()
+        coverage = SelectedCoverage(Selection(request.query_params, request.user), Places())
+        return _table_file(request, coverage.by_parish, "coverage")
+
+
+class AgreementFile(PublicView):
+    @extend_schema(
+        tags=["flows"],
+        parameters=parameters_of(AgreementFilters),
+        responses={(200, "text/csv"): OpenApiTypes.BINARY, **PROBLEMS},
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """What each of a route's two books says of it, in the years when both are read in full."""
+        AgreementFilters(request.query_params).given()
+        selection = Selection(request.query_params, request.user)
+        return _table_file(request, lambda: agreement(selection, Places()), "agreement")
+
+
+def _table_file(request: Request, table: Callable[[], pa.Table], name: str) -> HttpResponseBase:
+    """The table is made before the first byte is sent, so that a query that fails is an error page."""
+    with download_slot(request):
+        made = table()
+    return send_text(request, tables.csv_pieces(made), CONTENT_TYPES["csv"], f"muutto-{name}.csv")
+
+
 def _route_file(routes: Routes, kind: str) -> bytes:
-    rows = tables.route_rows(routes.largest(), routes.shown)
+    coverage = SelectedCoverage(routes.selection, routes.shown.places)
+    rows = tables.route_rows(routes.largest(), routes.shown, coverage)
     if kind == "csv":
         return tables.as_csv(tables.ROUTES, rows)
     lines = tables.route_features(rows, routes.shown)
     if kind == "geojson":
         return tables.as_geojson(lines)
-    places = tables.place_features(rows, routes.shown)
+    places = tables.place_features(rows, routes.shown, coverage)
     areas = tables.area_features(places, routes.shown)
     return import_module("analysis.api.geopackage").as_geopackage(lines, places, areas)
 

@@ -1,17 +1,13 @@
 """Says which parish each polygon of a boundary file belongs to."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from analysis.places import Places
+from analysis.places import Places, folded, places_by_name
 from analysis.projection import to_plane
-from records.domain.folding import plain
 from records.filters.provinces import FINLAND
-from records.models import PlaceName
 
 # The gazetteer's points are today's centres, and may lie a little outside an old boundary.
 FARTHEST_CENTRE_KM = 10
@@ -25,10 +21,7 @@ class Matcher:
         self._centres = {place.id: shapely.Point(place.x, place.y) for place in places}
         self._tree = shapely.STRtree(list(self._centres.values()))
         self._ids = list(self._centres)
-        self._named = defaultdict(set)
-        names = PlaceName.objects.filter(parish__in=self._ids).values_list("parish", "name")
-        for parish, name in [*names, *((place.id, place.name) for place in places)]:
-            self._named[_folded(name)].add(parish)
+        self._named = places_by_name(places)
 
     def match(self, shapes: Sequence[BaseGeometry], columns: Iterable[Sequence[object]]) -> list[str | None]:
         """By the column that names most parishes; failing that, by the only centre inside."""
@@ -45,17 +38,13 @@ class Matcher:
         ]
 
     def _by_name(self, name: str, shape: BaseGeometry) -> str | None:
-        name = _folded(name)
+        name = folded(name)
         candidates = self._named.get(name, set()) | ({name.replace(" ", "-")} & self._centres.keys())
         km = {parish: shape.distance(self._centres[parish]) for parish in candidates}
         near = [parish for parish in sorted(candidates) if km[parish] <= FARTHEST_CENTRE_KM]
         # A bare Kuopio is the town's id, and also a name of its rural parish.
-        return min(near, key=lambda parish: (km[parish], _folded(parish) != name), default=None)
+        return min(near, key=lambda parish: (km[parish], folded(parish) != name), default=None)
 
     def _by_centre(self, shape: BaseGeometry) -> str | None:
         inside = self._tree.query(shape, predicate="contains")
         return self._ids[inside[0]] if len(inside) == 1 else None
-
-
-def _folded(name: str) -> str:
-    return " ".join(re.findall(r"[a-z]+", plain(name)))

@@ -1,41 +1,31 @@
 """The municipalities of 1909, from the SAPO ontology as rOpenGov's sorvi package publishes it."""
 
-import hashlib
 import io
 import re
 import warnings
-from http.client import HTTPException
 from typing import Any
-from urllib.request import urlopen
 
 import numpy as np
 import rdata
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from analysis.boundaries.files import BoundaryError, store_matched
+from analysis.boundaries.files import store_matched
 from analysis.boundaries.matching import Matcher
+from analysis.downloading import download
 from analysis.projection import polygons
 
 URL = "https://raw.githubusercontent.com/rOpenGov/sorvi/65a9a2c/data/polygons1909_2009.rda"
 SHA256 = "c94953c37bec9526d4728ebe2884d4a82d7c0ead902f9efaf531287b62a1614c"
 CREDIT = "municipalities of 1909, SAPO (FinnONTO Consortium, CC BY 3.0)"
 YEAR = 1909
-MOST_BYTES = 2_000_000
-TIMEOUT_SECONDS = 60
 
 # As in http://www.yso.fi/onto/sapo/Porin_mlk(1869-1966)
 _VERSION = re.compile(r"/(?P<name>[^/(]+)\((?P<first>\d*)-(?P<last>\d*)\)")
 
 
 def fetch(url: str) -> str:
-    try:
-        with urlopen(url, timeout=TIMEOUT_SECONDS) as response:
-            content = response.read(MOST_BYTES)
-    except (OSError, ValueError, HTTPException) as error:
-        raise BoundaryError(f"Could not download {url}: {error}") from None
-    if hashlib.sha256(content).hexdigest() != SHA256:
-        raise BoundaryError(f"{url} is not the published file: its checksum differs")
+    content = download(url, SHA256)
     with warnings.catch_warnings(action="ignore"):  # of R classes that are not needed
         (table,) = rdata.read_rda(io.BytesIO(content)).values()
     names, shapes = [], []

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from itertools import groupby
 from statistics import median
 
-from analysis.coverage.books import State
+from analysis.coverage.states import State
 
 NEARBY_YEARS = 6  # on either side, to say what is usual
 FEWEST_USUAL = 10  # below this many a year, chance alone makes lean and busy years

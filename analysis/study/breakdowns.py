@@ -8,15 +8,16 @@ from django.utils.dates import MONTHS_3
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from analysis.coverage.books import State
+from analysis.coverage.states import State
 from analysis.study.charts import Chart, Mark, Series
-from analysis.study.subject import ONCE, AreaStudy, Study
+from analysis.study.subject import BETWEEN_PARISHES, AreaStudy, Study
 from analysis.study.wording import figure, percent
 from analysis.summaries.moves import AGE_BAND, OLDEST_BAND
 from analysis.summaries.topics import Count, Topic, added
+from records.domain.occupations.standings import OTHER
 from records.filters.moves import MOVERS, PLACE_KINDS
+from records.filters.occupations import STANDINGS
 from records.filters.provinces import FINLAND
-from records.standings import OTHER, STANDINGS
 
 TOP_PLACES = 12
 UNEVEN_SHARE = 0.05  # a greater difference in what is known would distort a comparison of series
@@ -67,7 +68,7 @@ def coverage(study: Study, counts: Mapping[tuple[str, str], Count], series: list
 
 def years_read(study: Study, series: list[str]) -> str:
     if isinstance(study, AreaStudy):
-        counts = {"read": len(study.with_books & study.inside), "total": len(study.inside)}
+        counts = dict(zip(("read", "total"), study.parishes_read, strict=True))
         return _("Books of %(read)s of %(total)s parishes") % counts + "."
     whole = sum(all(study.year(name, year).state == State.READ for name in series) for year in study.years)
     return _("%(read)s of %(total)s years read in full.") % {"read": whole, "total": len(study.years)}
@@ -89,7 +90,7 @@ def top_places(study: Study, series: str) -> Chart:
 def busiest_places(study: AreaStudy, side: str) -> Chart:
     """Where most of the country's moves end (`in`) or start (`out`)."""
     title, end = (_("Main destinations"), "destination") if side == "in" else (_("Main origins"), "origin")
-    made = _ranking(study, Topic.END, side, title, lambda ids: ONCE | {end: ids})
+    made = _ranking(study, Topic.END, side, title, lambda ids: BETWEEN_PARISHES | {end: ids})
     for series in made.series:
         series.name = _("Arrivals") if side == "in" else _("Departures")
     made.coverage = years_read(study, list(study.series))

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+BY_YEAR = ("years", "lines", "range")  # the kinds whose categories are years
+
 
 class Mark(Struct, omit_defaults=True):
     """One bar or point. No value is a gap."""
@@ -22,7 +24,7 @@ class Series(Struct, omit_defaults=True):
 
 class Chart(Struct, omit_defaults=True):
     id: str
-    kind: str  # years, lines, columns, rows, decay or matrix
+    kind: str  # one of BY_YEAR, or columns, rows, funnel, decay, matrix or table
     title: str
     axis: str  # what the categories are
     unit: str
@@ -30,6 +32,7 @@ class Chart(Struct, omit_defaults=True):
     series: list[Series]
     summary: str = ""
     coverage: str = ""
+    source: str = ""  # besides the books, for a saved figure
     positions: list[float] = []  # of the categories, on a numeric axis
     labels: list[str] = []  # shorter names for the categories
     top: float | None = None  # of the axis, shared by charts that are read side by side

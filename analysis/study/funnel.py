@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from analysis.study.charts import Chart, Mark, Series
 from analysis.study.subject import AreaStudy, Study
 from analysis.study.wording import percent
-from analysis.summaries.moves import REPEAT
+from analysis.summaries.moves import OUTRANKED
 from analysis.summaries.topics import Topic
 from records.filters.moves import STAGES
 
@@ -18,8 +18,8 @@ def funnel(study: Study) -> Chart:
     for (_direction, stage), count in study.total(Topic.STAGE).items():
         rows[stage] += count[0]
     read = rows.total()
-    repeats = rows.pop(REPEAT, 0)
-    rows["usable"] += repeats
+    outranked = rows.pop(OUTRANKED, 0)
+    rows["usable"] += outranked
     # The axis's years would leave out the rows that have none.
     asked = {name: study.selection.values.get(name) for name in ("year_min", "year_max")}
     own = study.own_books | asked | {"movers": None}
@@ -35,7 +35,8 @@ def funnel(study: Study) -> Chart:
         if stage != "no_parish" or rows[stage]
     ]
     if isinstance(study, AreaStudy):
-        steps.append(step(_("Of those, seen in both books"), repeats, "lost", stage="usable", repeats="only"))
+        label = _("Of those, counted from the other book")
+        steps.append(step(label, outranked, "lost", stage="usable", counted="false"))
     return Chart(
         "funnel",
         "funnel",

@@ -3,14 +3,18 @@
 from collections import defaultdict
 from typing import Any
 
+import numpy as np
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
+from analysis.coverage.parishes import IN, OUT
+from analysis.coverage.states import LABELS, WITH_ENTRIES, WORST_FIRST, State, known, seen
+from analysis.coverage.table import over_years
 from analysis.places import Shown
 from analysis.study.breakdowns import years_read
 from analysis.study.charts import Chart, Mark, Series
-from analysis.study.subject import ONCE, AreaStudy, ParishStudy, Study, query
-from analysis.summaries.routes import largest_routes
+from analysis.study.subject import BETWEEN_PARISHES, ONCE, AreaStudy, ParishStudy, Study, query
+from analysis.summaries.routes import Route, largest_routes
 from analysis.summaries.topics import Topic
 from records.filters.provinces import ABROAD, AREAS, FINLAND
 
@@ -81,9 +85,12 @@ def parish_map_table(study: ParishStudy, data: dict[str, Any]) -> Chart:
         (row for row in sums if any(row[1].values())), key=lambda r: (-sum(r[1].values()), r[0]["name"])
     )
 
+    years = range(first, last + 1)
+    whole = {name: all(study.year(name, year).state == State.READ for year in years) for name in study.series}
+
     def mark(name: str, place: dict[str, Any], value: int) -> Mark:
         more = query({"direction": name, "place": place["ids"], "year_min": first, "year_max": last})
-        return Mark(value, f"{data['url']}&{more}" if value else "")
+        return Mark(value or (0 if whole[name] else None), f"{data['url']}&{more}" if value else "")
 
     return Chart(
         "map",
@@ -110,33 +117,65 @@ def area_map(study: AreaStudy) -> dict[str, Any]:
     routes = largest_routes(study.country, shown, study.measure, CORRIDORS, study.id)
     across = largest_routes(study.country, shown, study.measure, CORRIDORS, study.id, across=True)
     routes += [route for route in across if route not in routes]
-    read = set(map(shown.id, study.with_books))
-    places = sorted(ends, key=lambda place: (ends[place]["out"] - ends[place]["in"], place))
+    ids = sorted(ends, key=lambda place: (ends[place]["out"] - ends[place]["in"], place))
+    states = over_years(study.states_of(ids)).tolist()
     return {
         "url": study.link(ONCE),
-        "places": [spot(shown, place) | ends[place] | {"read": place in read} for place in places],
-        "corridors": [
-            {"from": spot(shown, origin), "to": spot(shown, destination), "value": study.value(count)}
-            for origin, destination, count in routes
-            if origin != destination
+        "placesUrl": study.link(BETWEEN_PARISHES),
+        "places": [
+            spot(shown, place) | _balance(ends[place], [WORST_FIRST[code] for code in codes])
+            for place, codes in zip(ids, states, strict=True)
         ],
+        "corridors": [_corridor(study, route) for route in routes if route.origin != route.destination],
         "coverage": years_read(study, list(study.series)),
     }
 
 
+def _corridor(study: AreaStudy, route: Route) -> dict[str, Any]:
+    origin, destination = study.states_of(route[:2])
+    state = WORST_FIRST[over_years(np.maximum(origin[OUT], destination[IN]))]
+    ends = {"from": spot(study.shown, route.origin), "to": spot(study.shown, route.destination)}
+    return ends | {"value": study.value(route.counted), "state": seen(state, True)}
+
+
+def _balance(counts: dict[str, int], states: list[State]) -> dict[str, Any]:
+    """A place's arrivals and departures. Either may be a gap, and then so is the difference."""
+    arrivals, departures = known(counts["in"], states[IN]), known(counts["out"], states[OUT])
+    state = seen(min(states, key=WORST_FIRST.index), True)
+    if state == State.INDIRECT and any(one in WITH_ENTRIES for one in states):
+        state = State.PARTIAL
+    return {
+        "in": arrivals,
+        "out": departures,
+        "net": None if arrivals is None or departures is None else arrivals - departures,
+        "state": state,
+        "read": all(one in WITH_ENTRIES for one in states),
+    }
+
+
 def area_map_tables(study: AreaStudy, data: dict[str, Any]) -> list[Chart]:
-    def mark(value: int, has_records: int, **filters: list[str]) -> Mark:
-        return Mark(value, f"{data['url']}&{query(filters)}" if has_records else "")
+    labels = {state: str(label) for state, label in LABELS.items()}
+
+    def mark(place: dict[str, Any], name: str, end: str) -> Mark:
+        linked = place[name] or (name == "net" and place[name] is not None)
+        url = f"{data['placesUrl']}&{query({end: place['ids']})}" if linked else ""
+        return Mark(place[name], url, place["state"], labels[place["state"]] if name == "net" else "")
 
     places, corridors = data["places"], data["corridors"]
     net = [
-        Series(_("Arrivals"), "in", [mark(p["in"], p["in"], destination=p["ids"]) for p in places]),
-        Series(_("Departures"), "out", [mark(p["out"], p["out"], origin=p["ids"]) for p in places]),
-        Series(
-            _("Net migration"), "net", [mark(p["in"] - p["out"], True, either_end=p["ids"]) for p in places]
-        ),
+        Series(_("Arrivals"), "in", [mark(place, "in", "destination") for place in places]),
+        Series(_("Departures"), "out", [mark(place, "out", "origin") for place in places]),
+        Series(_("Net migration"), "net", [mark(place, "net", "either_end") for place in places]),
     ]
-    sizes = [mark(c["value"], True, origin=c["from"]["ids"], destination=c["to"]["ids"]) for c in corridors]
+    sizes = [
+        Mark(
+            one["value"],
+            f"{data['url']}&{query({'origin': one['from']['ids'], 'destination': one['to']['ids']})}",
+            one["state"],
+            labels[one["state"]],
+        )
+        for one in corridors
+    ]
     names = [f"{corridor['from']['name']} → {corridor['to']['name']}" for corridor in corridors]
     return [
         Chart(
@@ -165,13 +204,15 @@ def matrix(study: AreaStudy) -> Chart:
     counts = study.country.total(Topic.MATRIX)
     areas = {area: str(name) for area, name in AREAS.items() if area != FINLAND}
 
+    leaving, arriving = ({area: study.covered.states(area, way) for area in areas} for way in ("out", "in"))
+
     def mark(origin: str, destination: str) -> Mark:
-        if study.id not in (FINLAND, origin, destination):
+        if study.id not in (FINLAND, origin, destination) or origin == destination == ABROAD:
             return Mark(None)
         value = study.value(counts.get((origin, destination)))
-        return Mark(
-            value, study.link(ONCE, origin_area=origin, destination_area=destination) if value else ""
-        )
+        state = seen(WORST_FIRST[over_years(np.maximum(leaving[origin], arriving[destination]))], value)
+        url = study.link(ONCE, origin_area=origin, destination_area=destination) if value else ""
+        return Mark(known(value, state), url, state, str(LABELS[state]))
 
     return Chart(
         "matrix",
@@ -183,5 +224,10 @@ def matrix(study: AreaStudy) -> Chart:
         [Series(name, area, [mark(origin, area) for origin in areas]) for area, name in areas.items()],
         labels=[str(SHORT_NAMES[area]) for area in areas],
         summary=_("Rows are origins and columns are destinations. Shades are on a logarithmic scale."),
-        coverage=years_read(study, list(study.series)),
+        coverage=" ".join(
+            [
+                years_read(study, list(study.series)),
+                _("A figure in italics is only partly covered. A dash is a gap, not a zero."),
+            ]
+        ),
     )

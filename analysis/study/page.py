@@ -8,23 +8,27 @@ from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from analysis.coverage.books import State
+from analysis.coverage.states import LABELS, WORST_FIRST, State, known
 from analysis.models import ParishArea
-from analysis.study import breakdowns, distance, maps
+from analysis.study import agreement, breakdowns, distance, maps, rates
 from analysis.study.charts import Chart
 from analysis.study.funnel import funnel
-from analysis.study.subject import AreaStudy, ParishStudy, Study, query
+from analysis.study.subject import TOWNS, AreaStudy, ParishStudy, Study, View, query
+from analysis.study.towns import to_towns
 from analysis.study.wording import figure, spans
 from analysis.study.yearly import yearly_charts
 from analysis.summaries.topics import Topic
 from records.filters.provinces import FINLAND
+from records.filters.selection import Selection
 from records.models import Book
+from records.pages.search_form import chips
 
 
 class Headline(NamedTuple):
     label: str
     value: str
     url: str = ""
+    note: str = ""
 
 
 def gather(study: Study) -> dict[str, Any]:
@@ -34,8 +38,10 @@ def gather(study: Study) -> dict[str, Any]:
     if study.years:
         charts |= yearly_charts(study)
         context["span"] = spans(study.years)
+    if not study.by_year:
+        context["why_empty"] = _why_empty(study, has_rows=bool(charts["funnel"].series))
     if study.by_year:
-        charts |= _breakdowns(study)
+        charts |= _breakdowns(study) | _comparisons(study)
         context["headlines"] = _headlines(study, charts)
         context["basis"] = breakdowns.years_read(study, list(study.series))
         context["map_from"], context["map_to"] = maps.map_years(study)
@@ -51,12 +57,38 @@ def gather(study: Study) -> dict[str, Any]:
             charts["matrix"] = maps.matrix(study)
             data = _area_map(study, context)
         data |= {"first": study.years[0], "last": study.years[-1], "zoom": study.view.get("zoom", "near")}
+        data["view"] = study.view.get("map_view")
+        sources = "; ".join(["Natural Earth", *context.get("boundary_sources", [])])
+        data["source"] = _("Map: %(sources)s.") % {"sources": sources}
     made_up = is_made_up(study)
-    subject = f"{study.name} {context.get('span', '')}"
     return context | {
         "made_up": made_up,
-        "data": script_data(study, list(charts.values()), subject, made_up) | {"map": data},
+        "filters": filters_in_words(study),
+        "data": script_data(study, list(charts.values()), study.name, made_up) | {"map": data},
     }
+
+
+def filters_in_words(study: Study) -> list[str]:
+    """Everything but the years that makes the figures differ from those of the whole place."""
+    named = [(str(study.selection.form["q"].label), study.narrowing["q"])] if "q" in study.narrowing else []
+    named += [(chip.label, chip.value) for chip in chips(Selection(study.narrowing))]
+    if not study.joined:
+        named.append((str(View.base_fields["towns"].label), str(TOWNS["apart"])))
+    return [f"{label}: {value}" if value else label for label, value in named]
+
+
+def _why_empty(study: Study, has_rows: bool) -> str:
+    states = {year.state for years in study.coverage.values() for year in years.values()}
+    if has_rows:
+        return _("These records lack a year, a direction or a place. The steps below say which.")
+    if not study.years_with_books:
+        return _("No book from here has been read yet, or its entries are too recent to be public.")
+    if not study.years:
+        said = _("No book covers these years. The books from here cover %(years)s.")
+        return said % {"years": spans(study.years_with_books)}
+    if states <= {State.NO_BOOK, State.UNREAD}:
+        return _("The books of these years have not been read yet.")
+    return _("No record matches. Try more years, or no name.")
 
 
 def is_made_up(study: Study) -> bool:
@@ -66,18 +98,19 @@ def is_made_up(study: Study) -> bool:
     ).exists()
 
 
-def script_data(study: Study, charts: list[Chart], subject: str, made_up: bool) -> dict[str, Any]:
+def script_data(study: Study, charts: list[Chart], name: str, made_up: bool) -> dict[str, Any]:
     """What the scripts in static/analysis read."""
     return {
         "charts": msgspec.to_builtins([chart for chart in charts if chart.series]),
         "id": study.id,
         "linked": study.linked,
-        "name": study.name,
-        "subject": subject,
+        "name": name,
+        "span": spans(study.years),
+        "filters": filters_in_words(study),
         "unit": study.unit,
         "language": get_language(),
         "basemap": static("analysis/basemap.json"),
-        "states": {state: str(label) for state, label in study.labels.items()},
+        "states": {state: str(label) for state, label in LABELS.items()},
         "credit": _("Muutto, with made-up books") if made_up else _("Muutto, from church migration books"),
         "words": {
             "in": _("Arrivals"),
@@ -89,7 +122,7 @@ def script_data(study: Study, charts: list[Chart], subject: str, made_up: bool) 
             "beyond": _("Beyond the map"),
             "symbolic": _("The point only marks the country."),
             "ownBooks": _("Own books read"),
-            "hearsay": _("From other parishes’ books only"),
+            "noFigure": _("No figure"),
             "nothing": _("No moves with a known place"),
             "from": _("From"),
             "to": _("To"),
@@ -137,22 +170,40 @@ def _breakdowns(study: Study) -> dict[str, Chart]:
         "sexes": breakdowns.sexes(study),
         "ages": breakdowns.ages(study),
         "standings": breakdowns.standings(study),
+        "towns": to_towns(study),
     }
+
+
+def _comparisons(study: Study) -> dict[str, Chart]:
+    """The charts that set the books against populations or against each other, where there are any."""
+    found: dict[str, Chart | None] = {}
+    if isinstance(study, AreaStudy):
+        found = {"rates": rates.area_rates(study), "coverage": rates.area_shares(study)}
+        found["agreement"] = agreement.area_agreement(study)
+    elif isinstance(study, ParishStudy):
+        found = {"rates": rates.parish_rates(study)}
+        found["agreement"] = None if study.narrowing else agreement.parish_agreement(study)
+    return {name: chart for name, chart in found.items() if chart}
 
 
 def _headlines(study: Study, charts: dict[str, Chart]) -> list[Headline]:
     found = []
     for name, label in study.series.items():
-        values = [mark.value for mark in charts[name].series[0].marks if mark.value is not None]
-        found.append(
-            Headline(label, figure(sum(values)), study.link(study.moves(name)))
-            if values
-            else Headline(label, "–")
-        )
+        marks = charts[name].series[0].marks
+        values = [mark.value for mark in marks if mark.value is not None]
+        state = max((mark.state for mark in marks), key=WORST_FIRST.index)
+        if any(mark.state != State.READ for mark in marks) and state == State.READ:
+            state = State.PARTIAL
+        note = "" if state == State.READ else str(LABELS[State(state)])
+        total = known(sum(values), State(state))
+        url = study.link(study.moves(name)) if total else ""
+        found.append(Headline(label, "–" if total is None else figure(total), url, note))
     net = charts["net"].series[0].marks
     # A total over years that one direction lacks, or has in part, would be the other direction's alone.
     if any(mark.value is not None for mark in net) and isinstance(study, AreaStudy):
-        found.append(Headline(_("Net migration"), figure(sum(mark.value or 0 for mark in net), signed=True)))
+        note = "" if all(mark.state == State.READ for mark in net) else str(LABELS[State.PARTIAL])
+        total = sum(mark.value or 0 for mark in net)
+        found.append(Headline(_("Net migration"), figure(total, signed=True), note=note))
     elif whole := [mark.value or 0 for mark in net if mark.state == State.READ]:
         label = _("Net migration") if len(whole) == len(net) else _("Net, in years read in full")
         found.append(Headline(label, figure(sum(whole), signed=True)))

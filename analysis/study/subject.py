@@ -2,21 +2,29 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
+from collections.abc import Sequence
 from copy import copy
 from functools import cache, cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
+import numpy as np
 from django import forms
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from analysis.coverage.books import State
-from analysis.coverage.years import AREA_LABELS, LABELS, Year, Years, area_years, parish_years, parishes_read
+from analysis.coverage.areas import AreaCoverage, AreaYear
+from analysis.coverage.parishes import DIRECTIONS as SIDES
+from analysis.coverage.parishes import YEARS
+from analysis.coverage.states import GAPS, LABELS, WORST_FIRST, State, seen
+from analysis.coverage.table import Coverage, shown_states
 from analysis.places import Places, Shown
+from analysis.populations.table import Populations
+from analysis.study.wording import percent
 from analysis.summaries.counts import AreaCounts, Counts, RowCounts, Window, parish_rows
 from analysis.summaries.moves import Move, read_moves
+from analysis.summaries.precedence import judged, ranks_for
 from analysis.summaries.topics import MEASURES, Count, Row, Topic, count_for_areas, count_for_parish
 from records.filters.fields import choice, number
 from records.filters.parameters import BadParameters, Parameters, StrictForm
@@ -37,9 +45,18 @@ NARROWING = {
     *("q", "exact", "sex", "occupation", "village"),
     *("birth_date", "birth_year", "birth_year_min", "birth_year_max", "birth_place"),
 }
-ONCE = {"stage": "usable", "repeats": "exclude"}  # the records that an area counts
+ONCE = {"stage": "usable", "counted": "true"}  # the records that an area counts
+BETWEEN_PARISHES = ONCE | {"within_parish": "false"}  # those that are some place's gain or loss
 MOST_NARROWED = 50_000  # records, which are counted one by one
-EARLIEST_YEAR, LATEST_YEAR = 1600, 2100  # of an axis
+MAP_STATE = ("map_from", "map_to", "zoom", "map_view")
+
+
+class Year(NamedTuple):
+    state: State
+    label: str
+
+
+Years = dict[str, dict[int, Year]]  # by series and year
 
 
 class View(StrictForm):
@@ -47,9 +64,12 @@ class View(StrictForm):
 
     measure = choice(gettext_lazy("Count"), "", UNITS)
     towns = choice(gettext_lazy("A town and its rural parish"), "", TOWNS)
-    map_from = number(gettext_lazy("From year"), "")
-    map_to = number(gettext_lazy("To year"), "")
-    zoom = forms.ChoiceField(choices=[("near", "near"), ("country", "country")])
+    map_from = number(gettext_lazy("First year on the map"), "")
+    map_to = number(gettext_lazy("Last year on the map"), "")
+    zoom = choice(gettext_lazy("View of the map"), "", {"near": "near", "country": "country"})
+    # The middle and the size, in kilometres on the maps' plane.
+    map_view = forms.RegexField(r"^(-?\d{1,5},){2}[1-9]\d{0,4},[1-9]\d{0,4}\Z", label=zoom.label)
+    download = forms.SlugField(label=gettext_lazy("Download"), max_length=40)  # a chart's id
 
 
 class Study(ABC):
@@ -58,7 +78,6 @@ class Study(ABC):
     id: str
     name: str
     series: dict[str, str]  # and their names
-    labels = LABELS  # of the years' states
     own_books: dict[str, str]  # the filter for the books that are kept there
 
     def __init__(
@@ -84,7 +103,16 @@ class Study(ABC):
 
     @property
     @abstractmethod
+    def books(self) -> Coverage: ...
+
+    @property
+    @abstractmethod
     def coverage(self) -> Years: ...
+
+    @property
+    @abstractmethod
+    def years_with_books(self) -> list[int]:
+        """Of its own, whichever years were asked for."""
 
     @property
     @abstractmethod
@@ -105,15 +133,19 @@ class Study(ABC):
     @cached_property
     def years(self) -> range:
         """Every year from the first to the last that was asked for, or else that a book covers."""
-        known = {year for years in self.coverage.values() for year in years} | {y for _, y in self.by_year}
-        known = {
-            year for year in known if self.window.first <= year <= min(self.window.last, self.window.latest)
-        }
+        allowed = self.window.within(YEARS)
+        known = [y for y in (*self.years_with_books, *(year for _, year in self.by_year)) if y in allowed]
         if not known:
             return range(0)
-        first = max(self.selection.values.get("year_min", min(known)), EARLIEST_YEAR)
-        last = min(self.selection.values.get("year_max", max(known)), self.window.latest, LATEST_YEAR)
-        return range(min(first, *known), max(last, *known) + 1)
+        given = self.selection.values
+        return range(
+            allowed.start if "year_min" in given else min(known),
+            allowed.stop if "year_max" in given else max(known) + 1,
+        )
+
+    @cached_property
+    def populations(self) -> Populations:
+        return Populations()
 
     @property
     def unit(self) -> str:
@@ -125,7 +157,7 @@ class Study(ABC):
         return other
 
     def year(self, series: str, year: int) -> Year:
-        return self.coverage[series].get(year) or Year(State.NO_BOOK, str(LABELS[State.NO_BOOK]))
+        return self.coverage[series][year]
 
     def value(self, count: Count | None) -> int:
         return count[MEASURES.index(self.measure)] if count else 0
@@ -147,7 +179,8 @@ class Study(ABC):
                 "most": MOST_NARROWED
             }
             raise BadParameters({next(iter(self.narrowing)): [said]})
-        return read_moves(selection.records(), self.places)
+        moves = read_moves(selection.records(), self.places)
+        return judged(moves, ranks_for(moves))
 
 
 class ParishStudy(Study):
@@ -165,8 +198,24 @@ class ParishStudy(Study):
         return RowCounts(count_for_parish(self.narrowed_moves(parish=self.id)).__getitem__, self.window)
 
     @cached_property
+    def books(self) -> Coverage:
+        return Coverage([self.id], self.visitor)
+
+    @cached_property
+    def years_with_books(self) -> list[int]:
+        return self.books.years_with_books()
+
+    @cached_property
     def coverage(self) -> Years:
-        return parish_years(self.id, RowCounts(self._rows, Window.of(self.visitor)))
+        years = {state: Year(state, str(label)) for state, label in LABELS.items()}
+        (codes,) = self.books.during(self.years)["state"]
+        found: Years = {direction: {} for direction in SIDES}
+        for direction, each in zip(SIDES, codes.tolist(), strict=True):
+            for year, code in zip(self.years, each, strict=True):
+                # Staff see entries that the stored states, which are the public's, leave out.
+                unaccounted = WORST_FIRST[code] in GAPS and (direction, year) in self.by_year
+                found[direction][year] = years[State.PARTIAL if unaccounted else WORST_FIRST[code]]
+        return found
 
     @cached_property
     def shown(self) -> Shown:
@@ -180,8 +229,6 @@ class ParishStudy(Study):
 
 
 class AreaStudy(Study):
-    labels = AREA_LABELS
-
     def __init__(self, area: str, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.id, self.name = area, str(AREAS[area])
@@ -210,13 +257,21 @@ class AreaStudy(Study):
         return self._counts_of(FINLAND)
 
     @cached_property
-    def parishes_read(self) -> dict[str, set[int]]:
-        return parishes_read()
+    def books(self) -> Coverage:
+        """The whole country's, since a route is covered by either end."""
+        return Coverage((place.id for place in self.places), self.visitor)
 
     @cached_property
-    def with_books(self) -> set[str]:
-        """The parishes, anywhere, whose books have entries of the study's years."""
-        return {parish for parish, years in self.parishes_read.items() if not years.isdisjoint(self.years)}
+    def years_with_books(self) -> list[int]:
+        return self.books.years_with_books(self.inside)
+
+    @cached_property
+    def covered(self) -> AreaCoverage:
+        return AreaCoverage(self.books, self.years, self.places, self.populations)
+
+    @cached_property
+    def parishes_read(self) -> tuple[int, int]:
+        return self.covered.parishes_read(self.id)
 
     @cached_property
     def inside(self) -> set[str]:
@@ -224,12 +279,33 @@ class AreaStudy(Study):
 
     @cached_property
     def coverage(self) -> Years:
-        years = area_years(self.id, self.places, self.parishes_read, {year for _, year in self.by_year})
-        return dict.fromkeys(self.series, years)
+        labels = {state: str(label) for state, label in LABELS.items()}
+        parishes, people = _("Books of %(read)s of %(total)s parishes"), _("%(percent)s%% of the population")
+
+        def year(own: AreaYear, has_moves: bool) -> Year:
+            state = seen(own.state, has_moves)
+            if not own.parishes:
+                return Year(state, labels[state])
+            said = f"{labels[state]}. " + parishes % {"read": own.parishes, "total": own.total}
+            return Year(
+                state, f"{said}, {people % {'percent': percent(own.share, 1)}}" if own.of_people else said
+            )
+
+        return {
+            series: {
+                at: year(own, (series, at) in self.by_year)
+                for at, own in self.covered.by_year(self.id, series).items()
+            }
+            for series in self.series
+        }
 
     @cached_property
     def shown(self) -> Shown:
         return Shown(self.places, self.joined)
+
+    def states_of(self, shown_ids: Sequence[str]) -> np.ndarray:
+        """The codes of places' states as sources for routes, by place, direction and year."""
+        return shown_states(self.covered.route_states, self.books.index, shown_ids, self.shown)
 
     def moves(self, *series: str) -> dict[str, Any]:
         return {"area": self.id, "crossing": series} | ONCE

@@ -6,11 +6,10 @@ from statistics import fmean, stdev
 
 from django.utils.translation import gettext as _
 
-from analysis.coverage.books import State
-from analysis.coverage.years import GAPS, WORST_FIRST, Year
+from analysis.coverage.states import LABELS, WORST_FIRST, State
 from analysis.study.breakdowns import years_read
 from analysis.study.charts import Chart, Mark, Series
-from analysis.study.subject import AreaStudy, Study
+from analysis.study.subject import AreaStudy, Study, Year
 from analysis.study.wording import figure, percent, spans
 from analysis.summaries.topics import Topic
 
@@ -35,7 +34,8 @@ def net_series(study: Study) -> Series:
         covered = min(
             study.year("in", year), study.year("out", year), key=lambda y: WORST_FIRST.index(y.state)
         )
-        if covered.state == State.MERGED:  # one side is missing, so a difference would be the other side
+        # With one side missing, a difference would be the other side.
+        if WORST_FIRST.index(covered.state) <= WORST_FIRST.index(State.MERGED):
             marks.append(Mark(None, state=covered.state, note=covered.label))
         else:
             marks.append(_mark(study, filters, year, covered, arrived - left, arrived + left > 0))
@@ -72,7 +72,7 @@ def years_in_words(study: Study, series: Series) -> str:
             listed = spans(years)
             if listed.count(",") >= MOST_SPANS_NAMED:
                 listed = _("%(number)s years") % {"number": len(years)}
-            said.append(f"{study.labels[state]}: {listed}.")
+            said.append(f"{LABELS[state]}: {listed}.")
     return " ".join(said)
 
 
@@ -90,7 +90,7 @@ def _dating(study: Study, series: str) -> Iterator[str]:
 
 
 def _mark(study: Study, filters: dict, year: int, covered: Year, value: int, has_records: bool) -> Mark:
-    if covered.state in GAPS or (covered.state == State.MERGED and not has_records):
+    if not has_records and covered.state != State.READ:
         return Mark(None, state=covered.state, note=covered.label)
     url = study.link(filters, year_min=year, year_max=year) if has_records else ""
     return Mark(value, url, covered.state, covered.label)

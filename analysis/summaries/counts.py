@@ -38,6 +38,9 @@ class Window:
             max(int(year_min or 0), NO_YEAR + 1), UNBOUNDED if year_max is None else int(year_max), latest
         )
 
+    def within(self, years: range) -> range:
+        return range(max(years.start, self.first), min(years.stop, self.last + 1, self.latest + 1))
+
 
 class Counts(Protocol):
     def total(self, topic: Topic) -> dict[tuple[str, str], Count]:
@@ -94,6 +97,9 @@ class AreaCounts:
 
 
 def parish_rows(parish_ids: Iterable[str]) -> Callable[[Topic], list[Row]]:
-    stored = BookSummary.objects.filter(parish__in=parish_ids).values_list("counts", flat=True)
+    return stored_rows(BookSummary.objects.filter(parish__in=parish_ids).values_list("counts", flat=True))
+
+
+def stored_rows(stored: Iterable[bytes | memoryview]) -> Callable[[Topic], list[Row]]:
     books = [_topics.decode(counts) for counts in stored]
     return cache(lambda topic: [row for book in books if topic in book for row in _rows.decode(book[topic])])

@@ -7,13 +7,13 @@ from django.db.models import Case, Q, QuerySet, Value, When
 
 from analysis.places import Places
 from records.domain.reasons import Reason
-from records.filters.moves import IS_REPEAT, STAGES
+from records.filters.moves import STAGES
 from records.models import Record
-from records.standings import standing_of
 
 NO_YEAR = 0
 UNBOUNDED = 9999  # a latest year that no embargo lets through
-REPEAT = "repeat"  # a usable arrival whose departure is in another book
+USABLE = "usable"
+OUTRANKED = "outranked"  # usable, but its route and year are counted from the book at the other end
 AGE_BAND = 5
 OLDEST_BAND = 70
 YEARS_WORKED_OUT = [Reason.SEQUENCE, Reason.CERTIFICATE, Reason.BOOK_RANGE, Reason.NEIGHBOURS]
@@ -45,13 +45,13 @@ class Move(NamedTuple):
     persons: int
     males: int
     females: int
+    both_read: bool = False  # set by `precedence.judged`, as is the stage OUTRANKED
 
 
 def read_moves(records: QuerySet[Record], places: Places) -> Counter[Move]:
     *faults, (usable, _) = STAGES.items()
     stage = Case(
         *(When(condition, then=Value(name)) for name, (_, condition) in faults),
-        When(IS_REPEAT, then=Value(REPEAT)),
         default=Value(usable),
     )
     ends = {place.id: End(place.id, place.kind, place.province, place.town) for place in places}
@@ -60,7 +60,7 @@ def read_moves(records: QuerySet[Record], places: Places) -> Counter[Move]:
         stage=stage, worked_out=Case(When(worked_out, then=True), default=False)
     ).values_list(
         *("year", "latest_year", "worked_out", "direction", "stage", "parish", "place", "place_undecided"),
-        *("month", "age", "title", "distance_km", "persons", "males", "females"),
+        *("month", "age", "standing", "distance_km", "persons", "males", "females"),
         named=True,
     )
     return Counter(
@@ -75,7 +75,7 @@ def read_moves(records: QuerySet[Record], places: Places) -> Counter[Move]:
             row.place_undecided,
             str(row.month or ""),
             "" if row.age is None else str(min(row.age - row.age % AGE_BAND, OLDEST_BAND)),
-            standing_of(row.title),
+            row.standing,
             "" if row.distance_km is None else str(two_figures(row.distance_km)),
             row.persons,
             row.males or 0,

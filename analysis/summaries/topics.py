@@ -1,7 +1,7 @@
 """Where a move is counted: under which topic, in which series, by which key.
 
 A parish counts what its own books say, and its series are the directions. An area counts each
-usable move once, whichever book holds it, and its series are `in`, `out` and `within`.
+usable move once, from the book that takes precedence, and its series are `in`, `out` and `within`.
 """
 
 from collections import defaultdict
@@ -10,7 +10,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
-from analysis.summaries.moves import NO_YEAR, REPEAT, End, Move
+from analysis.summaries.moves import NO_YEAR, OUTRANKED, End, Move
 from records.filters.provinces import ABROAD, FINLAND
 
 MEASURES = ("records", "persons", "males", "females")
@@ -32,6 +32,9 @@ class Topic(StrEnum):
     DISTANCE = "distance"
     KIND = "kind"  # of a parish's other end; of an area's destinations
     PLACE = "place"  # the end outside the parish or area
+    # Moves whose books are both read in full, counted in each of the two under its own direction:
+    AGREEMENT = "agreement"  # for an area at either end
+    MENTION = "mention"  # for the parish at the other end; the key is the book's parish
     # For a parish only:
     WORKED_OUT = "worked_out"  # moves whose year is not read off the page
     # For the whole country only:
@@ -74,6 +77,10 @@ def count_for_areas(moves: Mapping[Move, int]) -> dict[TallyKey, Count]:
             for topic, key in _details(move):
                 for area, crossing in crossings:
                     counts[area, topic, crossing, key, year, latest_year] += weight
+        if move.both_read and move.parish and move.place:
+            counts[move.place.id, Topic.MENTION, move.direction, move.parish.id, year, latest_year] += weight
+            for area in _areas(move.parish) | _areas(move.place):
+                counts[area, Topic.AGREEMENT, move.direction, "", year, latest_year] += weight
         if move.parish and move.stage != "duplicate":
             counts[FINLAND, Topic.PARISH, "", move.parish.id, NO_YEAR, latest_year] += weight
     return {key: _unpacked(count) for key, count in counts.items() if count}
@@ -119,7 +126,7 @@ def _area_keys(
     keys = [(FINLAND, Topic.STAGE, direction, stage)]
     if parish and parish.province not in ("", ABROAD):
         keys.append((parish.province, Topic.STAGE, direction, stage))
-    if not (parish and place) or stage in (REPEAT, *NOT_MOVES):
+    if not (parish and place) or stage in (OUTRANKED, *NOT_MOVES):
         return keys, [], None
     origin, destination = (parish, place) if direction == "out" else (place, parish)
     kind = "undecided" if direction == "out" and undecided else destination.kind
@@ -133,9 +140,9 @@ def _area_keys(
         if crossing != "within":
             keys.append((area, Topic.PLACE, crossing, (origin if crossing == "in" else destination).id))
     corridor = f"{origin.town}>{destination.town}"
+    if origin != destination:
+        keys += [(FINLAND, Topic.END, "out", origin.id), (FINLAND, Topic.END, "in", destination.id)]
     keys += [
-        (FINLAND, Topic.END, "out", origin.id),
-        (FINLAND, Topic.END, "in", destination.id),
         (FINLAND, Topic.MATRIX, origin.province, destination.province),
         (FINLAND, Topic.ROUTE, corridor, f"{origin.id}>{destination.id}"),
     ]

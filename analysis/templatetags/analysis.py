@@ -5,7 +5,7 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
-from analysis.coverage.books import State
+from analysis.coverage.states import State
 from analysis.overview import overview
 from analysis.study.charts import Chart, Mark
 from analysis.study.wording import figure

@@ -35,6 +35,7 @@ Download public data from its publishers. What is already here is kept, and a cu
   catalogue   the catalogue of 2,781 books, for --catalogue
   release     the paper's six million rows, from Zenodo
   boundaries  parish boundaries, into the portal's database (muutto fetch boundaries --help)
+  populations  of the municipalities, 1880-1925, into the same database
 """
 
 

@@ -48,13 +48,22 @@ class Download(PublicView):
             message = _("Excel opens at most %(most)d rows. Narrow the selection, or take the plain CSV.")
             raise BadParameters({"format": [message % {"most": kind.most_rows}]})
         name = "-".join(["muutto", *selection.values.get("parish", [])[:3], "records"])
-        packed = format != "parquet" and "gzip" in request.headers.get("Accept-Encoding", "")
         pieces = _pieces(selection, kind)
-        response = send(request, _packed(pieces) if packed else pieces, kind.content_type, f"{name}.{format}")
-        patch_vary_headers(response, ["Accept-Encoding"])
-        if packed:
-            response["Content-Encoding"] = "gzip"
-        return response
+        if format == "parquet":
+            return send(request, pieces, kind.content_type, f"{name}.{format}")
+        return send_text(request, pieces, kind.content_type, f"{name}.{format}")
+
+
+def send_text(
+    request: HttpRequest, pieces: Generator[bytes], content_type: str, name: str
+) -> StreamingHttpResponse:
+    """As `send`, and packed for a client that can unpack it."""
+    packed = "gzip" in request.headers.get("Accept-Encoding", "")
+    response = send(request, _packed(pieces) if packed else pieces, content_type, name)
+    patch_vary_headers(response, ["Accept-Encoding"])
+    if packed:
+        response["Content-Encoding"] = "gzip"
+    return response
 
 
 def send(

@@ -7,6 +7,7 @@ portal knows to `RECORD_COLUMNS`, with its field in `records.models.Record`.
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from records.domain.occupations.coding import Occupation
 from records.domain.tables import Column, column, columns_of, spliced
 
 
@@ -64,6 +65,7 @@ RECORD_COLUMNS = spliced(
     Column("image", "string", "File name of the scan or transcription.", "opening__image"),
     Column("side", "string", "The page on which the entry starts: left or right."),
     *columns_of(EntryColumns),
+    *columns_of(Occupation),
     after={
         "day": Column("direction", "string", "in for an arrival, out for a departure."),
         "place_undecided": Column(

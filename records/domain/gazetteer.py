@@ -27,6 +27,7 @@ class Place:
     rural_parish_of: str | None = None  # the town of the same name
     founded: int | None = None  # as a civil municipality; the parish is often older
     split_from: tuple[str, ...] = ()
+    municipality_codes: tuple[int, ...] = ()  # Statistics Finland's
     has_books: bool = False  # the catalogue lists migration books of its own
 
 
@@ -112,6 +113,7 @@ def _place(row: Mapping[str, str]) -> Place:
         rural_parish_of=row["rural_parish_of"] or None,
         founded=int(row["municipality_from"]) if row["municipality_from"] else None,
         split_from=tuple(filter(None, row["municipality_split_from"].split("|"))),
+        municipality_codes=tuple(map(int, filter(None, row["municipality_code"].split("|")))),
         has_books=bool(row["catalogue_slugs"]),
     )
 

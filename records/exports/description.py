@@ -10,6 +10,7 @@ from django.utils import timezone
 from records.domain.columns import RECORD_COLUMNS
 from records.domain.reasons import SENTENCES
 from records.domain.tables import Column
+from records.exports.summaries import SUMMARY_TABLES
 from records.models import Release
 
 TITLE = "Moves in Finnish church migration books"
@@ -42,7 +43,7 @@ TABLES = {
         Column(
             "arrival",
             "integer",
-            "The arrival that is probably the same move. Drop these to count moves once.",
+            "The arrival that is probably the same move.",
             refers="records",
         ),
         Column("score", "number", "How well the two agree, up to 1. Not a probability."),
@@ -52,6 +53,7 @@ SOURCES = (
     "The migration books of Finland's parishes",
     "Places: SAPO (FinnONTO Consortium, CC BY 3.0), GeoNames (CC BY 4.0), Statistics Finland, the National "
     "Land Survey of Finland, WarSampo and HisKi's parish list; some names and points are model-labelled",
+    "HISCO codes and classes: AMMO (Koho, Gasbarra et al. 2019; CC BY 4.0) and histocc (W. Skoglund; MIT)",
     "Method, book catalogue and any transcriptions from htr-annotations (CC BY): the TurkuNLP project, "
     "Vesalainen et al. 2025",
 )
@@ -87,7 +89,7 @@ def readme(release: Release, made_up_books: int) -> str:
         "release": release,
         "made_up_books": made_up_books,
         "licence": settings.MUUTTO_DATA_LICENCE,
-        "tables": TABLES,
+        "tables": TABLES | {table.name: table.columns for table in SUMMARY_TABLES},
         "reasons": SENTENCES,
         "sources": SOURCES,
     }
@@ -98,11 +100,13 @@ def _resource(file_name: str) -> dict[str, Any]:
     table, _, kind = file_name.partition(".")
     if not kind.startswith("csv"):
         return {"name": f"{table.lower()}-{kind}", "format": kind}
+    summary = next((one for one in SUMMARY_TABLES if one.name == table), None)
+    columns = summary.columns if summary else TABLES[table]
     schema: dict[str, Any] = {
-        "fields": [{"name": c.name, "type": c.kind, "description": c.description} for c in TABLES[table]],
-        "primaryKey": [TABLES[table][0].name],
+        "fields": [{"name": c.name, "type": c.kind, "description": c.description} for c in columns],
+        "primaryKey": list(summary.key) if summary else [columns[0].name],
     }
-    if keys := [column for column in TABLES[table] if column.refers]:
+    if keys := [column for column in columns if column.refers]:
         schema["foreignKeys"] = [
             {"fields": [key.name], "reference": {"resource": key.refers, "fields": ["id"]}} for key in keys
         ]

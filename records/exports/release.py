@@ -21,6 +21,7 @@ from records.domain.columns import RECORD_COLUMNS
 from records.domain.spreadsheet import csv_cell
 from records.exports import description, formats
 from records.exports.batches import batches
+from records.exports.summaries import SUMMARY_TABLES
 from records.exports.withdrawing import count_held, withdraw
 from records.models import Book, Link, Parish, Record, Release
 from records.models.columns import column_values
@@ -80,6 +81,10 @@ def _write_data(folder: Path, release: Release) -> None:
         _write_table(folder, "links", links)
         _write_table(folder, "books", Book.objects.annotate(opening_count=Count("openings")).order_by("id"))
         _write_table(folder, "places", Parish.objects.annotate(lon=LONGITUDE, lat=LATITUDE).order_by("id"))
+        for table in SUMMARY_TABLES:
+            opener = gzip.open if table.file_name.endswith(".gz") else open
+            with opener(folder / table.file_name, "wb") as summary:
+                summary.writelines(table.write())
         made_up = Book.objects.filter(made_up=True).count()
     with pyarrow.parquet.ParquetFile(folder / "records.parquet") as parquet:
         release.record_count = parquet.metadata.num_rows

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
-from records.filters.fields import PlacesField, choice, several
+from records.filters.counting import BOTH_READ, OUTRANKED
+from records.filters.fields import FlagField, PlacesField, choice, several
 from records.filters.parameters import StrictForm
 from records.filters.provinces import AREAS, FINLAND, PROVINCES, in_area
 from records.models import Link, Parish
-from records.standings import STANDINGS, with_standing
 
 # A record is at the first stage whose condition it meets.
 STAGES = {
@@ -29,7 +29,8 @@ PLACE_KINDS = {
     "abroad": _("Abroad"),
 }
 CROSSINGS = {"in": _("Into the area"), "out": _("Out of the area"), "within": _("Within the area")}
-REPEATS = {"exclude": _("Counted once"), "only": _("Only the second sighting")}
+REPEATS = {"exclude": _("Left out"), "only": _("Only those")}
+YES_NO = {"true": _("Yes"), "false": _("No")}
 MOVERS = {"male": _("Males"), "female": _("Females"), "unknown": _("Sex not given")}
 
 # A departure is never later than its arrival, so this tells nothing of a record under embargo.
@@ -66,13 +67,21 @@ class MoveFilters(StrictForm):
         "The first thing that keeps a record off the map, or `usable`.",
         {name: label for name, (label, _q) in STAGES.items()},
     )
+    counted = choice(
+        _("In the book that is counted"),
+        "`true` counts each move once: it keeps, of each route and year, the better read of the two books.",
+        YES_NO,
+    )
+    both_read = FlagField(
+        label=_("Both books read in full"), help_text="The books of both ends are read in full for the year."
+    )
+    within_parish = choice(_("Within one parish"), "The other end is the book's own parish.", YES_NO)
     repeats = choice(
-        _("Moves seen in both books"),
+        _("Arrivals linked to a departure"),
         "Arrivals that are linked to a departure in the other parish's book.",
         REPEATS,
     )
     movers = choice(_("Movers"), "The entry counts males, females, or neither.", MOVERS)
-    standing = choice(_("Standing"), "The group that the title or occupation belongs to.", STANDINGS)
 
 
 def _either_end(places: list[str]) -> Q:
@@ -119,9 +128,11 @@ _RULES: dict[str, Callable[[Any], Q]] = {
     "place_kind": _place_is,
     "destination_kind": _destination_is,
     "stage": _at_stage,
+    "counted": lambda counted: ~OUTRANKED if counted == "true" else OUTRANKED,
+    "both_read": lambda _yes: BOTH_READ,
+    "within_parish": lambda within: Q(place=F("parish"), _negated=within == "false"),
     "repeats": lambda repeats: Q(IS_REPEAT if repeats == "only" else ~IS_REPEAT),
     "movers": _movers,
-    "standing": with_standing,
 }
 
 

@@ -22,6 +22,7 @@ from records.filters.fields import (
     several,
 )
 from records.filters.moves import MoveFilters, move_conditions
+from records.filters.occupations import OccupationFilters, occupation_conditions
 from records.filters.parameters import SpatialForm, places_in_area
 from records.models.records import YEAR_ORDER
 
@@ -40,7 +41,7 @@ UNKNOWN = {
 }
 
 
-class RecordFilters(MoveFilters, SpatialForm):
+class RecordFilters(MoveFilters, OccupationFilters, SpatialForm):
     q = WordsField(label=_("Name"), help_text="Words of the name, in any order, form or spelling.")
     exact = FlagField(label=_("Exact spelling only"), help_text="Match the words only as they are typed.")
     parish = PlacesField(label=_("Parish"), help_text="Whose book: gazetteer ids.")
@@ -141,6 +142,7 @@ def conditions(values: Mapping[str, Any]) -> Iterator[Q]:
         if name in INDEXED_YEARS and "parish" in values and WORD_FILTERS.isdisjoint(values):
             yield Q(INDEXED_YEARS[name](YEAR_ORDER, value))
     yield from move_conditions(values)
+    yield from occupation_conditions(values)
     if (area := places_in_area(values)) is not None:
         yield Q((values.get("spatial_end", "parish") + "__in", list(area.values_list("id", flat=True))))
     duplicates = values.get("duplicates", "only" if values.get("stage") == "duplicate" else "exclude")

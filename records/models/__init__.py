@@ -4,6 +4,7 @@ from records.models.corrections import Correction
 from records.models.duplicates import Duplicate
 from records.models.links import Link
 from records.models.places import Parish, PlaceName
+from records.models.precedence import Precedence
 from records.models.records import Record, RetiredRecord
 from records.models.releases import Release
 from records.models.words import Word
@@ -19,6 +20,7 @@ __all__ = [
     "PageCheck",
     "Parish",
     "PlaceName",
+    "Precedence",
     "Record",
     "Release",
     "RetiredRecord",

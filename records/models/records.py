@@ -70,6 +70,11 @@ class Record(models.Model, Typed):
     words = SearchVectorField(default="", editable=False)
     age = models.PositiveSmallIntegerField(null=True, editable=False)
     distance_km = models.FloatField(null=True, editable=False)
+    hisco = models.TextField(blank=True, editable=False)
+    hisclass = models.PositiveSmallIntegerField(null=True, editable=False)
+    occupation_status = models.TextField(blank=True, editable=False)
+    hisco_relation = models.TextField(blank=True, editable=False)
+    standing = models.TextField(blank=True, editable=False)
 
     class Meta:
         # Lists are paged by id, so each index that serves a filter ends in it.

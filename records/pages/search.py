@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
+from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.html import escape, format_html
@@ -15,13 +16,13 @@ from django.views.decorators.http import require_safe
 from records.filters.parameters import BadParameters
 from records.filters.records import RecordFilters
 from records.filters.selection import Count, Selection
-from records.models import Book
+from records.models import Book, Record
 from records.pages.search_form import SearchForm, chips
 from records.search.paging import Page
 
 OWN_PARAMETERS = ("cursor",)
-TRACKING = ("fbclid", "gclid", "utm_")  # other sites add these to the links that people share
 MOST_COUNTED_BY_INDEX = 10_000
+MOVERS = ("persons", "males", "females")
 MATCHES = {
     "exact": _("Written as you typed it"),
     "form": _("Other forms and spellings of the name"),
@@ -34,9 +35,10 @@ MATCHES = {
 def search(request: HttpRequest) -> HttpResponse:
     given = request.GET.copy()
     for name, values in request.GET.lists():
-        if not any(values) or name.startswith(TRACKING):
+        if not any(values) or name not in (*RecordFilters.base_fields, *OWN_PARAMETERS):
             del given[name]
-    if len(given) < len(request.GET):  # a form sends its unused fields too; an address to keep should not
+    # A form sends its unused fields too, and other sites add their own. An address to keep has neither.
+    if len(given) < len(request.GET):
         return redirect(f"{request.path}?{given.urlencode(safe=',')}".rstrip("?"))
     try:
         selection = Selection(given, request.user, also=OWN_PARAMETERS)
@@ -45,13 +47,15 @@ def search(request: HttpRequest) -> HttpResponse:
         form = SearchForm(RecordFilters(given, OWN_PARAMETERS), refusal.errors)
         return render(request, "records/search.html", {"form": form}, status=400)
     whole = not (page.next or page.previous or "cursor" in given)
+    count = Count(len(page.records), True) if whole else _count(selection)
     context = {
         "form": SearchForm(selection.form),
         "selection": selection,
         "chips": chips(selection),
         "page": page,
         "groups": _groups(selection, page),
-        "count": Count(len(page.records), True) if whole else _count(selection),
+        "count": count,
+        "movers": _movers(selection, page.records if whole else None) if count.exact else None,
         "query": selection.query_string(),
         "from_other_end": _from_other_end(selection),
         "collection_is_empty": not page.records and not Book.objects.exists(),
@@ -71,8 +75,15 @@ def _from_other_end(selection: Selection) -> str:
 def _count(selection: Selection) -> Count:
     """Counts further where an index leads straight to the rows."""
     names = selection.values.keys() - {"order"}
-    quick = not selection.search and (not names or names & {"parish", "place", "book"})
+    quick = not selection.search and (not names or names & {"parish", "place", "book", "counted"})
     return selection.count(MOST_COUNTED_BY_INDEX) if quick else selection.count()
+
+
+def _movers(selection: Selection, all_records: list[Record] | None) -> dict[str, int]:
+    """The totals that a chart's bar shows, where it leads here."""
+    if all_records is None:
+        return selection.records().aggregate(**{f"all_{name}": Sum(name, default=0) for name in MOVERS})
+    return {f"all_{name}": sum(getattr(record, name) or 0 for record in all_records) for name in MOVERS}
 
 
 def _groups(selection: Selection, page: Page) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 
 from records.filters.fields import PlacesField
 from records.filters.moves import CROSSINGS
@@ -66,8 +66,9 @@ class SearchForm:
 
     @property
     def complaints(self) -> list[tuple[str, str]]:
+        fields = self.filters.fields  # the only other parameter is the cursor
         return [
-            (self.controls[name].label if name in CONTROLS else name, " ".join(messages))
+            (str(fields[name].label if name in fields else gettext("Pages")), " ".join(messages))
             for name, messages in self.problems.items()
         ]
 

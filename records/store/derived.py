@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from records.domain.distances import geodesic_km
+from records.domain.occupations.coding import Occupation, code_title
 from records.models import Parish, Record
 from records.search.index import add_words, index_records
 
-DERIVED_FIELDS = ("words", "age", "distance_km")
+OCCUPATION_FIELDS = tuple(vars(Occupation()))
+DERIVED_FIELDS = ("words", "age", "distance_km", *OCCUPATION_FIELDS)
 OLDEST_AGE = 110  # anything above is a misread year
 
 
@@ -22,6 +24,7 @@ def derive(records: Sequence[Record]) -> set[str]:
     kilometres = distances({(r.parish_id, r.place_id) for r in records if r.parish_id and r.place_id})
     for record in records:
         record.age = _age(record)
+        vars(record).update(vars(code_title(record.title, record.sex)))
         record.distance_km = kilometres.get((record.parish_id or "", record.place_id or ""))
     return index_records(records)
 

@@ -11,7 +11,11 @@
   const frames = new Map([[Atlas.spanText({ from: +root.dataset.from, to: +root.dataset.to }), data.map.frame]]);
   let outlines;
 
-  const net = (place) => place.in - place.out;
+  const NO_FIGURE = "#cfcac0";
+  const INDIRECT_OPACITY = 0.6;
+
+  const net = (place) => place.net;
+  const doubt = ({ state }) => state !== "read" && data.states[state];
 
   async function frameOf(span) {
     const key = Atlas.spanText(span);
@@ -37,29 +41,30 @@
   function shadeKey([a, b, c]) {
     const between = (low, high) => (low === high ? signed(low) : `${signed(low)} … ${signed(high)}`);
     const names = [`≤ ${signed(-c)}`, between(1 - c, -b), between(1 - b, -a), between(1 - a, a - 1), between(a, b - 1), between(b, c - 1), `≥ ${signed(c)}`];
-    return names.map((name, at) => ({
-      name, x: [null], y: [null], mode: "markers", marker: { symbol: "square", size: 12, color: SHADES[at], line: { width: 0.5, color: "#8a8170" } },
-    })).reverse();
+    const entry = (name, color) => ({
+      name, x: [null], y: [null], mode: "markers", marker: { symbol: "square", size: 12, color, line: { width: 0.5, color: "#8a8170" } },
+    });
+    return [...names.map((name, at) => entry(name, SHADES[at])).reverse(), entry(data.words.noFigure, NO_FIGURE)];
   }
 
   function netMap(sheet, frame, span, base, { breaks }) {
-    const shade = (place) => SHADES[3 + Math.sign(net(place)) * breaks.filter((limit) => Math.abs(net(place)) >= limit).length];
-    const address = (place) => `${frame.url}&either_end=${place.ids}`;
+    const shade = (place) => net(place) === null ? NO_FIGURE : SHADES[3 + Math.sign(net(place)) * breaks.filter((limit) => Math.abs(net(place)) >= limit).length];
+    const address = (place) => `${frame.placesUrl}&either_end=${place.ids}`;
+    const said = (place, name, format) => `${data.words[name]}: ${place[name] === null ? "–" : format(place[name])}`;
     const told = (place) => lines(
-      place.name, `${data.words.net}: ${signed(net(place))}`, `${data.words.in}: ${number(place.in)}`, `${data.words.out}: ${number(place.out)}`,
-      !place.read && data.words.hearsay, place.beyond && data.words.beyond, place.symbolic && data.words.symbolic);
+      place.name, said(place, "net", signed), said(place, "in", number), said(place, "out", number),
+      doubt(place), place.beyond && data.words.beyond, place.symbolic && data.words.symbolic);
     const ringsOf = (ids) => ids.flatMap((id) => outlines[id] || []);
     const extent = (place) => (({ width, height }) => width * height)(Atlas.bounds(ringsOf(place.ids).flat(), 0));
     // A town lies inside its neighbour's boundary, so the small are drawn last.
     const areas = frame.places.filter((place) => ringsOf(place.ids).length).map((place) => [extent(place), place])
       .sort((a, b) => b[0] - a[0]).map(([, place]) => ({
         ...Atlas.shape(ringsOf(place.ids), shade(place), "rgba(90,95,96,.35)", 0.4),
-        hoveron: "fills", hoverinfo: "text", text: told(place), meta: address(place),
+        opacity: place.read ? 1 : INDIRECT_OPACITY, hoveron: "fills", hoverinfo: "text", text: told(place), meta: address(place),
       }));
     const abroad = frame.places.filter((place) => place.abroad).map((place) => sheet.pin(place))
       .map((place) => ({ ...place, radius: 5, customdata: address(place), hovertext: told(place) }));
-    const layout = sheet.layout(`<b>${Atlas.spanText(span)}</b><br>${plain(data.unit)}`);
-    sheet.claim(sheet.width / 2 - 65, sheet.height / 2 - 130, 130, 160); // the key
+    const layout = sheet.layout(`<b>${Atlas.spanText(span)}</b><br>${plain(data.unit)}`, SHADES.length + 2);
     const largest = [...frame.places.filter((place) => !place.abroad).map((place) => ({ ...place, radius: 0 })), ...abroad]
       .filter(net).sort((a, b) => Math.abs(net(b)) - Math.abs(net(a)));
     const scaleBar = sheet.scaleBar();
@@ -91,7 +96,7 @@
       for (const end of [from, to]) if (!ends.has(end.name)) ends.set(end.name, { ...end, radius: 3 });
       const arc = sheet.arc(from, to, 3);
       const customdata = corridorAddress(frame, corridor);
-      const hovertext = lines(`${from.name} → ${to.name}`, `${data.unit}: ${number(corridor.value)}`);
+      const hovertext = lines(`${from.name} → ${to.name}`, `${data.unit}: ${number(corridor.value)}`, doubt(corridor));
       hits.push(...arc.slice(1, -1).map(([x, y]) => ({ x, y, customdata, hovertext })));
       const head = Math.min(7 + 1.4 * width(corridor.value), Math.hypot(to.x - from.x, to.y - from.y) / sheet.km / 2);
       return {
@@ -104,7 +109,7 @@
       name: number(value), x: [null], y: [null], mode: "lines", line: { color: "#17323f", width: width(value) }, opacity: 0.72,
     }));
     const places = [...ends.values()];
-    const layout = sheet.layout(`<b>${Atlas.spanText(span)}</b><br>${plain(arrows.length ? data.unit : data.words.nothing)}`);
+    const layout = sheet.layout(`<b>${Atlas.spanText(span)}</b><br>${plain(arrows.length ? data.unit : data.words.nothing)}`, key.length);
     const scaleBar = sheet.scaleBar();
     layout.annotations.push(...sheet.labels(places, 24));
     return [[
@@ -120,11 +125,12 @@
   async function draw(sheets, span, base) {
     const frame = await frameOf(span);
     const scale = scaleOf(frame, span.to - span.from);
-    const cell = (value, filter, place) => [number(value), value && `${frame.url}&${filter}=${place.ids}`];
+    const address = (filter, place) => `${frame.placesUrl}&${filter}=${place.ids}`;
+    const cell = (value, filter, place) => [value, value && address(filter, place)];
     Figures.fillTable(document.getElementById("map-table"), frame.places.map((place) =>
-      [place.name, cell(place.in, "destination", place), cell(place.out, "origin", place), [number(net(place)), `${frame.url}&either_end=${place.ids}`]]));
+      [place.name, cell(place.in, "destination", place), cell(place.out, "origin", place), [net(place), address("either_end", place), doubt(place)]]));
     Figures.fillTable(document.getElementById("corridors-table"), frame.corridors.map((corridor) =>
-      [`${corridor.from.name} → ${corridor.to.name}`, [number(corridor.value), corridorAddress(frame, corridor)]]));
+      [`${corridor.from.name} → ${corridor.to.name}`, [corridor.value, corridorAddress(frame, corridor), doubt(corridor)]]));
     root.querySelector(".coverage span").textContent = frame.coverage;
     return [netMap(sheets[0], frame, span, base, scale), corridorMap(sheets[1], frame, span, base, scale)];
   }

@@ -8,6 +8,10 @@ const Atlas = (() => {
   const SMALL_RADIUS_PX = 4.5;
   const FRAME_MS = 800;
   const HIT_STEP_PX = 9;
+  const KEY_BELOW_PX = 480; // a narrower map has its key under it, where it hides no parish
+  const VIEW_KM = { least: 15, most: 20000 };
+  const LABEL_FONT = `12px ${Figures.font.family}`;
+  const ruler = document.createElement("canvas").getContext("2d");
 
   const path = (rings) => ({
     x: rings.flatMap((ring) => [...ring.map((point) => point[0]), null]),
@@ -24,10 +28,10 @@ const Atlas = (() => {
 
   /* One drawing of one map. `km` is kilometres a pixel. */
   class Sheet {
-    constructor(plot, view) {
-      const { width, height } = plot.getBoundingClientRect();
+    constructor({ width, height }, view) {
       Object.assign(this, { width, height, x: view.x, y: view.y, km: Math.max(view.width / width, view.height / height) });
       this.taken = [];
+      this.keyBelow = width < KEY_BELOW_PX;
     }
 
     at(left, up) {
@@ -75,14 +79,16 @@ const Atlas = (() => {
       }
       return places.slice(0, most).flatMap((place) => {
         const [x, y] = pixels(place);
-        const [width, height, gap] = [place.label.length * (place.bold ? 6.6 : 5.9), 15, place.radius + 2];
+        ruler.font = `${place.bold ? "bold " : ""}${LABEL_FONT}`;
+        // With a little to spare, since a saved map is set in a wider font.
+        const [width, height, gap] = [1.1 * ruler.measureText(place.label).width + 2, 16, place.radius + 2];
         const [across, up] = [gap + width / 2 + 1, gap + height / 2];
         // An area, which has no radius, is named at its centre.
         const outwards = place.x < places[0].x ? -across : across;
         const sides = place.radius ? [[outwards, 0], [-outwards, 0], [0, up], [0, -up]] : [[0, 0], [0, height], [0, -height]];
         const corners = place.radius ? [[1, -1], [-1, -1], [1, 1], [-1, 1]].map(([h, v]) => [h * (across - 2), v * (up + 5)]) : [];
         const room = (offsets, overSoft) => offsets.find(([dx, dy]) => this.isFree(x + dx, y + dy, width, height, overSoft));
-        const beside = room(sides, false) || (!isSmall(place) && room(sides, true)) || (place.bold && sides[2]);
+        const beside = room(sides, false) || (!isSmall(place) && room(sides, true)) || (place.bold && (room(corners, true) || sides[2]));
         const offset = beside || (!isSmall(place) && room(corners, true));
         if (!offset) return [];
         this.claim(x + offset[0], y + offset[1], width, height);
@@ -106,14 +112,19 @@ const Atlas = (() => {
       };
     }
 
-    layout(caption) {
+    /* `keyRows` is the number of entries in its key. */
+    layout(caption, keyRows = 0) {
       const range = (middle, pixels) => ({ visible: false, range: [middle - (pixels * this.km) / 2, middle + (pixels * this.km) / 2] });
       // On the right, since America is pinned at the top left.
-      this.claim(this.width / 2 - 60, this.height / 2 - 30, 120, 60);
+      const rows = caption.split("<br>").map((row) => row.replace(/<[^>]*>/g, ""));
+      ruler.font = LABEL_FONT;
+      const [across, down] = [Math.max(...rows.map((row) => ruler.measureText(row).width)) + 22, 16 * rows.length + 20];
+      this.claim((this.width - across) / 2, (this.height - down) / 2, across, down);
+      const keyHeight = this.keyBelow ? 0 : 19 * keyRows + 10;
+      if (keyRows && keyHeight) this.claim(this.width / 2 - 75, (this.height - keyHeight) / 2 - 52, 150, keyHeight);
       return Figures.layout({
         width: this.width, height: this.height, margin: { t: 0, r: 0, b: 0, l: 0 }, plot_bgcolor: WATER, hoverdistance: 8,
-        // On a touch screen, a drag has to scroll the page.
-        dragmode: matchMedia("(pointer: coarse)").matches ? false : "pan",
+        dragmode: "pan", showlegend: !this.keyBelow,
         xaxis: range(this.x, this.width), yaxis: range(this.y, this.height),
         legend: { x: 1 - 6 / this.width, xanchor: "right", y: 1 - 52 / this.height, yanchor: "top", bgcolor: "rgba(255,254,251,.88)", font: { size: 11 }, itemclick: false, itemdoubleclick: false },
         annotations: [{
@@ -130,6 +141,33 @@ const Atlas = (() => {
   /* Plotly finds points, not lines, under the pointer: so a line is also a row of unseen points. */
   function hitPoints(points) {
     return { ...columns(points, "x", "y", "customdata", "hovertext"), mode: "markers", marker: { size: 6, opacity: 0 }, hoverinfo: "text", showlegend: false };
+  }
+
+  /* The key of a narrow map, from the traces that a wide one has in its legend. */
+  function fillKey(list, traces) {
+    list.replaceChildren(...traces.filter((trace) => trace.showlegend !== false && trace.name).map(({ name, marker, line }) => {
+      const swatch = document.createElement("i");
+      Object.assign(swatch.style, marker ? { background: marker.color } : { background: line.color, height: `${line.width}px`, border: 0 });
+      const entry = document.createElement("li");
+      entry.append(swatch, name);
+      return entry;
+    }));
+  }
+
+  /* Plotly drags with one finger but cannot pinch. Calls `zoom` with the change in scale when the fingers lift. */
+  function onPinch(plot, zoom) {
+    const apart = ([a, b]) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+    let first = null, last = null;
+    plot.addEventListener("touchstart", ({ touches }) => touches.length === 2 && (first = last = apart(touches)), { capture: true, passive: true });
+    plot.addEventListener("touchmove", (event) => {
+      if (!first || event.touches.length !== 2) return;
+      event.stopPropagation();
+      last = apart(event.touches);
+    }, { capture: true, passive: true });
+    plot.addEventListener("touchend", () => {
+      if (first && last) zoom(first / last);
+      first = null;
+    }, { capture: true });
   }
 
   async function load(source) {
@@ -196,11 +234,13 @@ const Atlas = (() => {
     };
     const country = bounds(basemap.finland.flat(), 45);
     const views = { country, near: maps.near() || country };
-    let view = { ...views[data.map.zoom] };
+    const [x, y, width, height] = data.map.view?.split(",").map(Number) ?? [];
+    let view = data.map.view ? { x, y, width, height } : { ...views[data.map.zoom] };
 
     async function draw() {
-      const sheets = plots.map((plot) => new Sheet(plot, view));
+      const sheets = plots.map((plot) => new Sheet(plot.getBoundingClientRect(), view));
       const drawn = await maps.draw(sheets, { ...span }, base);
+      plots.forEach((plot, at) => fillKey(plot.nextElementSibling, sheets[at].keyBelow ? drawn[at][0] : []));
       await Promise.all(plots.map((plot, at) => Plotly.react(plot, ...drawn[at], { ...Figures.config, responsive: false })));
     }
     // A drawing takes longer than a slider's step, so the steps in between are skipped.
@@ -222,30 +262,42 @@ const Atlas = (() => {
     controls.hidden = false;
     yearControls(controls, span, show);
     const pressZoom = (name) => controls.querySelectorAll("[data-view]").forEach((b) => b.setAttribute("aria-pressed", b.dataset.view === name));
+    function move({ x = view.x, y = view.y, scale = 1 }) {
+      const sizes = [view.width, view.height];
+      const allowed = Math.min(Math.max(scale, VIEW_KM.least / Math.min(...sizes)), VIEW_KM.most / Math.max(...sizes));
+      const within = (km) => Math.min(Math.max(km, -VIEW_KM.most), VIEW_KM.most);
+      view = { x: within(x), y: within(y), width: view.width * allowed, height: view.height * allowed };
+      pressZoom(null);
+      Figures.remember({ map_view: [view.x, view.y, view.width, view.height].map(Math.round).join(), zoom: null });
+      show();
+    }
     controls.addEventListener("click", ({ target: { dataset } }) => {
-      if (dataset.view) {
-        view = { ...views[dataset.view] };
-        pressZoom(dataset.view);
-        Figures.remember({ zoom: dataset.view === "near" ? null : dataset.view });
-      } else if (dataset.scale) {
-        view = { ...view, width: view.width * dataset.scale, height: view.height * dataset.scale };
-      } else return;
+      if (dataset.scale) move({ scale: +dataset.scale });
+      if (!dataset.view) return;
+      view = { ...views[dataset.view] };
+      pressZoom(dataset.view);
+      Figures.remember({ zoom: dataset.view === "near" ? null : dataset.view, map_view: null });
       show();
     });
-    pressZoom(data.map.zoom);
+    pressZoom(data.map.view ? null : data.map.zoom);
     await show();
-    for (const plot of plots.filter((one) => one.on)) {
+    plots.forEach((plot, at) => {
+      if (!plot.on) return;
       Figures.linkToRecords(plot);
-      Figures.offerDownloads(plot.closest("figure"), plot, () => `${data.name} ${spanText(span)}`);
+      const toSave = async (width) => {
+        const height = (plot.clientHeight * width) / plot.clientWidth;
+        const [traces, layout] = (await maps.draw(plots.map(() => new Sheet({ width, height }, view)), { ...span }, base))[at];
+        return { traces, layout, height };
+      };
+      Figures.offerDownloads(plot.closest("figure"), toSave, { span: () => spanText(span), unit: data.unit, source: data.map.source });
+      onPinch(plot, (scale) => move({ scale }));
       plot.on("plotly_relayout", (change) => {
-        if (!("xaxis.range[0]" in change)) return;
         const middle = (axis) => (plot.layout[axis].range[0] + plot.layout[axis].range[1]) / 2;
-        view = { ...view, x: middle("xaxis"), y: middle("yaxis") };
-        show();
+        if ("xaxis.range[0]" in change || "yaxis.range[0]" in change) move({ x: middle("xaxis"), y: middle("yaxis") });
       });
-    }
-    let width = root.clientWidth;
-    new ResizeObserver(() => width !== root.clientWidth && (width = root.clientWidth) && show()).observe(root);
+    });
+    let across = root.clientWidth;
+    new ResizeObserver(() => across !== root.clientWidth && (across = root.clientWidth) && show()).observe(root);
   }
 
   return { open, load, bounds, path, shape, silent, columns, spanText, hitPoints };

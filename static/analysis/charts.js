@@ -13,15 +13,18 @@
     merged: { color: colours.flag },
     swollen: { color: "#faecc4" },
   };
+  // The bar of a year that is not read in full is hatched. Where such a year has no bar, it is a gap too.
+  const HATCHES = { partial: "/", indirect: "." };
+  const NOTHING_SEEN = { color: "#f6f3ec" };
+  const LEGEND_ROW_PX = 19;
 
   const axis = (more) => ({ fixedrange: true, automargin: true, gridcolor: colours.grid, zeroline: false, ...more });
-  const titled = (text) => ({ title: { text: plain(text), font: { size: 12, color: colours.muted }, standoff: 8 } });
+  const titled = (text) => ({ title: { text: lines(...Figures.wrap(text, 34)), font: { size: 12, color: colours.muted }, standoff: 8 } });
   const counted = (chart, largest, more) =>
-    axis({ ...titled(chart.unit), tickformat: ",~r", ticklabelstandoff: 4, rangemode: "tozero", nticks: 6, tickmode: largest < 5 ? "linear" : "auto", dtick: 1, ...more });
+    axis({ ...titled(chart.unit), tickformat: ",~r", ticklabelstandoff: 4, rangemode: "tozero", nticks: 6, tickmode: largest < 5 && Number.isInteger(largest) ? "linear" : "auto", dtick: 1, ...more });
   const baseline = { showgrid: false, showline: true, linecolor: "#8a8170", ticks: "outside", ticklen: 3, tickcolor: "#8a8170" };
   const values = (series) => series.marks.map((mark) => mark.value);
   const largest = (chart) => Math.max(chart.top || 0, ...chart.series.flatMap(values).map(Math.abs));
-  const wrapped = (text, letters) => lines(...text.match(new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S+`, "g")));
 
   function marks(chart, series) {
     return {
@@ -52,6 +55,13 @@
       hoverinfo: state === "swollen" ? "skip" : "text",
       hovertext: inState(state).map((year) => lines(String(year), data.states[state])),
     }));
+    const unseen = x.filter((_, at) => series.marks[at].value === null && series.marks[at].state in HATCHES);
+    if (unseen.length) {
+      traces.push({
+        type: "bar", name: data.words.noFigure, x: unseen, y: unseen.map(() => 1), width: 1, marker: NOTHING_SEEN, hoverinfo: "text",
+        hovertext: unseen.map((year) => lines(String(year), series.marks[year - x[0]].note)),
+      });
+    }
     const front = { yaxis: "y2", showlegend: false };
     const { mean, deviation } = series;
     const hasMean = mean !== undefined;
@@ -66,8 +76,8 @@
     traces.push({
       ...front, ...marks(chart, series), type: "bar", x, y: values(series), width: x.length > 60 ? 0.86 : 0.74,
       marker: {
-        color: fills, line: { width: series.marks.map((mark) => (mark.state === "partial" ? 1 : 0)), color: fills },
-        pattern: { ...hatch(fills), shape: series.marks.map((mark) => (mark.state === "partial" ? "/" : "")) },
+        color: fills, line: { width: series.marks.map((mark) => (mark.state in HATCHES ? 1 : 0)), color: fills },
+        pattern: { ...hatch(fills), shape: series.marks.map((mark) => HATCHES[mark.state] || "") },
       },
     });
     // A true zero is a dash on the axis, which can be clicked like a bar.
@@ -75,9 +85,10 @@
       ...front, ...marks(chart, series), x, y: values(series).map((value) => (value === 0 ? 0 : null)), mode: "markers", cliponaxis: false,
       marker: { symbol: "line-ew", size: Math.min(width / x.length / 3, 16), line: { width: 3, color: colours.ink } },
     });
-    if (inState("partial").length) {
+    for (const [state, shape] of Object.entries(HATCHES)) {
+      if (!series.marks.some((mark) => mark.state === state && mark.value !== null)) continue;
       const color = colours[series.role];
-      traces.push({ type: "bar", name: data.states.partial, x: [null], y: [null], marker: { color, pattern: { ...hatch(color), shape: "/" } } });
+      traces.push({ type: "bar", name: data.states[state], x: [null], y: [null], marker: { color, pattern: { ...hatch(color), shape } } });
     }
     if (hasMean) {
       traces.push({
@@ -90,6 +101,7 @@
       yaxis: { visible: false, range: [0, 1], fixedrange: true },
       yaxis2: counted(chart, largest(chart), {
         overlaying: "y", gridcolor: "rgba(138,129,112,.18)", zeroline: series.role === "net", zerolinecolor: "#8a8170",
+        visible: series.marks.some((mark) => mark.value !== null),
         ...(chart.top !== undefined && { range: [0, (chart.top || 1) * 1.08] }),
       }),
     }];
@@ -101,11 +113,26 @@
       line: { color: colours[series.role], width: 1.6 },
       marker: {
         size: chart.categories.length > 50 ? 5 : 8, symbol: SYMBOLS[at], line: { width: 1.3, color: colours[series.role] },
-        color: series.marks.map((mark) => (mark.state === "read" ? colours[series.role] : colours.sheet)),
+        color: series.marks.map((mark) => (mark.state === "read" || mark.value === null ? colours[series.role] : colours.sheet)),
       },
     }));
     const yaxis = counted(chart, largest(chart), { zeroline: true, zerolinecolor: "#8a8170" });
     return [traces, { showlegend: true, xaxis: yearAxis(chart, width), yaxis }];
+  }
+
+  /* Two lines with the doubt between them shaded, in a piece for each run of years. */
+  function range(chart, width) {
+    const [traces, layout] = compared(chart, width);
+    const [low, high] = chart.series.map(values);
+    const runs = [[]];
+    low.forEach((value, at) => (value === null ? runs.push([]) : runs.at(-1).push(at)));
+    const around = (lower, upper) => runs.filter((run) => run.length).flatMap((run) => [...run.map(lower), ...run.toReversed().map(upper), null]);
+    const year = (at) => +chart.categories[at];
+    const band = {
+      x: around(year, year), y: around((at) => low[at], (at) => high[at]), mode: "lines", line: { width: 0 },
+      fill: "toself", fillcolor: "rgba(194,87,31,.18)", hoverinfo: "skip", showlegend: false,
+    };
+    return [[band, ...traces], layout];
   }
 
   function columns(chart, width) {
@@ -127,7 +154,8 @@
       text: series.marks.map((mark) => (!mark.value && several ? "" : number(mark.value) + (isFunnel && mark.value ? ` (${mark.note})` : ""))),
       textposition: "outside", cliponaxis: false, constraintext: "none", textfont: { size: 12, color: colours.muted },
     }));
-    const rowHeight = several ? 8 + 14 * chart.series.length : width < NARROW ? 34 : 27;
+    const names = chart.categories.map((name) => Figures.wrap(name, width < NARROW ? 19 : 40));
+    const rowHeight = Math.max(several ? 8 + 14 * chart.series.length : 27, 2 + 16 * Math.max(...names.map((name) => name.length)));
     return [traces, {
       showlegend: several, bargap: 0.25,
       height: chart.categories.length * rowHeight + (several ? 84 : 56),
@@ -135,7 +163,7 @@
       xaxis: counted(chart, largest(chart), { nticks: 4, tickangle: 0, range: [0, largest(chart) || 1] }),
       yaxis: axis({
         showgrid: false, ticklabelstandoff: 6, range: [chart.categories.length - 0.5, -0.5],
-        tickvals: chart.categories.map((_, at) => at), ticktext: chart.categories.map((name) => wrapped(name, width < NARROW ? 17 : 40)),
+        tickvals: chart.categories.map((_, at) => at), ticktext: names.map((name) => lines(...name)),
       }),
     }];
   }
@@ -159,38 +187,58 @@
     const side = { showgrid: false, ticks: "", ticklabelstandoff: 5, tickvals: at, ticktext: chart.labels.map(plain), tickfont: { size: 12 } };
     const compact = new Intl.NumberFormat(data.language, { notation: "compact", maximumSignificantDigits: 2 });
     const short = (value) => (width < 640 && value > 999 ? compact.format(value) : number(value));
+    const shown = (mark) => (mark.value === null ? "" : mark.state === "read" ? short(mark.value) : `<i>${short(mark.value)}</i>`);
+    const told = grid((mark, row, series) =>
+      lines(`${chart.categories[row]} → ${series.name}`, mark.value !== null && `${chart.unit}: ${number(mark.value)}`, mark.note));
+    const gaps = grid((mark, row, series) => mark.value === null && mark.state && [chart.series.indexOf(series), row]).flat().filter(Boolean);
     return [[{
       type: "heatmap", x: at, y: at, xgap: 2, ygap: 2, showscale: false, hoverongaps: false, zmin: 0, zmax: Math.log1p(largest(chart)),
       z: grid((mark) => (mark.value === null ? null : Math.log1p(mark.value))),
       colorscale: [[0, "#f5f2ea"], [0.45, "#c3d9e0"], [0.75, "#5f9bb5"], [1, "#14465f"]],
-      text: grid((mark) => (mark.value === null ? "" : short(mark.value))), texttemplate: "%{text}", textfont: { size: width < 640 ? 9 : 13 },
-      customdata: grid((mark) => mark.url || ""), hoverinfo: "text",
-      hovertext: grid((mark, row, series) => lines(`${chart.categories[row]} → ${series.name}`, `${chart.unit}: ${number(mark.value)}`)),
+      text: grid(shown), texttemplate: "%{text}", textfont: { size: width < 640 ? 9 : 13 },
+      customdata: grid((mark) => mark.url || ""), hoverinfo: "text", hovertext: told,
+    }, {
+      x: gaps.map(([column]) => column), y: gaps.map(([, row]) => row), mode: "text", text: "–", textfont: { color: "#9a927f" },
+      hoverinfo: "text", hovertext: gaps.map(([column, row]) => told[row][column]), showlegend: false,
     }], {
       height: width < 640 ? 400 : 460, margin: { t: 8, r: 8, b: 8, l: 8 },
-      xaxis: axis({ ...side, ...titled(data.words.to), side: "top", autotickangles: [0, -90] }),
-      yaxis: axis({ ...side, ...titled(data.words.from), autorange: "reversed" }),
+      xaxis: axis({ ...side, ...titled(data.words.to), side: "top", autotickangles: [0, -90], range: [-0.5, at.length - 0.5] }),
+      yaxis: axis({ ...side, ...titled(data.words.from), range: [at.length - 0.5, -0.5] }),
     }];
   }
 
-  const KINDS = { years, lines: compared, columns, rows, funnel: rows, decay, matrix };
+  const KINDS = { years, lines: compared, range, columns, rows, funnel: rows, decay, matrix };
+
+  /* How many rows the legend's names take, which the plot has to leave room for. */
+  function legendRows(traces, width) {
+    const widths = traces.filter((trace) => trace.showlegend !== false && trace.name).map((trace) => 50 + 6 * trace.name.length);
+    if (widths.reduce((sum, one) => sum + one, 0) <= width) return 1;
+    return Math.ceil(widths.length / Math.max(Math.floor(width / Math.max(...widths)), 1));
+  }
+
+  function drawing(chart, width) {
+    const [traces, { height = width < NARROW ? 270 : 300, ...own }] = KINDS[chart.kind](chart, width);
+    const more = own.showlegend ? (legendRows(traces, width) - 1) * LEGEND_ROW_PX : 0;
+    const margin = own.margin || { t: 34, r: 12, b: 8, l: 8 };
+    const layout = Figures.layout({
+      legend: { orientation: "h", x: 0, xref: "container", xanchor: "left", y: 1, yref: "container", yanchor: "top", itemclick: false, itemdoubleclick: false, font: { size: 12 }, traceorder: "normal" },
+      ...own, margin: { ...margin, t: margin.t + more },
+    });
+    return { traces, layout, height: height + more };
+  }
 
   async function draw(chart) {
     const figure = document.getElementById(chart.id);
     const plot = figure?.querySelector(".plot");
     if (!plot) return;
     const render = () => {
-      const [traces, layout] = KINDS[chart.kind](chart, plot.clientWidth);
-      if (layout.height) plot.style.height = `${layout.height}px`;
-      return Plotly.react(plot, traces, Figures.layout({
-        margin: { t: 34, r: 12, b: 8, l: 8 },
-        legend: { orientation: "h", x: 0, xref: "container", xanchor: "left", y: 1, yref: "container", yanchor: "top", itemclick: false, itemdoubleclick: false, font: { size: 12 }, traceorder: "normal" },
-        ...layout, height: undefined,
-      }), Figures.config);
+      const { traces, layout, height } = drawing(chart, plot.clientWidth);
+      plot.style.height = `${height}px`;
+      return Plotly.react(plot, traces, layout, Figures.config);
     };
     await render();
     Figures.linkToRecords(plot);
-    Figures.offerDownloads(figure, plot);
+    Figures.offerDownloads(figure, (width) => drawing(chart, width), { source: chart.source });
     let width = plot.clientWidth;
     new ResizeObserver(() => width !== plot.clientWidth && (width = plot.clientWidth) && render()).observe(plot);
   }

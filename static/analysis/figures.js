@@ -13,13 +13,17 @@ const Figures = (() => {
   };
   const font = { family: '"Source Sans 3", "Helvetica Neue", Arial, sans-serif', size: 13, color: colours.ink };
   const config = { displayModeBar: false, showSendToCloud: false, responsive: true, doubleClick: false, showTips: false };
-  const EXPORT_MARGIN = { top: 58, bottom: 8 };
+  // A saved figure, in pixels. Arial's letters are on average under 0.56 of their size wide.
+  const SAVED = { narrowest: 640, title: 16, text: 12, lineHeight: 1.3, letterWidth: 0.56, padding: 10 };
 
   const number = (value) => numbers.format(value).replace("-", "−");
   const signed = (value) => (value > 0 ? "+" : "") + number(value);
   // Plotly reads tags in its texts, and names and titles come from the books.
   const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
   const lines = (...texts) => texts.filter(Boolean).map(plain).join("<br>");
+
+  /* Breaks a text between words, and a word that is longer than a line anywhere. */
+  const wrap = (text, letters) => text.match(new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S{1,${letters}}`, "g")) || [];
 
   function layout(more) {
     return {
@@ -46,55 +50,76 @@ const Figures = (() => {
     });
   }
 
-  /* A saved figure stands alone, so it gets its title, its subject and its source. */
-  function offerDownloads(figure, plot, subject = () => data.subject) {
+  /* A saved figure stands alone, so it gets its title, every filter and its sources, each on as many lines as it takes.
+     `drawing(width)` gives its traces, layout and height. */
+  function offerDownloads(figure, drawing, { span = () => data.span, unit = "", source = "" } = {}) {
     for (const button of figure.querySelectorAll("[data-format]")) {
       button.hidden = false;
-      button.addEventListener("click", () => {
-        const saved = JSON.parse(JSON.stringify(plot.layout));
-        const { width, height } = plot.getBoundingClientRect();
-        const size = { width, height: height + EXPORT_MARGIN.top + EXPORT_MARGIN.bottom };
-        saved.font.family = "Arial, Helvetica, sans-serif"; // the site's own font does not go with the file
-        saved.margin.t += EXPORT_MARGIN.top;
-        saved.margin.b += EXPORT_MARGIN.bottom;
-        if (saved.legend?.yref === "container") saved.legend.y = 1 - EXPORT_MARGIN.top / size.height;
+      button.addEventListener("click", async () => {
+        const width = Math.max(figure.querySelector(".plot").clientWidth, SAVED.narrowest);
+        const { traces, layout: saved, height } = await drawing(width);
+        const block = (size, ...texts) => {
+          const letters = Math.floor((width - 2 * SAVED.padding) / (size * SAVED.letterWidth));
+          const rows = texts.flatMap((text) => wrap(text, letters));
+          return { text: lines(...rows), height: rows.length * size * SAVED.lineHeight };
+        };
+        const title = block(SAVED.title, figure.querySelector("h3").textContent);
+        const subject = [`${data.name} ${span()}`, unit, ...data.filters].filter(Boolean).join(" · ");
+        const about = block(SAVED.text, subject, data.credit, source);
+        // Every line of one SVG text is as high as the title's.
+        const top = Math.ceil(title.height + (about.height * SAVED.title) / SAVED.text + 2 * SAVED.padding);
+        const size = { width, height: height + top };
+        saved.font = { ...saved.font, family: "Arial, Helvetica, sans-serif" }; // the site's own font does not go with the file
+        saved.margin = { ...saved.margin, t: saved.margin.t + top };
+        if (saved.legend?.yref === "container" && saved.legend.y === 1) saved.legend.y = 1 - top / size.height;
         saved.title = {
-          text: `<b>${plain(figure.querySelector("h3").textContent)}</b><br>` +
-            `<span style="font-size:12px">${plain(subject())} · ${plain(data.credit)}</span>`,
-          font: { size: 16 }, x: 0, xanchor: "left", y: 1, yanchor: "top", pad: { l: 10, t: 22 },
+          text: `<b>${title.text}</b><br><span style="font-size:${SAVED.text}px">${about.text}</span>`,
+          font: { size: SAVED.title }, x: 0, xanchor: "left", y: 1, yanchor: "top", pad: { l: SAVED.padding, t: SAVED.padding + SAVED.title },
         };
         const format = button.dataset.format;
         const options = { format, ...size, scale: format === "png" ? 3 : 1, filename: `${data.id}-${figure.id}` };
-        Plotly.downloadImage({ data: plot.data, layout: saved }, options);
+        Plotly.downloadImage({ data: traces, layout: { ...saved, ...size } }, options);
       });
     }
   }
 
-  /* Rows are [heading, ...cells]; a cell is [text, address]. */
+  /* Rows are [heading, ...cells]; a cell is [value, address, note], and a value of null is a gap. */
   function fillTable(table, rows) {
     const body = document.createElement("tbody");
     for (const [heading, ...cells] of rows) {
       const row = body.insertRow();
       row.append(Object.assign(document.createElement("th"), { scope: "row", textContent: heading }));
-      for (const [text, href] of cells) {
-        const link = href && data.linked && Object.assign(document.createElement("a"), { href, textContent: text });
-        row.insertCell().append(link || text);
+      for (const [value, href, note] of cells) {
+        const text = value === null ? "–" : number(value);
+        const link = value !== null && href && data.linked && Object.assign(document.createElement("a"), { href, textContent: text });
+        const remark = note ? [Object.assign(document.createElement("small"), { textContent: note }), " "] : [];
+        row.insertCell().append(...remark, link || text);
       }
     }
     table.tBodies[0].replaceWith(body);
   }
 
-  /* Keeps the view's state in the address, and in the form that reloads it. Null is the default. */
+  /* Keeps the view's state in the address, in the form that reloads it and in the links to its numbers. Null is the default. */
   function remember(state) {
     if (location.protocol === "file:") return;
-    const address = new URL(location);
-    for (const [name, value] of Object.entries(state)) {
-      if (value === null) address.searchParams.delete(name);
-      else address.searchParams.set(name, value);
-    }
+    const withState = (href) => {
+      const address = new URL(href);
+      for (const [name, value] of Object.entries(state)) {
+        if (value === null) address.searchParams.delete(name);
+        else address.searchParams.set(name, value);
+      }
+      address.search = address.search.replaceAll("%2C", ",");
+      return address;
+    };
+    const address = withState(location);
     history.replaceState(null, "", address);
+    for (const link of document.querySelectorAll("a[data-remembered]")) link.href = withState(link.href);
+    for (const field of document.querySelectorAll("input[data-remembered]")) {
+      field.value = address.searchParams.get(field.name) ?? "";
+      field.disabled = !field.value;
+    }
     for (const next of document.querySelectorAll("input[name=next]")) next.value = address.pathname + address.search;
   }
 
-  return { data, colours, font, config, number, signed, plain, lines, layout, linkToRecords, offerDownloads, fillTable, remember };
+  return { data, colours, font, config, number, signed, plain, lines, wrap, layout, linkToRecords, offerDownloads, fillTable, remember };
 })();

@@ -39,8 +39,10 @@
     return Atlas.bounds([...corners, ...taken.map((place) => [place.x, place.y])], 25);
   }
 
+  const statesIn = (direction, span) => Object.entries(data.map.states[direction]).filter(([year]) => year >= span.from && year <= span.to);
+
   function caption(direction, span, total) {
-    const states = Object.entries(data.map.states[direction]).filter(([year]) => year >= span.from && year <= span.to);
+    const states = statesIn(direction, span);
     const doubts = [...new Set(states.map(([, state]) => state))].filter((state) => state !== "read").map((state) => {
       const years = states.filter((entry) => entry[1] === state).length;
       return data.states[state] + (states.length > 1 ? ` (${years}/${states.length})` : "");
@@ -117,12 +119,14 @@
   }
 
   function draw(sheets, span, base) {
+    // No move is a zero only where every year was read in full.
+    const nothing = ["in", "out"].map((direction) => (statesIn(direction, span).every(([, state]) => state === "read") ? 0 : null));
     const rows = places
       .map((place) => ({ place, values: ["in", "out"].map((direction) => sum(place[direction], span.from, span.to)) }))
       .filter(({ values }) => values[0] + values[1])
       .sort((a, b) => b.values[0] + b.values[1] - a.values[0] - a.values[1] || a.place.name.localeCompare(b.place.name, data.language));
     Figures.fillTable(document.getElementById("map-table"), rows.map(({ place, values }) =>
-      [place.name, ...["in", "out"].map((direction, at) => [number(values[at]), values[at] && address(place, direction, span)])]));
+      [place.name, ...["in", "out"].map((direction, at) => [values[at] || nothing[at], values[at] && address(place, direction, span)])]));
     return [drawOne(sheets[0], "in", span, base), drawOne(sheets[1], "out", span, base)];
   }
 

@@ -2,6 +2,9 @@
 
 import json
 import re
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from random import Random
 
 import pytest
@@ -94,3 +97,20 @@ def study(client):
         return data | {"charts": {chart["id"]: chart for chart in data["charts"]}, "response": response}
 
     return get
+
+
+@pytest.fixture
+def publisher():
+    servers = []
+
+    def serve(folder):
+        servers.append(HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)))
+        threading.Thread(
+            target=servers[-1].serve_forever, kwargs={"poll_interval": 0.02}, daemon=True
+        ).start()
+        return f"http://127.0.0.1:{servers[-1].server_port}"
+
+    yield serve
+    for server in servers:
+        server.shutdown()
+        server.server_close()

@@ -1,7 +1,4 @@
 import json
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import geopandas
 import pytest
@@ -33,23 +30,6 @@ def area_at(lon, lat):
             "pk", flat=True
         )
     )
-
-
-@pytest.fixture
-def publisher():
-    servers = []
-
-    def serve(folder):
-        servers.append(HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)))
-        threading.Thread(
-            target=servers[-1].serve_forever, kwargs={"poll_interval": 0.02}, daemon=True
-        ).start()
-        return f"http://127.0.0.1:{servers[-1].server_port}"
-
-    yield serve
-    for server in servers:
-        server.shutdown()
-        server.server_close()
 
 
 def test_every_parish_starts_with_an_approximate_area_on_land(db):

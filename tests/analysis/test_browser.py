@@ -111,6 +111,67 @@ def test_the_country_map_follows_its_slider_and_leads_to_records(moves, live_ser
     assert filters(page).items() >= {"either_end": "keitele", "year_min": "1882"}.items()
 
 
+@pytest.fixture
+def phone(browser):
+    context = browser.new_context(
+        viewport={"width": 390, "height": 844}, locale="fi", has_touch=True, is_mobile=True
+    )
+    context.set_default_timeout(60_000)
+    yield context.new_page()
+    context.close()
+
+
+def touch(page, *strokes):
+    """Each stroke is one finger's start and end."""
+    screen = page.context.new_cdp_session(page)
+    for kind, part in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
+        points = [{"x": x + part * (to_x - x), "y": y + part * (to_y - y)} for x, y, to_x, to_y in strokes]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_on_a_phone_the_map_is_dragged_and_pinched_and_its_view_is_kept(moves, live_server, phone):
+    def middle_and_width():
+        west, east = phone.locator("#map-net .plot").evaluate("plot => plot.layout.xaxis.range")
+        return pytest.approx(((west + east) / 2, east - west), abs=2)
+
+    open_study(phone, f"{live_server.url}/study/kuopio/")
+    expect(phone.locator("#map-net .map-key")).to_contain_text("Ei lukua")
+    assert phone.locator("#map-net .legend").count() == 0
+    phone.locator("#map-net .plot").evaluate("plot => plot.scrollIntoView()")
+    touch(phone, (100, 200, 220, 200))
+    phone.wait_for_url("**map_view=*")
+    dragged = [int(km) for km in filters(phone)["map_view"].split(",")]
+    phone.wait_for_function("() => !document.querySelector('#map-net .plot')._dragging")
+    touch(phone, (170, 200, 120, 200), (220, 200, 270, 200))
+    phone.wait_for_url(lambda url: f",{dragged[2]}," not in url)
+    x, _y, width, _height = (int(km) for km in filters(phone)["map_view"].split(","))
+    assert width == pytest.approx(dragged[2] / 3, abs=1)
+
+    phone.get_by_role("button", name="Näytä").click()
+    phone.wait_for_url("**measure=*")
+    phone.wait_for_selector("#maps[data-shown]")
+    assert middle_and_width() == (x, width)
+    phone.get_by_role("link", name="Oulun lääni").first.click()
+    phone.go_back()
+    phone.wait_for_selector("#maps[data-shown]")
+    assert middle_and_width() == (x, width)
+
+    open_study(phone, f"{live_server.url}/parishes/pielavesi/?q=Maaninka&measure=records")
+    for figure in ("years-out", "map-destinations"):
+        with phone.expect_download() as saving:
+            phone.locator(f"#{figure}").get_by_role("button", name="SVG").click()
+        saved = phone.context.new_page()
+        saved.set_content(saving.value.path().read_text())
+        title = saved.locator(".gtitle")
+        expect(title).to_contain_text(
+            re.compile("Pielavesi 1880–1882.*Nimi: Maaninka.*Muutto, .*luetteloista")
+        )
+        text, whole = title.bounding_box(), saved.locator("svg").first.bounding_box()
+        assert text["y"] >= whole["y"]
+        assert text["x"] + text["width"] <= whole["x"] + whole["width"]
+
+
 def test_the_report_draws_itself_with_no_server(moves, page, tmp_path):
     call_command("study", "Pielavesi", out=tmp_path / "report.html", years="1880-1881")
     asked = []

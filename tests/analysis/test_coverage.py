@@ -104,3 +104,36 @@ def test_ordinary_variation_is_never_flagged():
     rng = Random(2)
     for level in (3, 30, 300) * 20:
         assert not merged_years({year: round(level * rng.uniform(0.4, 1.7)) for year in range(1850, 1900)})
+
+
+def two_lists(years, changed):
+    """Arrivals on the left page and departures on the right, an opening a year. `changed` is a left page."""
+    book = make_book(first_year=years[0], last_year=years[-1])
+    for year in years:
+        left = changed.get(year, [{"year": year, "direction": "in"}] * 4)
+        make_records([*left, *[{"year": year, "side": "right"}] * 4], book)
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ([{"year": 1881, "direction": ""}] * 4, (None, "unread")),
+        ([{"year": 1881, "direction": ""}] * 2 + [{"year": 1881, "direction": "in"}] * 2, (2, "partial")),
+        ([{"year": 1881, "direction": ""}] + [{"year": 1881, "direction": "in"}] * 9, (9, "read")),
+        (
+            [{"year": 1881, "direction": "", "unused_certificate": True}, {"year": 1881, "direction": "in"}],
+            (1, "read"),
+        ),
+    ],
+)
+def test_a_page_without_a_direction_spoils_only_its_own_list_and_year(db, years, page, expected):
+    two_lists([1880, 1881, 1882], {1881: page})
+    assert years("years-in") == {1880: (4, "read"), 1881: expected, 1882: (4, "read")}
+    assert set(years("years-out").values()) == {(4, "read")}
+
+
+def test_a_page_that_gave_nothing_beside_one_that_did(db, years):
+    book = make_book(first_year=1880, last_year=1881)
+    for sides, year in (("left right", 1880), ("left", 1880), ("left right", 1880), ("left", 1881)):
+        make_records([{"year": year, "side": side} for side in sides.split()], book)
+    assert years() == {1880: (5, "partial"), 1881: (1, "read")}

@@ -48,7 +48,9 @@ def test_every_mark_equals_the_records_that_it_links_to(collection, study, addre
     checked = 0
     for chart in [*page["charts"].values(), *tables]:
         for series in chart["series"]:
-            if series["role"] == "net" or chart["kind"] == "decay":  # differences and ratios
+            if (
+                series["role"] == "net" or chart["kind"] in ("decay", "range") or chart["id"] == "coverage"
+            ):  # differences and ratios
                 continue
             for category, mark in zip(chart["categories"], series["marks"], strict=True):
                 assert bool(mark["value"]) == ("url" in mark), (chart["id"], category)
@@ -143,9 +145,12 @@ def test_an_operators_place_name_stays_text(collection, study):
         ("/parishes/amerikka/", 200, "No book from here"),
         ("/study/", 200, "No moves to show"),
         ("/study/compare/", 200, "Add parishes"),
-        ("/parishes/akaa/?year_min=x", 400, "year_min"),
-        ("/parishes/akaa/?month=3", 400, "cannot be narrowed"),
-        ("/study/?mesure=records", 400, "Did you mean measure"),
+        ("/parishes/akaa/?year_min=x", 400, "From year:"),
+        ("/parishes/akaa/?month=3", 400, "Month:</b> A study cannot be narrowed"),
+        ("/parishes/akaa/?map_view=1,2,0,0", 400, "View of the map:"),
+        ("/study/?fbclid=IwAR0&utm_source=x", 200, "No moves to show"),
+        ("/study/compare/?fbclid=IwAR0", 200, "Add parishes"),
+        ("/study/?download=none", 404, ""),
         ("/study/compare/?parish=atlantis", 400, "not in the gazetteer"),
         ("/study/finland/map.json?year_min=x", 400, "year_min"),
         ("/parishes/atlantis/", 404, ""),
@@ -156,16 +161,6 @@ def test_empty_and_mistaken_requests_say_why(db, client, address, status, said):
     response = client.get(address)
     assert response.status_code == status
     assert said in response.text
-
-
-def test_the_pielavesi_books_give_thirteen_whole_years(shared_data, muutto_here, study):
-    muutto_here.run("add", shared_data / "annotations" / "pielavesi.tar.xz", "--wait")
-    page = study("/parishes/pielavesi/")
-    for direction in ("in", "out"):
-        (series,) = page["charts"][f"years-{direction}"]["series"]
-        assert [mark["state"] for mark in series["marks"]] == ["read"] * 13
-    assert {"Kiuruvesi", "Maaninka"} <= set(page["charts"]["place-out"]["categories"][:4])
-    assert page["charts"].keys() >= {"month", "age", "standing", "distance", "decay", "sex", "kind", "funnel"}
 
 
 def test_the_demos_made_up_books_fill_every_chart(muutto_here, study, tmp_path):

@@ -4,6 +4,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from analysis.boundaries import sapo
 from analysis.boundaries.files import BoundaryError
+from analysis.downloading import DownloadError
 
 
 class Command(BaseCommand):
@@ -15,5 +16,5 @@ class Command(BaseCommand):
     def handle(self, *args: Any, url: str, **options: Any) -> None:
         try:
             self.stdout.write(sapo.fetch(url))
-        except BoundaryError as error:
+        except (BoundaryError, DownloadError) as error:
             raise CommandError(str(error)) from None

@@ -36,7 +36,10 @@ def test_a_release_is_whole_checked_and_described(transactional_db, tmp_path, cl
     tables = [
         resource for resource in json.loads(files["datapackage.json"])["resources"] if "schema" in resource
     ]
-    assert len(tables) == 4
+    assert len(tables) == 6
+    routes = pd.read_csv(tmp_path / "out" / "routes.csv.gz")
+    assert routes.iloc[:, :5].to_numpy().tolist() == [[1880, "pielavesi", "maaninka", 1, 1]]
+    assert "pielavesi,1880,out,partial,1,1," in files["coverage.csv"].decode()
     for resource in tables:
         columns = pd.read_csv(tmp_path / "out" / resource["path"]).columns
         assert [field["name"] for field in resource["schema"]["fields"]] == list(columns)

@@ -34,7 +34,7 @@ def test_a_match_in_the_plain_reading_or_the_households_surname_is_explained(db,
 
 def test_unused_fields_and_other_sites_tags_are_dropped_from_the_address(db, client):
     assert client.get("/records/?q=Juho&parish=&year_min=").url == "/records/?q=Juho"
-    assert client.get("/records/?q=Juho&fbclid=x&utm_source=y").url == "/records/?q=Juho"
+    assert client.get("/records/?q=Juho&fbclid=x&utm_source=y&igsh=z").url == "/records/?q=Juho"
     assert client.get("/records/?q=").url == "/records/"
 
 
@@ -90,8 +90,8 @@ def test_a_long_list_is_counted_only_where_that_is_quick(db, visit, django_asser
         ({"year_min": 1900, "year_max": 1800}, "To year"),
         ({"parish": "atlantis"}, "Parish"),
         ({"place": "a\0b"}, "Other place"),
-        ({"yaer": 1880}, "yaer"),
-        ({"cursor": "x"}, "cursor"),
+        ({"age_min": "x"}, "Age from"),
+        ({"cursor": "x"}, "Pages"),
         ({"q": "a\0b"}, "Name"),
         ({"q": "a" * 2000}, "Name"),
     ],
@@ -101,6 +101,14 @@ def test_a_bad_value_is_named_and_no_results_are_shown(db, visit, query, named):
     page = visit("/records/", status=400, **query)
     assert page.texts("//*[@role = 'alert']//strong") == [f"{named}:"]
     assert not page.texts(NAMES)
+
+
+@pytest.mark.parametrize(
+    ("records", "said"), [(2, "10. Males: 4. Females: 6."), (60, "300. Males: 120. Females: 180.")]
+)
+def test_a_list_gives_its_total_of_persons(db, visit, records, said):
+    make_records([{"males": 2, "females": 3}] * records + [{"year": 1881}])
+    assert visit("/records/", year=1880).texts("//*[@id = 'movers']") == [f"Persons: {said}"]
 
 
 def test_text_stays_text(db, visit):
