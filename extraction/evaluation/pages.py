@@ -150,7 +150,9 @@ def find_pages(paths: Iterable[Path], wanted: Callable[[str], bool]) -> Iterator
                         for task in read_labels(file.read(limits.MAX_YEARS_BYTES)):
                             labels[task.stem.lower()] = _merged(labels.get(task.stem.lower()), task)
                     elif file.suffix == ".jsonl":
-                        for year in read_years(file.read(limits.MAX_YEARS_BYTES)):
+                        page_years, faults = read_years(file.read(limits.MAX_YEARS_BYTES))
+                        walker.refused += (Refusal(file.path, fault) for fault in faults)
+                        for year in page_years:
                             years[finder.find(year, file.path), year.number].append(year.heading)
             except FileError as error:
                 if not isinstance(error.__cause__, pagexml.NotPageError):

@@ -25,6 +25,10 @@ from records.domain.gazetteer import Gazetteer, load
 
 MANY_PAGED = frozenset({".pdf", ".tif", ".tiff"})
 XML_START_BYTES = 16_000
+NO_YEAR_FILES = (
+    "No year files (.jsonl) came with the release's CSV files, which have no headings. "
+    "Years are worked out from the entries' dates and the books' ranges, and may stay unknown."
+)
 HINTS = {
     ".csv": "a CSV file is taken only under the release's names, which end like _12_left_5.csv",
     ".xls": "save the catalogue as .xlsx",
@@ -142,20 +146,27 @@ class _Discoverer:
             catalogue = _catalogue(file)
             self.catalogue = self.catalogue if self.catalogue.books else catalogue
         else:
-            raise _UnrecognisedError(HINTS.get(suffix, "not a scan, PAGE XML, release file or catalogue"))
+            raise _UnrecognisedError(
+                HINTS.get(suffix, "not a scan, PAGE XML, ALTO, release file or catalogue")
+            )
 
     def _years(self, openings: list[OpeningFiles]) -> PageYears:
         if not self.year_files:
+            if self.tables:
+                self.found.notices.append(NO_YEAR_FILES)
             return {}
         finder = BookFinder({place[0] for opening in openings if (place := sshy_place(opening))})
         years: dict[tuple[BookName, int], dict[Heading, None]] = defaultdict(dict)
         for file in self.year_files:
             try:
                 with file.blamed():
-                    pages = list(read_years(file.read(limits.MAX_YEARS_BYTES)))
+                    pages, faults = read_years(file.read(limits.MAX_YEARS_BYTES))
             except FileError as error:
                 self.found.refused.append(Refusal(error.path, error.cause))
                 continue
+            self.found.refused += (Refusal(file.path, fault) for fault in faults)
+            if not (pages or faults):
+                self.found.notices.append(f"{file.path} holds no years.")
             strays: Counter[str] = Counter()
             for page in pages:
                 if book := finder.find(page, file.path):

@@ -70,7 +70,7 @@ def in_reading_order(tables: Sequence[Table]) -> tuple[Table, ...]:
 
 
 def read_table(content: bytes, side: Side | None) -> Table:
-    rows = [[_lines(value) for value in row] for row in _rows(content)]
+    rows = [[_lines(value, number) for value in row] for number, row in enumerate(_rows(content), 1)]
     # Excel drops empty rows and columns at the end, or adds some.
     while rows and not any(rows[-1]):
         rows.pop()
@@ -89,6 +89,9 @@ def read_table(content: bytes, side: Side | None) -> Table:
 
 
 def _rows(content: bytes) -> list[list[str]]:
+    # Counted in the bytes, since decoding and parsing them is what takes the time and memory.
+    limits.check_count(max(map(content.count, b"\r\n")), limits.MAX_CSV_LINES, "lines")
+    limits.check_count(sum(map(content.count, DELIMITERS.encode())), limits.MAX_CSV_FIELDS, "fields")
     text = unicodedata.normalize("NFC", _EXCEL_DELIMITER.sub("", file_text(content)))
     readings, problem = [], ""
     for delimiter in [d for d in DELIMITERS if d in text] or [","]:
@@ -98,6 +101,11 @@ def _rows(content: bytes) -> list[list[str]]:
         try:
             readings.append([row for row in reader if len(row) > 1 or "".join(row).strip()])
         except csv.Error as error:
+            if "field limit" in str(error) and not problem:
+                raise InputError(
+                    f"line {reader.line_num}: a cell has more than {limits.MAX_TEXT:,} characters, "
+                    "which is the limit, or its quotation mark is never closed"
+                ) from error
             problem = problem or f"line {reader.line_num}: {error}"
     rows = max(readings, key=_usual_width, default=[])
     if problem and _usual_width(rows) < 2:
@@ -113,9 +121,10 @@ def _usual_width(rows: list[list[str]]) -> float:
     return statistics.median_high(map(len, rows)) if rows else 0
 
 
-def _lines(value: str) -> tuple[Line, ...]:
+def _lines(value: str, row: int) -> tuple[Line, ...]:
     if not value or _EXCEL_ERROR.fullmatch(value):
         return ()
+    limits.check_count(len(value), limits.MAX_TEXT, "characters", f"a cell of row {row}")
     if value.endswith(".0") and value[:-2].isdecimal():  # pandas, in a column with gaps
         value = value[:-2]
     return tuple(Line(text) for part in value.splitlines() if (text := " ".join(part.split())))

@@ -4,17 +4,21 @@ import io
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import msgspec
 
 from extraction.pipeline.inputs import file_names as names
+from extraction.pipeline.inputs import limits
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.file_names import BookName
 from extraction.pipeline.inputs.text import file_text
 from records.domain.cells import Heading, Line, OpeningCells, Side
 from records.domain.folding import plain
+
+NAMED_FAULTS = 20
+LONGEST_LINE = 10_000  # characters
 
 Reading = str | int | float | list[str | int] | None
 
@@ -24,8 +28,8 @@ class _Row(msgspec.Struct):
     page: int | float | str
     side: str | None = None
     year_range: Reading = None
-    original: Reading = None
-    corrected: Reading = None
+    original: Reading | msgspec.UnsetType = msgspec.UNSET
+    corrected: Reading | msgspec.UnsetType = msgspec.UNSET
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,29 +40,47 @@ class PageYear:
     heading: Heading
 
 
-def read_years(content: bytes) -> Iterator[PageYear]:
-    for line_number, line in enumerate(io.StringIO(file_text(content), newline=None), 1):
-        if not line.strip():
-            continue
+def read_years(content: bytes) -> tuple[list[PageYear], list[str]]:
+    """The years, and what is wrong with each line that could not be read."""
+    years, faults, more = [], [], 0
+    for number, line in enumerate(io.StringIO(file_text(content), newline=None), 1):
         try:
-            # pandas writes NaN for what is missing.
-            row = msgspec.convert(json.loads(line, parse_constant=lambda _: None), _Row)
-        except (ValueError, msgspec.ValidationError) as error:
-            raise InputError(f"line {line_number} is not a page's year ({error})") from error
-        page = re.sub(r"\.[a-z]+$|_(left|right)\b", "", _joined(row.page).lower())
-        named = names.parse_image_name(page.rpartition("/")[2])
-        number = named[1] if named else names.split_number(page)[1]
-        if number is None:
-            raise InputError(f"line {line_number}: the page {row.page!r} has no number")
-        corrected = _joined(row.corrected)
-        text = corrected if re.search(r"\d", corrected) else _joined(row.original)
-        stated = (row.side or "").strip().lower()
-        if stated not in ("", *Side):
-            raise InputError(f"line {line_number}: the side {row.side!r} is neither left nor right")
-        side = Side(stated) if stated else None
-        if text.strip("# "):
-            book = str(named[0]) if named else row.book
-            yield PageYear(book, _joined(row.year_range, "-"), number, Heading(side, Line(text)))
+            if line.strip() and (year := _page_year(line)):
+                years.append(year)
+        except InputError as error:
+            if len(faults) < NAMED_FAULTS:
+                faults.append(f"line {number}: {error}")
+            elif years:
+                more += 1
+            else:
+                raise InputError(f"it is not one JSON object a line ({faults[0]})") from error
+    return years, faults + [f"{more:,} more of its lines cannot be read"] * bool(more)
+
+
+def _page_year(line: str) -> PageYear | None:
+    limits.check_count(len(line), LONGEST_LINE, "characters")
+    try:
+        # pandas writes NaN for what is missing.
+        row = msgspec.convert(json.loads(line, parse_constant=lambda _: None), _Row)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise InputError(f"it is not a page's year ({error})") from error
+    if row.corrected is row.original is msgspec.UNSET:
+        raise InputError("it has neither `corrected` nor `original`")
+    page = re.sub(r"\.[a-z]+$|_(left|right)\b", "", _joined(row.page).lower())
+    named = names.parse_image_name(page.rpartition("/")[2])
+    number = named[1] if named else names.split_number(page)[1]
+    if number is None:
+        raise InputError(f"the page {row.page!r} has no number")
+    corrected = _joined(row.corrected or None)
+    text = corrected if re.search(r"\d", corrected) else _joined(row.original or None)
+    limits.check_count(len(text), limits.MAX_TEXT, "characters", "its year")
+    stated = (row.side or "").strip().lower()
+    if stated not in ("", *Side):
+        raise InputError(f"the side {row.side!r} is neither left nor right")
+    if not text.strip("# "):
+        return None
+    heading = Heading(Side(stated) if stated else None, Line(text))
+    return PageYear(str(named[0]) if named else row.book, _joined(row.year_range, "-"), number, heading)
 
 
 def with_years(cells: OpeningCells, years: Iterable[Heading]) -> OpeningCells:

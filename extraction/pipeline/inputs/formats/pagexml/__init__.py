@@ -1,4 +1,4 @@
-"""PAGE XML, with tables in Transkribus's dialect or the standard one."""
+"""PAGE XML, with tables in Transkribus's dialect or the standard one; and ALTO, which is read as PAGE."""
 
 from extraction.pipeline.inputs.formats.pagexml.reading import NotPageError, read_page, scan_name
 

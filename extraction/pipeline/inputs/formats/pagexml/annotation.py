@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from extraction.pipeline.inputs.formats.pagexml import custom
-from extraction.pipeline.inputs.formats.pagexml.reading import cell_position, open_page, read_page
+from extraction.pipeline.inputs.formats.pagexml.elements import cell_position
+from extraction.pipeline.inputs.formats.pagexml.reading import open_page, read_page
 from records.domain.cells import OpeningCells, Outline
 
 

@@ -19,6 +19,7 @@ CELL_TYPES = {
     CellKind.LINES: "multi-line",
 }
 MAX_FRAMES_BYTES = 100_000  # of one line, unpacked
+CONFIDENCE_MARGIN = 0.0001
 
 
 def parse(custom: str | None, group: str) -> dict[str, str]:
@@ -52,3 +53,8 @@ def unpack_frames(packed: str, text: str) -> tuple[Frame, ...]:
 def text_mark(lines: tuple[Line, ...]) -> str:
     """Written beside a cell's type, which holds for as long as nobody has edited the text."""
     return f"{zlib.crc32(' '.join(line.text for line in lines).encode(errors='replace')):08x}"
+
+
+def schema_confidence(confidence: float) -> float:
+    """The nearest that Transkribus's schema takes: it refuses 0 and 1."""
+    return min(max(float(confidence), CONFIDENCE_MARGIN), 1 - CONFIDENCE_MARGIN)

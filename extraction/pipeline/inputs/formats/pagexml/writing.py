@@ -8,11 +8,14 @@ from urllib.parse import quote
 
 from lxml import etree
 
+from extraction.pipeline.inputs.formats.grids.outlines import corner_indexes, corners
 from extraction.pipeline.inputs.formats.pagexml import custom
-from records.domain.cells import Cell, Line, OpeningCells, Outline, Table
+from records.domain.cells import Cell, Line, OpeningCells, Outline, Point, Table, bounds
 
 XSI = "http://www.w3.org/2001/XMLSchema-instance"
-NO_OUTLINE = "0,0 0,0"  # the schema demands points, and the release's CSV files have none
+NO_OUTLINE = ((0, 0),) * 4  # the schema demands points, and the release's CSV files have none
+BASELINE_DEPTH = 0.72  # of a line's height, from its top: descenders take the rest
+SIDEWAYS = 2  # a word that is this many times higher than wide runs up the page
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 Element: TypeAlias = etree._Element
@@ -21,11 +24,13 @@ Element: TypeAlias = etree._Element
 class Dialect(StrEnum):
     TRANSKRIBUS = "transkribus"  # TableCell, as in the paper's files
     STANDARD = "standard"  # TextRegion with TableCellRole
+    FLAT = "flat"  # the same, but beside its table: kraken sees no region inside another
 
 
 NAMESPACES = {
     Dialect.TRANSKRIBUS: "http://schema.primaresearch.org/PAGE/gts/pagecontent/2013-07-15",
     Dialect.STANDARD: "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15",
+    Dialect.FLAT: "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15",
 }
 
 
@@ -53,7 +58,7 @@ def write_page(cells: OpeningCells, dialect: Dialect = Dialect.TRANSKRIBUS, scan
     for index, heading in enumerate(cells.headings):
         groups = custom.write(structure={"type": "heading"}, muutto={"side": heading.side or "none"})
         region = _outlined(page, "TextRegion", heading.line.outline, id=f"h{index}", custom=groups)
-        _add_lines(region, (heading.line,))
+        _add_lines(region, (heading.line,), ())
     for index, table in enumerate(cells.tables):
         _add_table(page, index, table, dialect)
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)
@@ -74,37 +79,77 @@ def _add_table(page: Element, index: int, table: Table, dialect: Dialect) -> Non
 
 
 def _add_cell(table: Element, name: str, cell: Cell, dialect: Dialect) -> None:
-    groups = custom.write(
-        structure={"type": custom.CELL_TYPES[cell.kind]},
-        muutto={"text": custom.text_mark(cell.lines), "corrected": "true" if cell.corrected else ""},
-    )
+    own = {
+        "text": custom.text_mark(cell.lines),
+        "corrected": "true" if cell.corrected else "",
+        "table": table.get("id") if dialect == Dialect.FLAT else "",
+    }
+    groups = custom.write(structure={"type": custom.CELL_TYPES[cell.kind]}, muutto=own)
     spans = {"rowSpan": cell.row_span, "colSpan": cell.column_span}
-    if dialect == Dialect.STANDARD:
-        region = _outlined(table, "TextRegion", cell.outline, id=name, custom=groups)
+    if dialect != Dialect.TRANSKRIBUS:
+        parent = table.getparent() if dialect == Dialect.FLAT else table
+        region = _outlined(parent, "TextRegion", cell.outline, id=name, custom=groups)
         _add(_add(region, "Roles"), "TableCellRole", rowIndex=cell.row, columnIndex=cell.column, **spans)
-        _add_lines(region, cell.lines)
+        _add_lines(region, cell.lines, cell.outline)
         return
     region = _outlined(
         table, "TableCell", cell.outline, id=name, row=cell.row, col=cell.column, **spans, custom=groups
     )
-    _add_lines(region, cell.lines)
-    if len(cell.outline) == 4:
-        _add(region, "CornerPts").text = "0 1 2 3"
+    _add_lines(region, cell.lines, cell.outline)
+    _add(region, "CornerPts").text = " ".join(map(str, corner_indexes(cell.outline or NO_OUTLINE)))
 
 
-def _add_lines(region: Element, lines: tuple[Line, ...]) -> None:
+def _add_lines(region: Element, lines: tuple[Line, ...], around: Outline) -> None:
     for index, line in enumerate(lines):
-        groups = custom.write(readingOrder={"index": index}, muutto={"frames": custom.pack_frames(line)})
-        element = _outlined(region, "TextLine", line.outline, id=f"{region.get('id')}l{index}", custom=groups)
-        reading = _add(element, "TextEquiv", conf="" if line.confidence >= 1 else float(line.confidence))
+        confidence = custom.schema_confidence(line.confidence)
+        own = {
+            "frames": custom.pack_frames(line),
+            "conf": "" if line.confidence in (confidence, 1) else float(line.confidence),
+            "outline": "borrowed" if around and not line.outline else "",
+        }
+        groups = custom.write(readingOrder={"index": index}, muutto=own)
+        outline = line.outline or _band(around, index / len(lines), (index + 1) / len(lines))
+        element = _outlined(region, "TextLine", outline, id=f"{region.get('id')}l{index}", custom=groups)
+        _add(element, "Baseline", points=_points(_baseline(outline or NO_OUTLINE, line.text)))
+        reading = _add(element, "TextEquiv", conf="" if line.confidence >= 1 else confidence)
         _add(reading, "Unicode").text = _NOT_IN_XML.sub("", line.text)
+
+
+def _band(outline: Outline, top: float, bottom: float) -> Outline:
+    """The part of an outline between two shares of its height."""
+    if not outline:
+        return ()
+    top_left, bottom_left, bottom_right, top_right = corners(outline)
+    return (
+        _between(top_left, bottom_left, top),
+        _between(top_left, bottom_left, bottom),
+        _between(top_right, bottom_right, bottom),
+        _between(top_right, bottom_right, top),
+    )
+
+
+def _baseline(outline: Outline, text: str) -> Outline:
+    """Estimated from the outline, which is all that a line keeps."""
+    left, top, right, bottom = bounds(outline)
+    if len(text) > 3 and bottom - top > SIDEWAYS * (right - left):
+        x = round(left + BASELINE_DEPTH * (right - left))
+        return (x, bottom), (x, top)
+    return _band(outline, 0, BASELINE_DEPTH)[1:3]
+
+
+def _between(start: Point, end: Point, share: float) -> Point:
+    return round(start[0] + share * (end[0] - start[0])), round(start[1] + share * (end[1] - start[1]))
 
 
 def _outlined(parent: Element, tag: str, outline: Outline, **attributes: object) -> Element:
     element = _add(parent, tag, **attributes)
-    # PAGE has no negative coordinates, and a page's edge may lie outside the picture.
-    _add(element, "Coords", points=" ".join(f"{max(x, 0)},{max(y, 0)}" for x, y in outline) or NO_OUTLINE)
+    _add(element, "Coords", points=_points(outline * 2 if len(outline) == 1 else outline or NO_OUTLINE))
     return element
+
+
+def _points(outline: Outline) -> str:
+    """PAGE has no negative coordinates, and a page's edge may lie outside the picture."""
+    return " ".join(f"{max(x, 0)},{max(y, 0)}" for x, y in outline)
 
 
 def _add(parent: Element, tag: str, **attributes: object) -> Element:

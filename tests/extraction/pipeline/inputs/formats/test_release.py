@@ -65,3 +65,18 @@ def test_bad_files(content, cause):
 def test_left_is_not_trusted(named, sides):
     tables = [TableName("a", Side(name[:-2]), int(name[-1])) for name in named.split()]
     assert settle_sides(tables, usual_first=5) == sides
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b",,,,,,,\n" * 2_000_000, "more than 100,000 lines"),
+        (b";" * 2_000_000, "more than 1,000,000 fields"),
+        (b"1,Anna\n2," + b"a" * 3_000, "a cell of row 2 has more than 2,000 characters"),
+        (b"1,Anna\n2," + b"a" * 200_000, "line 2: a cell has more than 2,000 characters"),
+    ],
+    ids=["lines", "fields", "cell", "huge cell"],
+)
+def test_input_past_a_limit_is_refused_by_that_limit(content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(content, None)
