@@ -6,76 +6,13 @@ from functools import cache
 from importlib.resources import files
 from random import Random
 
-ONSETS = [
-    "h",
-    "h",
-    "j",
-    "k",
-    "k",
-    "k",
-    "l",
-    "l",
-    "m",
-    "m",
-    "n",
-    "p",
-    "p",
-    "r",
-    "r",
-    "s",
-    "s",
-    "t",
-    "t",
-    "v",
-    "v",
-] + [""] * 3
+ONSETS = "h h j k k k l l m m n p p r r s s t t v v"  # or none
 MIDDLES = (
     "h hk ht hv j k kk ks l ll lk lm lp lt lv m mm mp n nn nk nt ng "
     "p pp r rr rh rk rt rv s ss sk st t tt ts v"
 )
-BACK_VOWELS = [
-    "a",
-    "a",
-    "a",
-    "o",
-    "o",
-    "u",
-    "u",
-    "i",
-    "i",
-    "e",
-    "aa",
-    "uu",
-    "ii",
-    "ai",
-    "oi",
-    "ui",
-    "au",
-    "ou",
-    "uo",
-    "ie",
-    "ei",
-]
-FRONT_VOWELS = [
-    "ä",
-    "ä",
-    "ä",
-    "ö",
-    "y",
-    "y",
-    "i",
-    "i",
-    "e",
-    "ää",
-    "yy",
-    "ii",
-    "äi",
-    "öy",
-    "äy",
-    "yö",
-    "ie",
-    "ei",
-]
+BACK_VOWELS = "a a a o o u u i i e aa uu ii ai oi ui au ou uo ie ei"
+FRONT_VOWELS = "ä ä ä ö y y i i e ää yy ii äi öy äy yö ie ei"
 WEAK_GRADES = {"kk": "k", "pp": "p", "tt": "t", "nk": "ng", "nt": "nn", "ht": "hd", "lt": "ll", "rt": "rr"}
 OLD_SPELLINGS = (("v", "w"), ("V", "W"), ("ks", "x"), ("K", "C"), ("aa", "a"), ("ii", "i"), ("kk", "ck"))
 
@@ -100,8 +37,8 @@ def place_names(role: str) -> list[str]:
 
 def invented_word(rng: Random) -> str:
     """It only sounds Finnish. Such words keep a reader from turning a rare name into a common one."""
-    vowels = BACK_VOWELS if rng.random() < 0.7 else FRONT_VOWELS
-    word = rng.choice(ONSETS) + rng.choice(vowels)
+    vowels = (BACK_VOWELS if rng.random() < 0.7 else FRONT_VOWELS).split()
+    word = rng.choice(ONSETS.split() + [""] * 3) + rng.choice(vowels)
     for _ in range(rng.choice((1, 1, 2))):
         word += rng.choice(MIDDLES.split()) + rng.choice(vowels[:9])
     return word.capitalize()

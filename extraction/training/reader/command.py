@@ -3,13 +3,14 @@
 import argparse
 import math
 import signal
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 
+from extraction.commands.console import run, say
 from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.inputs.text import file_text
 from extraction.pipeline.recognition.readers import BUILTIN, ReaderError, load_reader
 from extraction.pipeline.recognition.readers.builtin import MODEL_FILE
 from extraction.pipeline.recognition.readers.choosing import model_folder
@@ -22,7 +23,7 @@ from extraction.training.reader.material import Material
 from extraction.training.reader.measure import ALL, Score, scores
 from extraction.training.reader.network import SIZES
 from extraction.training.reader.session import Recipe, split, train
-from extraction.training.reader.sources import collect, read_text
+from extraction.training.reader.sources import collect
 
 SCRATCH = "scratch"
 CPU_ROWS, CUDA_ROWS = 4, 128
@@ -69,15 +70,11 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(argv: list[str]) -> int:
-    arguments = parser().parse_args(argv)
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _run(arguments)
-    except (InputError, ReaderError, OSError) as error:
-        print(error, file=sys.stderr)
-        return 1
+        return run(parser(), argv, _run, ReaderError)
     except KeyboardInterrupt:
-        print("Stopped. The same command goes on from here.", file=sys.stderr)
+        say("Stopped. The same command goes on from here.")
         return INTERRUPTED
     finally:
         signal.signal(signal.SIGTERM, previous)
@@ -98,22 +95,22 @@ def _run(arguments: argparse.Namespace) -> int:
     real, held_out = split(_lines(arguments), arguments.hold_out)
     if not real:
         raise InputError("every line is held out, so there is nothing to train on")
-    _say(f"Training on {len(real):,} lines, on {recipe.device}; {len(held_out):,} are held out.")
+    say(f"Training on {len(real):,} lines, on {recipe.device}; {len(held_out):,} are held out.")
     before = _measure(arguments.start, held_out) if held_out and recipe.start else None
     train(
         Material(real, penmanship, transcriptions, arguments.real_share, names=names, digits=digits),
         held_out,
         recipe,
         arguments.out,
-        _say,
+        say,
     )
     if not held_out:
-        _say("No line was held out, so the new reader has not been measured.")
+        say("No line was held out, so the new reader has not been measured.")
     after = _measure(str(arguments.out), held_out) if held_out else None
     if before and after and after.error_rate > before.error_rate:
-        _say(f"The new reader is worse than {arguments.start} on the held-out lines: keep using that.")
+        say(f"The new reader is worse than {arguments.start} on the held-out lines: keep using that.")
     else:
-        _say(f"Use it with --reader {arguments.out}")
+        say(f"Use it with --reader {arguments.out}")
     return 0
 
 
@@ -143,7 +140,7 @@ def _lines(arguments: argparse.Namespace) -> list[LabelledLine]:
     if found.refused:
         raise InputError("\n".join(map(str, found.refused)))
     if found.foreign:
-        _say(f"Left out {len(found.foreign):,} lines with unknown characters, such as {found.foreign[0]!r}.")
+        say(f"Left out {len(found.foreign):,} lines with unknown characters, such as {found.foreign[0]!r}.")
     if not found.lines:
         raise InputError("there is no line to use")
     if unknown := set(arguments.hold_out) - (groups := {line.group for line in found.lines}):
@@ -162,14 +159,18 @@ def _penmanship(fonts: Path | None) -> Penmanship:
 
 def _transcriptions(path: Path | None) -> list[str]:
     try:
-        return [text for line in read_text(path).splitlines() if (text := in_alphabet(line))] if path else []
+        return (
+            [text for line in file_text(path.read_bytes()).splitlines() if (text := in_alphabet(line))]
+            if path
+            else []
+        )
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def _names(path: Path | None) -> NameList | None:
     try:
-        return name_list(read_text(path)) if path else None
+        return name_list(file_text(path.read_bytes())) if path else None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -186,14 +187,10 @@ def _digits(path: Path | None) -> Digits:
 def _measure(name: str, lines: Sequence[LabelledLine], device: str = "cpu") -> Score:
     reader = load_reader(name, device)
     by_group = scores(lines, reader.read([line.crop for line in lines]))
-    _say(f"{name} ({reader.version}):")
+    print(f"{name} ({reader.version}):")
     for group, score in by_group.items():
-        _say(f"  {group[:30]:30} {score}")
+        print(f"  {group[:30]:30} {score}", flush=True)
     return by_group[ALL]
-
-
-def _say(text: str) -> None:
-    print(text, flush=True)
 
 
 def _positive(text: str) -> float:

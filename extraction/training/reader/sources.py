@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow.parquet
 
 from extraction.pipeline.inputs.errors import InputError, Refusal
+from extraction.pipeline.inputs.text import file_text
 from extraction.pipeline.onnx_sessions import usable_cores
 from extraction.training.reader.alphabet import in_alphabet
 from extraction.training.reader.lines import LabelledLine, line_ink
@@ -71,7 +72,7 @@ def _add_outlined(table: Path, images: dict[str, Path], found: Collection) -> se
         return set()
     used = {table}
     try:
-        for grey, text, group, scan in outlined_lines(read_text(table), images):
+        for grey, text, group, scan in outlined_lines(file_text(table.read_bytes()), images):
             found.add(line_ink(grey), text, table, group, group)
             used.add(scan)
     except (OSError, InputError, scans.ScanError) as error:
@@ -112,7 +113,7 @@ def _add_crops(source: Path, files: list[Path], found: Collection) -> None:
         try:
             if stem not in images:
                 raise InputError("no image has the same name")
-            text = read_text(label).strip()
+            text = file_text(label.read_bytes()).strip()
             if len(text.splitlines()) > 1:
                 raise InputError("it has several lines, and a crop must show one")
             with images[stem].open("rb") as file:
@@ -123,10 +124,3 @@ def _add_crops(source: Path, files: list[Path], found: Collection) -> None:
             found.refused.append(Refusal(str(images[stem]), str(error)))
         else:
             found.add(line_ink(grey), text, source, label.parent.name, stem.name)
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("it is not UTF-8 text: save it as UTF-8") from None

@@ -29,7 +29,7 @@ def test_a_stopped_run_resumes_and_ends_in_a_working_reader(crops, tmp_path, mon
     assert steps_before == [0, 1, 2, 2, 3]
     assert [path.name for path in folder.iterdir()] == ["reader.onnx"]
     assert load_reader(str(folder)).version != load_reader("builtin").version
-    assert "Training on 4 lines, on cpu; 4 are held out" in capsys.readouterr().out
+    assert "Training on 4 lines, on cpu; 4 are held out" in capsys.readouterr().err
 
     assert main(command) == 1
     assert "already holds a reader" in capsys.readouterr().err

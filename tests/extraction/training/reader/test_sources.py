@@ -28,8 +28,9 @@ def test_crops_are_grouped_by_folder_and_flattened(crops, clerks_lines):
         assert len(line.ink) == 48 and np.median(line.ink) == 0 and line.ink.max() > 200
 
 
-def test_a_label_from_windows_is_the_same_label(crops):
-    (crops / "first" / "line.0.gt.txt").write_bytes("\ufeffVäinö \r\n".encode())
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+def test_a_label_from_windows_is_the_same_label(crops, encoding):
+    (crops / "first" / "line.0.gt.txt").write_bytes("Väinö \r\n".encode(encoding))
     (crops / "first" / "._line.0.gt.txt").write_bytes(b"\xff")
     found = collect([crops])
     assert (found.lines[0].text, found.refused) == ("Väinö", [])
@@ -38,8 +39,7 @@ def test_a_label_from_windows_is_the_same_label(crops):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("line.0.gt.txt", "Väinö".encode("cp1252"), "not UTF-8"),
-        ("line.0.gt.txt", "Anna".encode("utf-16"), "not UTF-8"),
+        ("line.0.gt.txt", b"V\xc3\xa4in\xf6", "in UTF-8"),
         ("line.0.gt.txt", b"Anna\nMaria", "several lines"),
         ("orphan.gt.txt", b"Anna", "no image"),
         ("line.0.png", b"not a picture", ""),
