@@ -43,7 +43,8 @@ def read_pages(names: Sequence[str], reader: Reader) -> list[list[tuple[str, Lin
 def measure(pages: list[list[tuple[str, Line]]]) -> str:
     plain = decoded = length = mended = spoilt = words = 0
     for page in pages:
-        for (name, line), text in zip(page, decode_names([(line,) for _, line in page])[0], strict=True):
+        for (name, line), found in zip(page, decode_names([(line,) for _, line in page])[0], strict=True):
+            text = found.text
             plain += Levenshtein.distance(_letters(name), _letters(line.text))
             decoded += Levenshtein.distance(_letters(name), _letters(text))
             length += len(_letters(name))

@@ -45,6 +45,7 @@ class Reason(StrEnum):
     WEAK_EVIDENCE = "weak_evidence"
     SEX_DISAGREES = "sex_disagrees"
     AT_LEAST = "at_least"
+    UNSURE_READING = "unsure_reading"
 
 
 SENTENCES = {
@@ -76,6 +77,7 @@ SENTENCES = {
     Reason.WEAK_EVIDENCE: _("The page gives little evidence for it."),
     Reason.AT_LEAST: _("The words tell of a family but not of its size, so there may be more."),
     Reason.SEX_DISAGREES: _("The name and the count disagree about the sex."),
+    Reason.UNSURE_READING: _("The writing may have been misread."),
 }
 
 NO_TABLE = _("There is no table on this opening.")

@@ -23,6 +23,7 @@ from extraction.pipeline.interpretation.entries.rereading import read_names, wid
 from extraction.pipeline.interpretation.entries.row_grouping import group_rows
 from extraction.pipeline.interpretation.entry import Interpretation
 from extraction.pipeline.interpretation.people.counts import count_persons
+from extraction.pipeline.interpretation.people.doubts import doubt_misread
 from extraction.pipeline.interpretation.people.households import find_households
 from extraction.pipeline.interpretation.people.relations import find_people
 from extraction.pipeline.interpretation.places.linking import Linker, error_rate_of, late_year
@@ -46,7 +47,7 @@ def interpret(
     sheets, refitted = assign_roles(grids, facts, linker)
     pages = widen_digits(group_rows(sheets))
     drafts = drafts_of(pages)
-    name_texts, confusions = read_names(drafts)
+    name_texts, readings, confusions = read_names(drafts)
 
     ways, series = direct_pages(pages, facts, linker)
     runs = unbroken_runs(series)
@@ -57,7 +58,7 @@ def interpret(
     counts = count_persons(pages, members, directions)
     years = assign_years(series, dates, directions, name_texts, meant, facts)
     checks, counts = check_pages(series, counts, years, directions)
-    people = find_people(drafts, members, meant, counts, years, facts)
+    people = doubt_misread(find_people(drafts, members, meant, counts, years, facts), readings)
     unused = find_unused(other_ends, members)
 
     linker = Linker(gazetteer, parish, late_year(year.value for year in years.values()) or facts.last_year)
@@ -70,7 +71,7 @@ def interpret(
     directions = settle_directions(directions, unused, places)
 
     findings = name_texts, meant, members, dates, directions, counts, years, people
-    entries = tuple(finish_entries(*findings, other_ends, places, birth_places, unused))
+    entries = tuple(finish_entries(*findings, readings, other_ends, places, birth_places, unused))
     return Interpretation(entries, tuple(checks), _remarks(openings, drafts), parish, tuple(sorted(refitted)))
 
 

@@ -7,6 +7,7 @@ from extraction.pipeline.interpretation.people.person import Person
 from records.domain.cells import Box, Side
 from records.domain.columns import EntryColumns
 from records.domain.directions import Direction
+from records.domain.readings import WordReading
 
 CellAddress = tuple[int, int, int]  # table, row, column, within the opening
 
@@ -24,6 +25,7 @@ class Entry(EntryColumns):
 
     direction: Direction | None = None
     place_candidates: tuple[tuple[str, float], ...] = ()  # runners-up: gazetteer id, probability
+    name_readings: tuple[WordReading, ...] = ()  # for each word of `name_text`, if a reader gave alternatives
     household: int | None = None  # position of the household's first entry, where it has several
     people: tuple[Person, ...] = ()  # first the entry's own person, then the others that it names
     written: Mapping[str, str] = field(default_factory=dict)  # column role: text as written

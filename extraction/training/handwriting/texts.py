@@ -53,7 +53,7 @@ class CellTexts:
         text: str = getattr(self, kind.value)()
         return text
 
-    def name(self, female: bool | None = None) -> str:
+    def name(self, female: bool | None = None, surname: str = "", surname_leads: bool | None = None) -> str:
         """A title, given names, a patronymic or a surname, and sometimes who came along."""
         female = self._chance(0.5) if female is None else female
         words = [self._word("women's titles" if female else "men's titles")] if self._chance(0.75) else []
@@ -62,8 +62,8 @@ class CellTexts:
         if has_patronymic:
             words.append(self._patronymic(female))
         if not has_patronymic or self._chance(0.5):
-            words.append(self.surname())
-            if self._chance(0.12):
+            words.append(surname or self.surname())
+            if self._chance(0.12) if surname_leads is None else surname_leads:
                 words = [words[-1] + ",", *words[:-1]]
         if not female and self._chance(0.12):
             words.append(self._word("company"))

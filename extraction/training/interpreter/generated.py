@@ -8,9 +8,10 @@ from itertools import accumulate
 from pathlib import Path
 from random import Random
 
+from extraction.pipeline.interpretation.decoding.word_list import listed_words
 from extraction.pipeline.interpretation.people.tags import SEXED, Style, Tag
 from extraction.pipeline.interpretation.places.spellings import declined
-from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE, WORDS, read_data
+from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE, WORDS
 from extraction.training.interpreter import word_lists as lists
 from extraction.training.interpreter.examples import Example, Piece, misread
 
@@ -40,8 +41,7 @@ def _weighted(name: str) -> tuple[list[str], list[float]]:
 
 @cache
 def _period_names(sex: str) -> tuple[list[str], list[float]]:
-    lines = map(str.split, read_data("name_words.txt").splitlines())
-    counts = {word: int(count) for count, *words in lines for word in words}
+    counts = {word.text: word.times for word in listed_words()}
     names = WORDS["given"][sex].split()
     return names, list(accumulate(counts.get(name, 1) ** 0.5 for name in names))
 

@@ -24,7 +24,7 @@ def likeliest_letters(slots: list[Slot]) -> tuple[str, tuple[int, ...]]:
             if chance < LEAST_CHOICE and char != slot[0][0]:
                 break
             misfit, letter = -math.log(max(chance, 1e-9)), char.lower()[:1]
-            is_letter = char.isalpha() and ord(char[0]) < 0x250
+            is_letter = _is_letter(char)
             for cost, context, text, places in paths:
                 if is_letter:
                     begins = char != letter and context != START  # a capital after a lost space
@@ -50,3 +50,30 @@ def likeliest_letters(slots: list[Slot]) -> tuple[str, tuple[int, ...]]:
         paths, key=lambda path: path[0] + MODEL_WEIGHT * (path[1] != START) * cost_of(path[1] + END)
     )
     return text, places
+
+
+def likeliest_words(slots: list[Slot], count: int) -> list[str]:
+    """The best few ways to read the slots as one word, in small letters."""
+    cost_of = letter_model().cost
+    paths = [(0.0, START)]
+    for slot in slots:
+        choices: dict[str, float] = {}
+        for char, chance in slot:
+            if chance >= LEAST_CHOICE or not choices:
+                letter = char.lower() if _is_letter(char) else ""
+                choices[letter] = choices.get(letter, 1e-9) + chance
+        longer: dict[str, float] = {}
+        for letter, chance in choices.items():
+            misfit = -math.log(chance)
+            for cost, text in paths:
+                model = cost_of(text[-len(START) :] + letter) - LETTER_BONUS if letter else 0
+                cost, text = cost + misfit + MODEL_WEIGHT * model, text + letter
+                longer[text] = min(cost, longer.get(text, math.inf))
+        paths = sorted(zip(longer.values(), longer, strict=True))[:BEAM]
+        paths = [path for path in paths if path[0] < paths[0][0] + BEAM_WIDTH]
+    ended = sorted((cost + MODEL_WEIGHT * cost_of(text[-len(START) :] + END), text) for cost, text in paths)
+    return [text[len(START) :] for _, text in ended[:count] if text != START]
+
+
+def _is_letter(char: str) -> bool:
+    return char.isalpha() and ord(char[0]) < 0x250

@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import TypeVar
 
 from records.domain.cells import Frame, Line
+from records.domain.frames import peaks
 
 T = TypeVar("T", bound=Hashable)
 
@@ -14,7 +15,6 @@ Slot = Frame  # characters with their probabilities, likeliest first; "" is no c
 
 # CTC models are too sure of themselves: probabilities are raised to this power, and summed to one again.
 SOFTENING = 0.7
-LEAST_CHARACTER = 0.01  # a blank frame with less chance of a character than this gives no slot
 READINGS = 16
 _TWO_I: Frame = (("i", 0.9), ("", 0.06), ("u", 0.04))
 _SPACE: Slot = ((" ", 1.0),)
@@ -30,25 +30,9 @@ def confusion_network(lines: Iterable[Line]) -> list[Slot]:
 
 
 def _line_network(frames: Sequence[Frame]) -> list[Slot]:
-    peaks: list[Frame] = []
-    before = ""
-    for index, frame in enumerate(frames):
-        best, probability = frame[0]
-        if best and best == before:
-            if probability > peaks[-1][0][1]:
-                peaks[-1] = frame
-        elif best:
-            peaks.append(frame)
-        else:
-            # Beside a character, the same one is only its own width.
-            after = frames[index + 1][0][0] if index + 1 < len(frames) else ""
-            others = tuple(choice for choice in frame[1:] if choice[0] not in (before, after))
-            if others and others[0][1] >= LEAST_CHARACTER:
-                peaks.append((frame[0], *others))
-        before = best
     # Cursive ii reads as ü, which neither language has.
-    peaks = [twice for peak in peaks for twice in ([_TWO_I] * 2 if peak[0][0] == "ü" else [peak])]
-    return [_softened(peak) for peak in peaks]
+    slots = [twice for peak in peaks(frames) for twice in ([_TWO_I] * 2 if peak[0][0] == "ü" else [peak])]
+    return [_softened(peak) for peak in slots]
 
 
 def _softened(frame: Frame) -> Slot:

@@ -5,43 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
-from extraction.pipeline.interpretation.decoding.language_model import word_counts
 from extraction.pipeline.interpretation.decoding.speller import Speller
+from extraction.pipeline.interpretation.decoding.word_list import SEXES, ListedWord, listed_words
 from extraction.pipeline.interpretation.decoding.word_order import Part
 from extraction.pipeline.interpretation.places.spellings import declined
-from extraction.pipeline.interpretation.words.lexicon import (
-    COMPANY,
-    FEMALE,
-    MALE,
-    WORDS,
-    Kind,
-    classify,
-    read_data,
-)
+from extraction.pipeline.interpretation.words.lexicon import MALE, WORDS, read_data
 from records.domain.folding import fold_letters
 
-DAMPING = 0.6  # the counts come from few parishes
+DAMPING = 0.7  # the counts come from few parishes, or from another century
 # How often a compound is taken to have been seen: beside its father's name, or outright.
-OF_FATHERS, TITLE_TIMES, SURNAME_TIMES = 0.04, 1.5, 0.5
-_SEXES = {MALE: 1, FEMALE: -1}
-_PARTS = {
-    Kind.TITLE: Part.TITLE,
-    Kind.RELATION: Part.TITLE,
-    Kind.GIVEN: Part.GIVEN,
-    Kind.PATRONYMIC: Part.PATRONYMIC,
-}
-_SURNAME_ENDS = ("nen", "la", "man", "berg", "lin")
-
-
-class _Word(NamedTuple):
-    text: str
-    times: float
-    part: Part
-    sex: int
+OF_FATHERS, TITLE_TIMES, SURNAME_TIMES = 0.04, 1.5, 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +25,8 @@ class KnownWords:
     """Parallel arrays, with a row for each folded word."""
 
     speller: Speller
-    spellings: list[list[str]]  # the commonest first
+    rows: dict[str, int]
+    spellings: list[dict[str, float]]  # in small letters, the commonest first, with their shares of the word
     part: np.ndarray
     sex: np.ndarray  # 1 for male, -1 for female, 0 for either
     share: np.ndarray  # among the known words of its part
@@ -57,26 +34,30 @@ class KnownWords:
 
 @lru_cache(1)
 def known_words() -> KnownWords:
-    found: dict[str, _Word] = {}
+    alike: dict[str, dict[str, ListedWord]] = {}
     for word in sorted(_all_words(), key=lambda word: -word.times):
-        found.setdefault(word.text, word)
-    alike: dict[str, list[_Word]] = {}
-    for word in found.values():
-        alike.setdefault(fold_letters(word.text), []).append(word)
-    part, sex = np.array([(words[0].part, words[0].sex) for words in alike.values()]).T
-    weight = np.array([sum(word.times for word in words) for words in alike.values()]) ** DAMPING
+        alike.setdefault(fold_letters(word.text), {}).setdefault(word.text.lower(), word)
+    commonest = (next(iter(words.values())) for words in alike.values())
+    part, sex = np.array([(word.part, word.sex) for word in commonest]).T
+    times = [sum(word.times for word in words.values()) for words in alike.values()]
+    weight = np.array(times) ** DAMPING
     return KnownWords(
         speller=Speller(list(alike), cut_short=False),
-        spellings=[[word.text for word in words] for words in alike.values()],
+        rows={folded: row for row, folded in enumerate(alike)},
+        spellings=[
+            {text: word.times / total for text, word in words.items()}
+            for words, total in zip(alike.values(), times, strict=True)
+        ],
         part=part,
         sex=sex,
         share=weight / np.bincount(part, weight)[part],
     )
 
 
-def _all_words() -> Iterator[_Word]:
-    counts, compounds = word_counts(), tomllib.loads(read_data("compounds.toml"))
-    yield from (_Word(text, count, *_part_and_sex(text)) for text, count in counts.items())
+def _all_words() -> Iterator[ListedWord]:
+    listed, compounds = list(listed_words()), tomllib.loads(read_data("compounds.toml"))
+    yield from listed
+    counts = {word.text: word.times for word in listed}
     for father in WORDS["given"][MALE].split():
         if count := counts.get(father):
             finnish = father[-1] in "aeiouyäö"
@@ -88,19 +69,10 @@ def _all_words() -> Iterator[_Word]:
                 language, sex = kind.split("_")
                 times = count * (OF_FATHERS if finnish == (language == "finnish") else OF_FATHERS / 4)
                 for ending in endings.split():
-                    yield _Word(stems[language] + ending, times, Part.PATRONYMIC, _SEXES[sex])
+                    yield ListedWord(stems[language] + ending, times, Part.PATRONYMIC, SEXES[sex])
     for part, times, name in ((Part.TITLE, TITLE_TIMES, "titles"), (Part.SURNAME, SURNAME_TIMES, "surnames")):
         for group in compounds[name]:
             firsts = group.pop("first").split()
             for sex, lasts in group.items():
                 for first, last in product(firsts, lasts.split()):
-                    yield _Word(first + last, times, part, _SEXES.get(sex, 0))
-
-
-def _part_and_sex(text: str) -> tuple[Part, int]:
-    word = classify(text)
-    if fold_letters(text) in COMPANY.exact and word.kind == Kind.OTHER:
-        return Part.OTHER, 0
-    if word.kind == Kind.OTHER or (not word.exact and fold_letters(text).endswith(_SURNAME_ENDS)):
-        return Part.SURNAME if text[0].isupper() else Part.OTHER, 0
-    return _PARTS[word.kind], _SEXES.get(word.sex, 0)
+                    yield ListedWord(first + last, times, part, SEXES.get(sex, 0))

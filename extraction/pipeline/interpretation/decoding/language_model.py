@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from extraction.pipeline.interpretation.words.lexicon import read_data
+from extraction.pipeline.interpretation.decoding.word_list import listed_words
 
 ORDER = 5
 START = "^" * (ORDER - 1)
@@ -13,20 +14,12 @@ UNKNOWN_LETTER = 0.002
 DISCOUNT = 0.9
 
 
-@lru_cache(1)
-def word_counts() -> dict[str, int]:
-    lines = (line.split() for line in read_data("name_words.txt").splitlines())
-    return {word: int(count) for count, *words in lines for word in words}
-
-
 class LetterModel:
     """Interpolated n-grams within a word, with absolute discounting."""
 
-    def __init__(self, counts: dict[str, int]) -> None:
+    def __init__(self, counts: Iterable[tuple[str, float]]) -> None:
         # Counts are damped, so that rare names are not drowned by Anna and Maria.
-        text = "".join(
-            f"{START}{word.lower()}{END}" * round(math.sqrt(count)) for word, count in counts.items()
-        )
+        text = "".join(f"{START}{word.lower()}{END}" * math.ceil(math.sqrt(count)) for word, count in counts)
         longest = Counter(
             text[at : at + ORDER] for at in range(len(text) - ORDER + 1) if text[at + ORDER - 1] != "^"
         )
@@ -40,19 +33,22 @@ class LetterModel:
                 seen[1] += 1
             grams = Counter(gram[1:] for gram in grams)  # Kneser and Ney's count of contexts
             self._counts.update(grams)
-        self.cost = lru_cache(1 << 17)(self._cost)
+        self.cost: Callable[[str], float] = lru_cache(1 << 17)(self._cost)
+        self.word_cost = lru_cache(1 << 16)(self._word_cost)
 
     def _cost(self, gram: str) -> float:
         """Minus the log of the probability of the last letter, after the others."""
-        probability = UNKNOWN_LETTER
-        for start in range(ORDER - 1, -1, -1):
-            if (seen := self._contexts.get(gram[start:-1])) is None:
-                break
-            own = max(self._counts.get(gram[start:], 0) - DISCOUNT, 0)
-            probability = (own + DISCOUNT * seen[1] * probability) / seen[0]
-        return -math.log(probability)
+        shorter = self.cost(gram[1:]) if len(gram) > 1 else -math.log(UNKNOWN_LETTER)
+        if (seen := self._contexts.get(gram[:-1])) is None:
+            return shorter
+        own = max(self._counts.get(gram, 0) - DISCOUNT, 0)
+        return -math.log((own + DISCOUNT * seen[1] * math.exp(-shorter)) / seen[0])
+
+    def _word_cost(self, word: str) -> float:
+        text = START + word + END
+        return sum(self.cost(text[at : at + ORDER]) for at in range(len(word) + 1))
 
 
 @lru_cache(1)
 def letter_model() -> LetterModel:
-    return LetterModel(word_counts())
+    return LetterModel((word.text, word.times) for word in listed_words())

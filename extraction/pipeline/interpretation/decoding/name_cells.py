@@ -1,97 +1,70 @@
 """Reads name cells again from their frames, knowing that they are names.
 
-After the letter model, each word is compared with the known ones. Its place in the cell says
-whether it is a title, a given name or a surname, and its neighbours say which sex. The words that
-come out sure show how this hand is misread, and everything is then compared once more.
-A word becomes a known surname only by letters that the reader had in mind, unless it was only guessing.
-A line that a person typed helps to read the others, and no letter of it is changed.
+A letter model divides a cell into words. Each word's candidates are ranked by a fitted model, which gives
+the likeliest, its probability and its runners-up.
 """
 
 import math
-import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
+from itertools import pairwise
 
 import numpy as np
-from rapidfuzz import fuzz, process
+from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from extraction.pipeline.interpretation.decoding.beam_search import likeliest_letters
-from extraction.pipeline.interpretation.decoding.confusion_matrix import (
-    USUAL,
-    ConfusionMatrix,
-    fit_confusions,
-)
+from extraction.pipeline.interpretation.decoding.candidates import candidates
+from extraction.pipeline.interpretation.decoding.confusion_matrix import ConfusionMatrix
 from extraction.pipeline.interpretation.decoding.confusion_network import Slot, confusion_network
 from extraction.pipeline.interpretation.decoding.known_words import known_words
-from extraction.pipeline.interpretation.decoding.speller import Writing
-from extraction.pipeline.interpretation.decoding.word_order import Part, by_part, parts_around
+from extraction.pipeline.interpretation.decoding.ranking import ranker
+from extraction.pipeline.interpretation.decoding.word_lookup import Lookup, SearchedCell, Span, look_up
+from extraction.pipeline.interpretation.decoding.word_order import Part
 from extraction.pipeline.interpretation.words.text import HYPHENS
 from records.domain.cells import Line
+from records.domain.folding import fold_letters
+from records.domain.readings import WordReading
 
-ERROR_RATE = 0.13
-UNLISTED = np.array([0.55, 0.2, 0.55, 0.8, 0.85])  # the share of each part's words that are in no list
-BEFORE_COMMA = 0.03  # how likely a title or given name is there, where a cell opens with `Laine,`
-OTHER_SEX = 0.15  # how likely a word of the other sex is, beside one of the cell's own
-LEAST_PROBABILITY, LEAST_FOR_SURNAME, LEAST_FOR_JOINED = 0.65, 0.65, 0.8
-GUESSED = 0.08  # the probability of a plain reading that the reader itself does not believe
-GAP_IN_WORD = 0.15
-SHORTLIST = 40
-COMMON_POINTS = 2.5  # of likeness, for each unit of a word's log share
-HABIT = 60  # words of a part: the pages' own counts weigh as much as the lists once they have this many
-ROUNDS = 2
-_WORD = re.compile(r"[^\W\d_][a-zåäöéü]*")
-_BATCH = 512
+RUNNERS_UP, LEAST_RUNNER_UP = 4, 0.03
+DIGITS = 3
+WHOLE_WORD = 2.0  # a word that is right to the letter can be searched for, which is worth this many edits
+UNKNOWN_LIKE_READ = 0.6
+# A word that the reader is this sure of gives way only to one that is this likely.
+CLEAR, AGAINST_CLEAR = 0.75, 0.8
+_PROPER = (Part.GIVEN, Part.PATRONYMIC, Part.SURNAME)
+
+Ranked = tuple[Span, list[tuple[str, float]]]  # a word, and its readings with the chosen one first
 
 
-@dataclass(slots=True)
-class _Span:
-    """One word of a cell, or a few that may be one with gaps in it."""
+@dataclass(frozen=True, slots=True)
+class DecodedName:
+    words: tuple[WordReading, ...]
 
-    cell: int
-    first: int  # among the cell's words
-    last: int
-    start: int  # in its text
-    end: int
-    writing: Writing
-    gain: float = 0.0
-    spelling: str = ""
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
 
 
-def decode_names(cells: Sequence[Sequence[Line]]) -> tuple[list[str], ConfusionMatrix]:
-    """The likeliest text of each name cell, lines joined; and how their hand is misread."""
-    joined = list(map(_joined_network, cells))
-    searched = [(slots, *likeliest_letters(slots)) for slots, _ in joined]
-    spans = [span for index, found in enumerate(searched) for span in _spans(index, *found)]
-    texts = [text for _, text, _ in searched]
-    confusions = _look_up(spans, texts) if spans else USUAL
-    taken: list[list[_Span]] = [[] for _ in cells]
-    for span in sorted((span for span in spans if span.spelling), key=lambda span: -span.gain):
-        _, text, places = searched[span.cell]
-        typed = [place in joined[span.cell][1] for place in places[span.start : span.end]]
-        if not _keeps(span.spelling, text[span.start : span.end], typed):
-            continue
-        if all(span.end <= other.start or other.end <= span.start for other in taken[span.cell]):
-            taken[span.cell].append(span)
-    for index, own in enumerate(taken):
-        for span in sorted(own, key=lambda span: -span.start):
-            gap = " " * texts[index][span.end : span.end + 1].isalpha()
-            texts[index] = texts[index][: span.start] + span.spelling + gap + texts[index][span.end :]
-    return [" ".join(text.split()) for text in texts], confusions
+def decode_names(cells: Sequence[Sequence[Line]]) -> tuple[list[DecodedName], ConfusionMatrix]:
+    """Each of a book's name cells, in order and with lines joined; and how their hand is misread."""
+    searched = search(cells)
+    lookups, confusions = look_up(searched)
+    ranked = defaultdict(list)
+    for span, readings in _ranked(lookups, confusions) if lookups else ():
+        ranked[span.cell].append((span, readings))
+    return [_assembled(cell.text, ranked[index]) for index, cell in enumerate(searched)], confusions
 
 
-def _keeps(spelling: str, read: str, typed: Sequence[bool]) -> bool:
-    """Whether a spelling has the typed letters of a word, which may go on in a line that was not typed."""
-    if not any(typed):
-        return True
-    runs = groupby(zip(read, typed, strict=True), key=itemgetter(1))
-    pattern = "".join(re.escape("".join(char for char, _ in run)) if own else ".*" for own, run in runs)
-    return bool(re.fullmatch(pattern, spelling))
+def search(cells: Sequence[Sequence[Line]]) -> list[SearchedCell]:
+    """Each cell's likeliest text by the letter model alone."""
+    return [
+        SearchedCell(slots, *likeliest_letters(slots), typed) for slots, typed in map(_joined_slots, cells)
+    ]
 
 
-def _joined_network(lines: Sequence[Line]) -> tuple[list[Slot], set[int]]:
+def _joined_slots(lines: Sequence[Line]) -> tuple[list[Slot], set[int]]:
     """With the positions of those that were typed."""
     slots: list[Slot] = []
     typed: set[int] = set()
@@ -110,104 +83,68 @@ def _joined_network(lines: Sequence[Line]) -> tuple[list[Slot], set[int]]:
     return slots, typed
 
 
-def _spans(cell: int, slots: list[Slot], text: str, places: tuple[int, ...]) -> list[_Span]:
-    words = [match.span() for match in _WORD.finditer(text)]
-    spans = []
-    for first, (start, _) in enumerate(words):
-        for last, (next_start, end) in enumerate(words[first : first + 3], first):
-            if last > first and (
-                (text[next_start].isupper() and next_start - start > 3) or "." in text[start:end]
-            ):
-                break
-            own = slots[
-                places[start - 1] + 1 if start else 0 : places[end] if end < len(text) else len(slots)
-            ]
-            spans.append(_Span(cell, first, last, start, end, Writing.of_network(own)))
-    return spans
+def _ranked(lookups: Sequence[Lookup], confusions: ConfusionMatrix) -> list[Ranked]:
+    found = candidates(lookups, confusions)
+    probabilities = ranker().probabilities(found)
+    starts = np.searchsorted(found.word, range(len(lookups) + 1))
+    ranked = []
+    for lookup, (start, end) in zip(lookups, pairwise(starts), strict=True):
+        texts, chances = found.texts[start:end], probabilities[start:end]
+        if all(lookup.span.typed):
+            ranked.append((lookup.span, [(lookup.span.text, 1.0)]))
+            continue
+        is_clear = lookup.span.writing.sureness >= CLEAR and chances.max() < AGAINST_CLEAR
+        best = 0 if is_clear else _least_risky(texts, chances)
+        others = [at for at in np.argsort(-chances) if at != best and chances[at] >= LEAST_RUNNER_UP]
+        readings = [
+            (_cased(texts[at], lookup.span), float(chances[at])) for at in [best, *others[:RUNNERS_UP]]
+        ]
+        ranked.append((lookup.span, readings))
+    return ranked
 
 
-def _look_up(spans: list[_Span], texts: list[str]) -> ConfusionMatrix:
-    known, writings = known_words(), [span.writing for span in spans]
-    words = _shortlist(writings)
-    which, part = np.repeat(np.arange(len(spans)), SHORTLIST), known.part[words]
-    single = np.array([span.first == span.last for span in spans])
-    leads = np.array([span.first == 0 and texts[span.cell].startswith(",", span.end) for span in spans])
-    listed = (1 - UNLISTED[part]) * np.where(leads[:, None] & (part < Part.PATRONYMIC), BEFORE_COMMA, 1)
-    confusions, share = USUAL, known.share[words]
-    for _ in range(ROUNDS):
-        log_odds = known.speller.odds(writings, which, words.ravel(), ERROR_RATE, confusions).reshape(
-            words.shape
-        )
-        weights = np.exp(np.minimum(log_odds, 60), dtype=np.float64) * share * listed
-        weights *= _fit_of_sex(spans, single, weights, known.sex[words])
-        parts = _likely_parts(spans, single, weights, part)
-        weights *= np.take_along_axis(parts, part, axis=1)
-        unlisted = parts @ UNLISTED
-        chances = weights / (weights.sum(axis=1) + unlisted)[:, None]
-        best = chances.argmax(axis=1)
-        confusions = fit_confusions(
-            (known.speller.words[words[at, best[at]]], writings[at].plain, chances[at, best[at]])
-            for at in np.flatnonzero(single & (chances.max(axis=1) > LEAST_PROBABILITY))
-        )
-        votes = chances * single[:, None]
-        others = np.bincount(words.ravel(), votes.ravel(), len(known.share))[words] - votes
-        share = (HABIT * known.share[words] + others**2 / (others + 1)) / (
-            HABIT + np.bincount(part.ravel(), votes.ravel())[part]
-        )
-    for span, word, probability, odds in zip(
-        spans,
-        words[np.arange(len(spans)), best],
-        chances.max(axis=1),
-        weights.max(axis=1) / unlisted,
-        strict=True,
-    ):
-        if span.end - span.start > 2 and probability >= _least_probability(span, word):
-            span.gain = math.log(odds * GAP_IN_WORD ** (span.last - span.first))
-            span.spelling = _spelled(texts[span.cell][span.start : span.end], known.spellings[word])
-    return confusions
+def _least_risky(texts: list[str], chances: np.ndarray) -> int:
+    """The candidate with the fewest errors to expect (minimum Bayes risk).
+
+    A word that is none of them is taken to be like the first, the reader's own. So a rare name keeps its
+    letters, and does not become a common one that is only a little likelier than the rest.
+    """
+    if chances.max() > 0.5:
+        return int(chances.argmax())
+    edits = process.cdist(texts, texts, scorer=Levenshtein.distance)
+    risks = edits @ chances + UNKNOWN_LIKE_READ * (1 - chances.sum()) * edits[0] - WHOLE_WORD * chances
+    return int(risks.argmin())
 
 
-def _least_probability(span: _Span, word: int) -> float:
+def _cased(word: str, span: Span) -> str:
+    """A name begins with a capital; any other word as it was read."""
     known = known_words()
-    if known.part[word] != Part.SURNAME:
-        return LEAST_PROBABILITY if span.first == span.last else LEAST_FOR_JOINED
-    if span.writing.allows(known.speller.words[word]):
-        return LEAST_FOR_SURNAME
-    return LEAST_FOR_JOINED if span.writing.sureness < GUESSED else math.inf
+    row = known.rows.get(fold_letters(word))
+    is_name = row is not None and known.part[row] in _PROPER and len(word) > 3
+    return word.capitalize() if (is_name and not span.typed[0]) or span.text[0].isupper() else word
 
 
-def _shortlist(writings: list[Writing]) -> np.ndarray:
-    known = known_words()
-    points = (COMMON_POINTS * np.log(known.share / known.share.min())).astype(np.int16)
-    listed = []
-    for start in range(0, len(writings), _BATCH):
-        plain = [writing.plain for writing in writings[start : start + _BATCH]]
-        merit = process.cdist(plain, known.speller.words, scorer=fuzz.ratio, dtype=np.int16) + points
-        listed.append(np.argpartition(merit, -SHORTLIST, axis=1)[:, -SHORTLIST:])
-    return np.concatenate(listed)
+def _assembled(read: str, ranked: list[Ranked]) -> DecodedName:
+    """The cell's text with each word's best reading. Stops, figures and dittos stay as they were read."""
+    pieces: list[tuple[str, list[tuple[str, float]]]] = []  # text, and its readings if it is a word
+    done = 0
+    for span, readings in ranked:
+        pieces += [(char, []) for char in read[done : span.start]]
+        pieces += [(readings[0][0], readings), (" " * span.after.isalpha(), [])]
+        done = span.end
+    pieces += [(char, []) for char in read[done:]]
+
+    words, start = [], 0
+    for end in [at for at, (text, _) in enumerate(pieces) if text.isspace()] + [len(pieces)]:
+        if text := "".join(text for text, _ in pieces[start:end]):
+            words.append(_word_reading(text, [readings for _, readings in pieces[start:end] if readings]))
+        start = end + 1
+    return DecodedName(tuple(words))
 
 
-def _fit_of_sex(spans: list[_Span], single: np.ndarray, weights: np.ndarray, sex: np.ndarray) -> np.ndarray:
-    """For each span's known words, how well their sex agrees with the rest of the cell."""
-    lean = (1 - OTHER_SEX) / (1 + OTHER_SEX)
-    own = single * np.arctanh(lean * (weights * sex).sum(axis=1) / (weights.sum(axis=1) + UNLISTED.mean()))
-    cell = np.array([span.cell for span in spans])
-    return 1 + lean * np.tanh(np.bincount(cell, own)[cell] - own)[:, None] * sex
-
-
-def _likely_parts(
-    spans: list[_Span], single: np.ndarray, weights: np.ndarray, part: np.ndarray
-) -> np.ndarray:
-    """Spans x parts: what each is likely to be, by the words around it."""
-    fits = np.stack([(weights * (part == one)).sum(axis=1) for one in Part], axis=1) + UNLISTED
-    cell = np.array([span.cell for span in spans])[single]
-    around = parts_around(np.split(fits[single], np.searchsorted(cell, np.arange(1, cell[-1] + 1))))
-    return np.array(
-        [by_part(around[span.cell][0][span.first] * around[span.cell][1][span.last]) for span in spans]
-    )
-
-
-def _spelled(read: str, spellings: list[str]) -> str:
-    """The spelling nearest to what was read, which keeps its W."""
-    nearest = min(spellings, key=lambda spelling: Levenshtein.distance(spelling, read))
-    return read[0] + nearest[1:] if {read[0], nearest[0]} == {"V", "W"} else nearest
+def _word_reading(text: str, parts: list[list[tuple[str, float]]]) -> WordReading:
+    """`Anna-Liisa` has two parts. Its runners-up are those of the less sure one."""
+    probability = math.prod(readings[0][1] for readings in parts)
+    _, *others = min(parts, key=lambda readings: readings[0][1], default=[("", 1.0)])
+    runners_up = tuple((word, round(chance, DIGITS)) for word, chance in others)
+    return WordReading(text, round(probability, DIGITS), runners_up)

@@ -24,7 +24,6 @@ CUT_LETTER = 0.8  # of that chance, for each letter left off
 SHORTEST_CUT = 4
 STOPS = (".", ":", "-")
 CONTEXT_SHARE = 0.65  # in the trigram model of unlisted words; the rest goes to the shorter context
-SOME_CHANCE = 0.03
 END_OF_WORD = 3.0
 _BATCH = 4096
 _SCALE = 4.0  # for each slot, to keep products within the range of single precision
@@ -48,16 +47,6 @@ class Writing:
     def sureness(self) -> float:
         """The probability of the plain reading."""
         return 1.0 if self.chances is None else float(self.chances.max(axis=1).prod())
-
-    def allows(self, word: str) -> bool:
-        """Whether the reader gave each letter of the folded word some chance, in order, and no other."""
-        if self.chances is None:
-            return word == self.plain
-        reached = {0}
-        for slot in self.chances >= SOME_CHANCE:
-            read = {at + 1 for at in reached if at < len(word) and slot[ord(word[at]) - ord("a")]}
-            reached = read | reached if slot[NOTHING] else read
-        return len(word) in reached
 
     @classmethod
     def of_network(cls, slots: Sequence[Slot]) -> "Writing":

@@ -6,6 +6,7 @@ from extraction.pipeline.interpretation.dates.parsing import Date
 from extraction.pipeline.interpretation.entries.dittos import Meant
 from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, Found
 from extraction.pipeline.interpretation.entries.particulars import find_particulars
+from extraction.pipeline.interpretation.entries.rereading import Readings
 from extraction.pipeline.interpretation.entries.row_features import SILENT
 from extraction.pipeline.interpretation.entry import CellAddress, Entry
 from extraction.pipeline.interpretation.people.counts import Count
@@ -31,6 +32,7 @@ def finish_entries(
     counts: Findings[Count],
     years: Findings[int | None],
     people: Mapping[Draft, People],
+    readings: Readings,
     other_ends: Mapping[Draft, Written],
     places: Mapping[Draft, Link],
     birth_places: Mapping[Draft, Link],
@@ -67,6 +69,7 @@ def finish_entries(
             direction=direction.value,
             name_text=name_text.value,
             name_plain=written.get(Role.NAME, "") if name_text.inferred else "",
+            name_readings=readings.get(draft, ()),
             title=person.title,
             given_names=person.given_names,
             patronymic=person.patronymic,

@@ -1,6 +1,6 @@
 """Reads the entries' names and figures again from their frames, knowing how this hand is misread."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from extraction.pipeline.interpretation.columns.families import COUNTS, DATES
@@ -9,8 +9,11 @@ from extraction.pipeline.interpretation.decoding.digits import digit_confusions,
 from extraction.pipeline.interpretation.decoding.name_cells import decode_names
 from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, Found, Page, drafts_of
 from extraction.pipeline.interpretation.words.text import UNREAD
+from records.domain.readings import WordReading, mostly_unsure
 from records.domain.reasons import Reason
 from records.domain.roles import Role
+
+Readings = Mapping[Draft, tuple[WordReading, ...]]
 
 
 def widen_digits(pages: Sequence[Page]) -> Sequence[Page]:
@@ -31,16 +34,18 @@ def widen_digits(pages: Sequence[Page]) -> Sequence[Page]:
     return [replace(page, drafts=list(map(widened, page.drafts))) for page in pages]
 
 
-def read_names(drafts: Sequence[Draft]) -> tuple[Findings[str], ConfusionMatrix]:
-    """The text of each name cell, and which letters the reader takes for which in them."""
+def read_names(drafts: Sequence[Draft]) -> tuple[Findings[str], Readings, ConfusionMatrix]:
+    """The text of each name cell, how sure its words are, and which letters the reader takes for which."""
     found = {}
     for draft in drafts:
         text = draft.texts.get(Role.NAME, "")
         doubtful = {} if any(map(str.isalpha, text)) else {"name_text": Reason.UNREADABLE}
         found[draft] = Found("" if text == UNREAD else text, {}, doubtful)
     framed = [draft for draft in drafts if draft.frames.get(Role.NAME) and not found[draft].doubtful]
-    texts, confusions = decode_names([draft.frames[Role.NAME] for draft in framed])
-    for draft, text in zip(framed, texts, strict=True):
-        if text and text != found[draft].value:
-            found[draft] = Found(text, {"name_text": Reason.DECODED})
-    return found, confusions
+    names, confusions = decode_names([draft.frames[Role.NAME] for draft in framed])
+    readings = {draft: name for draft, name in zip(framed, names, strict=True) if name.text}
+    for draft, name in readings.items():
+        inferred = {} if name.text == found[draft].value else {"name_text": Reason.DECODED}
+        doubtful = {"name_text": Reason.UNSURE_READING} if mostly_unsure(name.words) else {}
+        found[draft] = Found(name.text, inferred, doubtful)
+    return found, {draft: name.words for draft, name in readings.items()}, confusions

@@ -120,6 +120,12 @@ def operators_key(text: str) -> str:
     return fold_letters(text) or text.lower()
 
 
+def ways_to_write(gazetteer: Gazetteer, place_id: str) -> list[str]:
+    """A place's names in all their forms, unfolded."""
+    names = (name.name for name in gazetteer.names if name.place_id == place_id)
+    return [spelling for name in names for spelling, *_ in _written(name, gazetteer[place_id], False)]
+
+
 def _written(name: str, place: Place, has_twin: bool) -> Iterator[tuple[str, float, int]]:
     yield name, 0.0, 0
     if _QUALIFIER.search(name):
