@@ -12,10 +12,11 @@ from extraction.pipeline.recognition.readers import builtin, ppocr
 from extraction.pipeline.recognition.readers.protocol import ReaderError
 
 BUILTIN = "builtin"
-DEFAULT_READER = "Kansallisarkisto/multicentury-ppocrv6-medium"
+ARCHIVES_READER = "Kansallisarkisto/multicentury-ppocrv6-medium"
 # So that every worker gets the same weights.
-REVISIONS = {DEFAULT_READER: "01a6a5413959c8cff053e2aa60485de14b507f82"}
+REVISIONS = {ARCHIVES_READER: "01a6a5413959c8cff053e2aa60485de14b507f82"}
 SECOND_READING = "+"  # FIRST+SECOND: the second reads again what the first doubts
+DEFAULT_READER = BUILTIN + SECOND_READING + ARCHIVES_READER
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 HUB_PATIENCE_SECONDS = 5.0
 TROCR_SETTINGS_FILE = "config.json"
@@ -32,7 +33,7 @@ def settle_reader(requested: str | None = None) -> tuple[str, str | None]:
     if named := (requested or os.environ.get("MUUTTO_READER", "")).strip():
         return SECOND_READING.join(_settle_named(part) for part in split_name(named)), None
     try:
-        model_folder(DEFAULT_READER)
+        model_folder(ARCHIVES_READER)
     except ReaderError as error:
         return BUILTIN, (
             f"Using the built-in reader: {error}. "

@@ -12,7 +12,7 @@ from threading import Thread
 import pytest
 
 from extraction.pipeline.recognition.readers import DEFAULT_READER, ReaderError, settle_reader
-from extraction.pipeline.recognition.readers.choosing import REVISIONS
+from extraction.pipeline.recognition.readers.choosing import ARCHIVES_READER, REVISIONS
 
 FILES = {"inference.onnx": b"weights", "inference.yml": b"settings", "training.pkl": b"not wanted"}
 SETTLE = """
@@ -32,7 +32,7 @@ class Hub(BaseHTTPRequestHandler):
         self.wfile.write(self.do_HEAD())
 
     def do_HEAD(self):
-        path, commit = self.path.partition("?")[0], REVISIONS[DEFAULT_READER]
+        path, commit = self.path.partition("?")[0], REVISIONS[ARCHIVES_READER]
         if "/tree/" in path:
             entries = [
                 {"type": "file", "path": name, "size": len(data), "oid": hashlib.sha1(data).hexdigest()}
@@ -41,7 +41,7 @@ class Hub(BaseHTTPRequestHandler):
             body = json.dumps(entries).encode()
         elif path.startswith("/api/"):
             siblings = [{"rfilename": name} for name in FILES]
-            body = json.dumps({"id": DEFAULT_READER, "sha": commit, "siblings": siblings}).encode()
+            body = json.dumps({"id": ARCHIVES_READER, "sha": commit, "siblings": siblings}).encode()
         else:
             body = FILES[path.rpartition("/")[2]]
         self.send_response(self.server.status)
@@ -86,7 +86,7 @@ def test_a_refusing_hub_gives_the_builtin_with_a_notice(hub, settle):
     hub.status = 403
     name, notice = settle(hub.server_port)
     assert name == "builtin"
-    assert DEFAULT_READER in notice and "403" in notice
+    assert ARCHIVES_READER in notice and "403" in notice
 
 
 def test_a_silent_hub_is_not_waited_for(settle):
