@@ -16,7 +16,7 @@ TABLE = Record._meta.db_table
 COPIED = [
     field.name
     for field in fields(Entry)
-    if field.name not in ("opening", "image", "side", "direction", "household", "people", "name_readings")
+    if field.name not in ("opening", "image", "side", "direction", "household", "people")
 ]
 LARGEST = {
     field.name: 2**15 - 1 if isinstance(field, models.SmallIntegerField) else 2**31 - 1

@@ -56,6 +56,7 @@ class Record(models.Model, Typed):
         Parish, null=True, on_delete=models.PROTECT, related_name="mentions", db_index=False
     )
     place_candidates = models.JSONField(default=list)
+    name_readings = models.JSONField(default=list, db_default=[])  # see records.domain.readings
     birth_place = models.ForeignKey(
         Parish, null=True, on_delete=models.PROTECT, related_name="+", db_index=False
     )
