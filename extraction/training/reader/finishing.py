@@ -22,10 +22,8 @@ FEWEST_TO_CALIBRATE, MOST_TO_CALIBRATE = 100, 1000
 RANGE_BATCHES, RANGE_ROWS = 8, 2
 
 
-def write_reader(
-    network: Network, material: Material, held_out: Sequence[LabelledLine], folder: Path
-) -> None:
-    model = export.float_model(network, honest_temperature(network, held_out))
+def write_reader(network: Network, material: Material, temperature: float, folder: Path) -> None:
+    model = export.float_model(network, temperature)
     batches = islice(Batches(material, RANGE_ROWS, seed=0), RANGE_BATCHES)
     samples = (worn(batch.ink, batch.owner).numpy() for batch in batches)
     export.save(export.quantised(model, samples), network, folder / MODEL_FILE)

@@ -15,7 +15,7 @@ from extraction.pipeline.recognition.ctc_decoding import decode
 from extraction.training.reader.alphabet import CLASSES
 from extraction.training.reader.batches import Batches
 from extraction.training.reader.feed import feed
-from extraction.training.reader.finishing import write_reader
+from extraction.training.reader.finishing import honest_temperature, write_reader
 from extraction.training.reader.inference import line_logits, softmax
 from extraction.training.reader.lines import LabelledLine
 from extraction.training.reader.material import Material
@@ -106,5 +106,5 @@ def train(
         material = replace(material, writers=real_writers(network, material.real))
         say(f"Stitching words from the letters of {len(material.writers):,} pages.")
     run(recipe.seconds)
-    write_reader(network, material, held_out, folder)
+    write_reader(network, material, honest_temperature(network, held_out), folder)
     checkpoint.unlink()

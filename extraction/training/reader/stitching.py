@@ -3,16 +3,13 @@
 Without them a net can learn that real ink means French or German.
 """
 
-import multiprocessing
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from random import Random
 
 import numpy as np
 
-from extraction.pipeline.onnx_sessions import usable_cores
 from extraction.pipeline.recognition.readers.builtin import LINE_HEIGHT
 from extraction.training.handwriting.letter_shapes import letter_shapes
 from extraction.training.handwriting.nib import Nib
@@ -40,9 +37,7 @@ def real_writers(network: Network, lines: Sequence[LabelledLine]) -> list[Letter
         of_page, outputs = pages[line.group, line.page if page_sizes[line.group, line.page] > 1 else ""]
         of_page.append(line)
         outputs.append(logits)
-    with ProcessPoolExecutor(usable_cores(), multiprocessing.get_context("fork")) as pool:
-        found = pool.map(_writer, *zip(*pages.values(), strict=True), chunksize=4)
-        return [letters for letters in found if letters]
+    return [letters for of_page, outputs in pages.values() if (letters := _writer(of_page, outputs))]
 
 
 def _of_fullest_pages(lines: Sequence[LabelledLine]) -> list[LabelledLine]:

@@ -1,0 +1,104 @@
+"""Trains a reader on one book's own lines, as its first reading was interpreted."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from extraction.pipeline.adaptation.pseudo_labels import PseudoLabel
+from extraction.training.reader.alignment import align
+from extraction.training.reader.alphabet import in_alphabet
+from extraction.training.reader.batches import Batches
+from extraction.training.reader.finishing import write_reader
+from extraction.training.reader.inference import line_logits, softmax
+from extraction.training.reader.lines import LabelledLine, line_ink
+from extraction.training.reader.material import Material
+from extraction.training.reader.network import Network
+from extraction.training.reader.page_lines import cut_level
+from extraction.training.reader.recover import recover
+from extraction.training.reader.stitching import real_writers
+from extraction.training.reader.trainer import Trainer, rate_at
+from extraction.training.reader.wear import worn
+
+ROWS, SAMPLE_ROWS = 4, 8
+LEARNING_RATE = 3e-4
+REAL_SHARE = 0.65
+FEWEST_STEPS, MOST_STEPS, STEPS_A_LINE = 100, 3000, 0.6
+TEMPERATURE = 1.3  # a reader is too sure of lines that it has been trained on
+
+ToLearn = tuple[np.ndarray, PseudoLabel, str]  # a line's ink, its label and its page
+
+
+def cut_lessons(
+    labels: Mapping[int, Sequence[PseudoLabel]], scan_of: Callable[[int], np.ndarray]
+) -> list[ToLearn]:
+    """The labelled lines of each opening, cut from its grey, upright scan."""
+    lines = []
+    for position, own in labels.items():
+        scan = scan_of(position)
+        crops = ((cut_level(scan, label.outline), label) for label in own)
+        lines += [(line_ink(crop), label, str(position)) for crop, label in crops if crop is not None]
+    return lines
+
+
+def steps_for(lines: Sequence[ToLearn]) -> int:
+    return min(FEWEST_STEPS + round(STEPS_A_LINE * len(lines)), MOST_STEPS)
+
+
+def adapt(
+    start: Path,
+    lines: Sequence[ToLearn],
+    folder: Path,
+    device: str = "cpu",
+    advance: Callable[[], object] = bool,
+    threads: int | None = None,
+) -> None:
+    """Writes a reader to `folder`, trained from the ONNX file `start`. `advance` follows each step."""
+    torch.manual_seed(0)
+    if threads:
+        torch.set_num_threads(threads)
+    whole = [
+        # Weighed as sources, the few words that were mended count as much as the many dittos.
+        LabelledLine(ink, " ".join(label.words), _source(label), "book", page)
+        for ink, label, page in lines
+    ]
+    sample = next(iter(Batches(Material([]), SAMPLE_ROWS, seed=0)))
+    network = recover(start, worn(sample.ink.to(device), sample.owner.to(device)))
+    real = list(_sure_parts(network, whole, [label for _, label, _ in lines]))
+    material = Material(real, real_share=REAL_SHARE, writers=real_writers(network, real))
+    trainer, steps = Trainer(network, device, LEARNING_RATE, learns_norms=False), steps_for(lines)
+    for step, batch in enumerate(islice(Batches(material, ROWS, seed=0), steps)):
+        trainer.step(batch, rate_at(step / steps))
+        advance()
+    folder.mkdir(parents=True, exist_ok=True)
+    write_reader(network, material, TEMPERATURE, folder)
+
+
+def _source(label: PseudoLabel) -> str:
+    return f"{label.mended} {any(map(str.isalpha, ''.join(label.words)))}"
+
+
+def _sure_parts(
+    network: Network, lines: list[LabelledLine], labels: list[PseudoLabel]
+) -> Iterator[LabelledLine]:
+    """Each run of sure words, cut out of its line at the spaces around it."""
+    partial = [line for line, label in zip(lines, labels, strict=True) if not all(label.sure)]
+    logits = iter(line_logits(network, partial))
+    for line, label in zip(lines, labels, strict=True):
+        if all(label.sure):
+            if (text := in_alphabet(line.text)) is not None:
+                yield replace(line, text=text)
+            continue
+        frames = softmax(next(logits))
+        if in_alphabet(line.text) != line.text or not (places := align(frames, line.text)):
+            continue
+        spaces = [round(x) for x, char in zip(places[0], line.text, strict=True) if char == " "]
+        edges = np.clip([0, *spaces, line.width], 0, line.width)
+        for sure, run in groupby(range(len(label.words)), label.sure.__getitem__):
+            own = list(run)
+            if sure and edges[own[-1] + 1] > edges[own[0]]:
+                ink = line.ink[:, edges[own[0]] : edges[own[-1] + 1]]
+                yield replace(line, ink=ink, text=" ".join(label.words[at] for at in own))
