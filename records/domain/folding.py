@@ -27,7 +27,8 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def fold_letters(text: str) -> str:
     """For the interpreter: plain letters only, with V for W and K for C. Cursive ii reads as ü."""
-    return _NOT_LETTERS.sub("", without_accents(text.lower().replace("ü", "ii"))).translate(_SAME_LETTERS)
+    accents_apart = unicodedata.normalize("NFKD", text.lower().replace("ü", "ii"))
+    return _NOT_LETTERS.sub("", accents_apart).translate(_SAME_LETTERS)
 
 
 @lru_cache(maxsize=100_000)

@@ -211,7 +211,8 @@ def _person(words: Sequence[Word]) -> Name:
 def _is_whole(given: str) -> bool:
     """Whether a stop after the name is not that of a short form, as in `Wilh.` and `Charl.`."""
     listed = classify(given)
-    return len(given) > LONGEST_SHORTENED + 1 and listed.kind == Kind.GIVEN and listed.exact
+    whole = len(given) > LONGEST_SHORTENED + 1 or given[-2:-1] in "aeio"
+    return whole and listed.kind == Kind.GIVEN and listed.exact
 
 
 def _likeliest_run(words: Sequence[Word]) -> list[Word]:

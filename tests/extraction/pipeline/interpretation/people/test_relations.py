@@ -1,7 +1,7 @@
 import pytest
 
 from extraction.pipeline.facts import BookFacts
-from tests.support.tables import entries, fields
+from tests.support.tables import PLAIN, entries, fields
 
 EARLY = BookFacts("juva", 1848, 1872)
 
@@ -146,3 +146,8 @@ def test_an_entry_whose_figures_are_on_its_second_row_is_not_joined_to_the_one_a
         ("Kalle", "Rönkä", "male", None),
         ("Henriika", "Jämsén", "female", 91),
     ]
+
+
+def test_a_last_row_of_totals_is_added_to_nobody():
+    found = entries(PLAIN + "Total | 36 | | | 3 | 6")
+    assert fields(found, "persons") == [1, 1, 5, 1, 1]
