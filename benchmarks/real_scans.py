@@ -28,6 +28,13 @@ USABLE = ("year", "direction", "place_id")
 COUNTS = ("males", "females")
 FIELDS = (*USABLE, "number", "month", "day", *COUNTS)
 SAME_NUMBER = 0.15  # added to the similarity of two names, which is from 0 to 1
+FAULTS = {
+    "left": np.rot90,
+    "right": lambda image: np.rot90(image, -1),
+    "upside-down": lambda image: np.rot90(image, 2),
+    "mirrored": np.fliplr,
+    "negative": np.invert,
+}
 LEAST_SIMILARITY = 0.35  # of a label and a record that are paired
 
 
@@ -108,14 +115,16 @@ def shares(observations: Iterable[Observation]) -> dict[str, float]:
     return {measure: round(int(part) / int(whole), 3) for measure, (part, whole) in sums.items() if whole}
 
 
-def altered(scan: Path, folder: Path, scale: float, binarise: bool) -> Path:
-    """The scan, or a lossless copy in `folder` that is resized, or black and white by Otsu's threshold."""
-    if scale == 1 and not binarise:
+def altered(scan: Path, folder: Path, scale: float, binarise: bool, faults: Sequence[str] = ()) -> Path:
+    """The scan, or a lossless copy in `folder` that is resized, made black and white, or given faults."""
+    if scale == 1 and not binarise and not faults:
         return scan
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
     image = cv2.resize(scans.decode(scan, grey=True), None, fx=scale, fy=scale, interpolation=method)
     if binarise:
         _, image = cv2.threshold(image, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
+    for fault in faults:
+        image = np.ascontiguousarray(FAULTS[fault](image))
     cv2.imwrite(str(copy := folder / f"{scan.stem}.png"), image)
     return copy
 
@@ -130,6 +139,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--scale", type=float, default=1, help="resize the scans first")
     parser.add_argument("--binarise", action="store_true", help="make them black and white first")
+    parser.add_argument("--fault", action="append", default=[], choices=FAULTS, help="spoil them first")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the records and the PAGE XML there")
     parser.add_argument("--reuse", action="store_true", help="only interpret the PAGE XML that --keep left")
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
@@ -148,7 +158,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             if options.reuse:
                 source = [kept / f"{scan.stem}.xml"]
             else:
-                source = [altered(scan, Path(scratch), options.scale, options.binarise), "--page-xml", kept]
+                copy = altered(scan, Path(scratch), options.scale, options.binarise, options.fault)
+                source = [copy, "--page-xml", kept]
             out = kept / f"{scan.stem}.csv"
             if status := extract.main([*map(str, source), "--out", str(out), *for_extract]):
                 raise SystemExit(status)

@@ -12,8 +12,11 @@ from extraction.pipeline.book import read_cells
 from extraction.pipeline.layout.ink import to_grey
 from extraction.pipeline.layout.methods import layout_method
 from extraction.pipeline.layout.template import Template
+from extraction.pipeline.orienting import RECENT_SCANS
 from extraction.pipeline.recognition.readers import Reader, load_reader
 from extraction.publishing.book import publish
+from records.domain.cells import orientation_in
+from records.domain.orientation import Orientation
 from records.domain.scans import decode
 from records.models import Book, Document, Opening, Run
 
@@ -26,7 +29,7 @@ def read_scan(book_id: int, run_id: int, opening_id: int, template_id: int | Non
     reader = _loaded(run.reader, current_options.get().device, current_options.get().threads)
     neighbour = Document.objects.get(pk=template_id) if template_id else None
     template = Template(to_grey(_scan(neighbour.opening)), neighbour.cells()) if neighbour else None
-    cells = read_cells(_scan(opening), opening.image, reader, template)
+    cells = read_cells(_scan(opening), opening.image, reader, template, earlier=_orientations(run))
     with states.finishing():
         run.documents.remove(*run.documents.filter(opening=opening).only("pk"))
         run.documents.create(
@@ -40,6 +43,12 @@ def read_scan(book_id: int, run_id: int, opening_id: int, template_id: int | Non
 
 def publish_book(book_id: int, run_id: int | None = None) -> None:
     publish(Book.objects.get(pk=book_id), run_id)
+
+
+def _orientations(run: Run) -> list[Orientation]:
+    """Of the scans that the run read last, in that order."""
+    latest = run.documents.filter(imported=False).order_by("-pk").values_list("content", flat=True)
+    return [orientation_in(bytes(content)) for content in latest[:RECENT_SCANS]][::-1]
 
 
 def _scan(opening: Opening) -> np.ndarray:

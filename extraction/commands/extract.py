@@ -2,6 +2,7 @@
 
 import argparse
 import pickle
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -138,7 +139,7 @@ class _Extraction:
                 for opening in book.openings:
                     with self._going_on():
                         brought = opening.cells()
-                        cells[opening] = brought or self.scans.read(opening)
+                        cells[opening] = brought or self.scans.read(opening, cells.values())
                         if not brought:
                             read.add(len(cells) - 1)
                     bar.update()
@@ -150,6 +151,10 @@ class _Extraction:
             if self.pages and own.tables:
                 with self._going_on():
                     self.pages.write(opening, own)
+        faults = Counter(own.orientation.fault for own in cells if own.orientation)
+        for fault, scans in faults.items():
+            first = next(own.image for own in cells if own.orientation.fault == fault)
+            say(f"Made upright: {listing.count(scans, 'scan')} {fault}, {'from ' * (scans > 1)}{first}.")
         for position, remark in sorted(found.remarks.items()):
             say(f"{openings[position].stem}: no records. {_REMARKS.get(remark, remark)}")
 

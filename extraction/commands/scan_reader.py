@@ -1,7 +1,7 @@
 """Reading a book's scans in this process, as the portal's workers would."""
 
 import os
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -37,10 +37,14 @@ class ScanReader:
         """Loaded late, since PAGE XML and CSV files need none."""
         return chosen_reader(self._reader_name, self._device)
 
-    def read(self, opening: OpeningFiles, template: Template | None = None) -> OpeningCells:
-        scan, reader = opening.decode(), self._reader
+    def read(
+        self, opening: OpeningFiles, earlier: Iterable[OpeningCells] = (), template: Template | None = None
+    ) -> OpeningCells:
+        """`earlier` are the cells of the book's openings before this one."""
+        scan, reader, template = opening.decode(), self._reader, template or self._template
+        orientations = [cells.orientation for cells in earlier]
         try:
-            return read_cells(scan, opening.image, reader, template or self._template, self._geometry)
+            return read_cells(scan, opening.image, reader, template, self._geometry, orientations)
         except (ReaderError, LayoutError):
             raise
         except Exception as error:  # one odd page must not cost the hours spent on the others
@@ -57,7 +61,7 @@ class ScanReader:
         for odd, model in second_readings(cells, read, scanned):
             try:
                 template = Template(to_grey(openings[model].decode()), cells[model])
-                mended[openings[odd]] = self.read(openings[odd], template)
+                mended[openings[odd]] = self.read(openings[odd], [cells[odd]], template)
             except FileError as error:
                 say(f"Kept the first reading of {error}")
         return mended

@@ -200,14 +200,14 @@ class _Intake:
     ) -> None:
         if size and upload.files.scan:
             opening.scan = self.shelf.put(upload.files.scan, upload.scan_sha256)
-            opening.sha256, (opening.width, opening.height) = upload.scan_sha256, size
+            opening.sha256, opening.scan_size = upload.scan_sha256, size
             opening.image = upload.files.image[-255:]
             self.known.note_scan(opening)
         if opening.scan and upload.files.years:
             opening.file_years, self.new_years = msgspec.to_builtins(upload.files.years), True
         if cells:
             if not opening.scan:
-                opening.width, opening.height = cells.width, cells.height
+                opening.scan_size = cells.scan_size
             self.documents.append(
                 Document(
                     opening=opening,
@@ -240,12 +240,12 @@ def _check_sizes(
     opening: Opening, scan: tuple[int, int] | None, cells: OpeningCells | None, path: str
 ) -> None:
     """A scan and its outlines that come apart must be in the same pixels."""
-    size = scan or (cells and opening.scan and (cells.width, cells.height))
-    if size and size[0] and opening.width and size != (opening.width, opening.height):
+    size = scan or (cells and opening.scan and cells.scan_size)
+    if size and size[0] and opening.width and size != opening.scan_size:
         raise FileError(
             path,
             f"it is for {size[0]} x {size[1]} pixels, but the stored {opening.image} is for "
-            f"{opening.width} x {opening.height}; add the scan and its PAGE XML together",
+            f"{opening.scan_size[0]} x {opening.scan_size[1]}; add the scan and its PAGE XML together",
         )
 
 

@@ -19,9 +19,11 @@ from extraction.pipeline.interpretation.entry import Interpretation
 from extraction.pipeline.layout.methods import load_analyser
 from extraction.pipeline.layout.template import Template, column_counts, odd_openings
 from extraction.pipeline.opening import read_opening
+from extraction.pipeline.orienting import usual_orientation
 from extraction.pipeline.recognition.readers import Reader
 from records.domain.cells import Heading, OpeningCells
 from records.domain.gazetteer import Gazetteer
+from records.domain.orientation import Orientation
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +35,15 @@ class InterpretedBook:
 
 
 def read_cells(
-    scan: np.ndarray, image: str, reader: Reader, template: Template | None, layout: str | None = None
+    scan: np.ndarray,
+    image: str,
+    reader: Reader,
+    template: Template | None,
+    layout: str | None = None,
+    earlier: Sequence[Orientation] = (),
 ) -> OpeningCells:
-    """1. Read each scan whose cells were not brought."""
-    return read_opening(scan, image, reader, load_analyser(layout, template))
+    """1. Read each scan whose cells were not brought. `earlier` are of the book's scans read so far."""
+    return read_opening(scan, image, reader, load_analyser(layout, template), usual_orientation(earlier))
 
 
 def second_readings(

@@ -18,10 +18,12 @@ from extraction.pipeline.layout.regions import (
     TableLayout,
     TextLine,
 )
+from extraction.pipeline.orienting import find_orientation
 from extraction.pipeline.recognition.crops.cutting import KEEP_SHARP, Crop
 from extraction.pipeline.recognition.crops.lines import cut_lines
 from extraction.pipeline.recognition.readers import Reader
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Outline, Table
+from records.domain.orientation import Orientation
 
 SHARPEST = 4.0  # pixels of a crop to one of the layout; a reader would only shrink a larger one
 # More writing than this outside any table is prose, and reading it would only cost time.
@@ -32,11 +34,19 @@ Readings = dict[TextLine, Line]
 
 
 def read_opening(
-    scan: np.ndarray, image: str, reader: Reader, analyser: LayoutAnalyser | None = None
+    scan: np.ndarray,
+    image: str,
+    reader: Reader,
+    analyser: LayoutAnalyser | None = None,
+    usual: Orientation = Orientation.UPRIGHT,
 ) -> OpeningCells:
-    """Read an upright scan, in grey or BGR, into tables of cells. `image` is its file's name."""
+    """Read a scan, in grey or BGR, into tables of cells.
+
+    `image` is its file's name, and `usual` what its book's other scans needed to be upright.
+    """
     grey = to_grey(scan)
-    layout = (analyser or load_analyser())(grey)
+    orientation, layout = find_orientation(grey, analyser or load_analyser(), reader, usual)
+    grey = orientation.upright(grey)
     pages = [replace(page, headings=page.headings[:MOST_HEADINGS]) for page in layout.pages]
     readings = _read(pages, _cut(grey, pages, reader), reader)
     tables = [
@@ -59,6 +69,7 @@ def read_opening(
         key_points=layout.key_points if len(layout.pages) == 2 else (),
         reader=reader.name,
         remark="" if tables else _why_no_table(layout),
+        orientation=orientation,
     )
 
 

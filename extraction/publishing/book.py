@@ -20,6 +20,7 @@ from extraction.publishing.ids import assign_ids
 from extraction.publishing.rows import build_records, join_households, replace_records
 from extraction.publishing.spellings import count_unlinked
 from records.domain.cells import OpeningCells
+from records.domain.orientation import Orientation
 from records.models import Book, Correction, Document, Opening, PageCheck, RetiredRecord, Run
 from records.search.index import add_words
 from records.store import corrections, derived
@@ -54,7 +55,8 @@ def publish(book: Book, run_id: int | None = None) -> None:
         )
     )
     records = build_records(book, openings, entries, bounds.entries)
-    retired = assign_ids(book, old, records, documents)
+    turned = _turn(openings, cells)
+    retired = assign_ids(book, old, records, documents, turned)
     join_households(records, entries)
     fingerprints = {openings[position].pk: taken for position, taken in done.fingerprints.items()}
     words = derived.derive(records)
@@ -71,6 +73,7 @@ def publish(book: Book, run_id: int | None = None) -> None:
         store_bounds(book, openings, records, bounds, was_public)
         RetiredRecord.objects.filter(opening__book=book).delete()
         RetiredRecord.objects.bulk_create(retired, batch_size=1000)
+        Opening.objects.bulk_update(turned, ["orientation", "width", "height"], batch_size=500)
         _store_pages(book, openings, cells, found)
         _store_fits(fits)
         count_unlinked(book, entries)
@@ -114,6 +117,17 @@ def _corrected(book: Book, documents: Sequence[Document]) -> tuple[list[OpeningC
         cells.append(corrected.cells)
         fits |= {correction.pk: True for correction in corrected.standing.values()}
     return cells, fits
+
+
+def _turn(openings: Sequence[Opening], cells: Sequence[OpeningCells]) -> dict[Opening, Orientation]:
+    """Give openings the orientation of their cells. Returns those that change, with the one they had."""
+    turned = {}
+    for opening, own in zip(openings, cells, strict=True):
+        if opening.orientation != own.orientation:
+            turned[opening], size = Orientation(opening.orientation), opening.scan_size
+            opening.orientation = int(own.orientation)
+            opening.scan_size = size
+    return turned
 
 
 def _store_fits(fits: dict[int, bool]) -> None:

@@ -1,18 +1,26 @@
 """Giving a book's new records the ids of those that stood in their places."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db import connection
 
 from extraction.publishing.anchors import Anchor, match, match_by_name, names_person, successor
-from records.models import Book, Document, Record, RetiredRecord
+from records.domain.orientation import Orientation
+from records.models import Book, Document, Opening, Record, RetiredRecord
 
 
 def assign_ids(
-    book: Book, old: Sequence[Record], new: Sequence[Record], documents: Sequence[Document]
+    book: Book,
+    old: Sequence[Record],
+    new: Sequence[Record],
+    documents: Sequence[Document],
+    turned: Mapping[Opening, Orientation],
 ) -> list[RetiredRecord]:
-    """Set each new record's id, and return every id of the book that is then out of use."""
+    """Set each new record's id, and return every id of the book that is then out of use.
+
+    `turned` has the orientation that the old boxes are in, for the openings that now have another.
+    """
     earlier: dict[int, list[Record | RetiredRecord]] = defaultdict(list)
     known: list[Record | RetiredRecord] = [
         *old,
@@ -20,6 +28,10 @@ def assign_ids(
     ]
     for row in known:
         earlier[row.opening_id].append(row)
+    for opening, orientation in turned.items():
+        size, upright = (opening.width, opening.height), Orientation(opening.orientation)
+        for row in earlier[opening.pk]:
+            row.boxes = [orientation.carry(box, size, upright) for box in row.boxes]
     present: dict[int, list[Record]] = defaultdict(list)
     for record in new:
         present[record.opening_id].append(record)

@@ -68,13 +68,15 @@ def undo(correction: Correction, *, author: User) -> None:
 
 
 def _draft(document: Document, address: CellAddress, text: str) -> Correction:
-    cell = dict(addressed(document.cells())).get(address)
+    cells = document.cells()
+    cell = dict(addressed(cells)).get(address)
     if cell is None:
         raise CorrectionError("The opening has no such cell.")
     table, row, column = address
     return Correction(
         opening_id=document.opening_id,
         box=bounds(cell.outline) if cell.outline else None,
+        orientation=cells.orientation,
         table=table,
         row=row,
         column=column,

@@ -50,6 +50,7 @@ class TrainingSet:
                 self.unreadable.append(f"{opening.image}: {error}")
                 continue
             cells = document.cells()
+            scan = cells.orientation.upright(scan)
             as_read = dict(addressed(cells))
             written = Record.objects.filter(opening=opening).values_list("cells", flat=True)
             name_cells = {tuple(address) for own in written for address in own.get(Role.NAME, ())}

@@ -10,6 +10,8 @@ from enum import StrEnum
 
 import msgspec
 
+from records.domain.orientation import Orientation
+
 Point = tuple[int, int]
 Outline = tuple[Point, ...]
 Box = tuple[int, int, int, int]  # left, top, right, bottom
@@ -107,6 +109,12 @@ class OpeningCells:
     key_points: Outline = ()  # top left, middle, right; then bottom left, middle, right
     reader: str = ""  # the model, or the format that the text came from
     remark: str = ""  # why there is no table: a cover, a blank, free text
+    orientation: Orientation = Orientation.UPRIGHT  # what was done to the scan before it was outlined
+
+    @property
+    def scan_size(self) -> tuple[int, int]:
+        """The width and height of the scan before it was made upright."""
+        return self.orientation.size((self.width, self.height))
 
     def to_bytes(self) -> bytes:
         return zlib.compress(msgspec.json.encode(self))
@@ -114,6 +122,16 @@ class OpeningCells:
     @classmethod
     def from_bytes(cls, document: bytes) -> "OpeningCells":
         return msgspec.json.decode(zlib.decompress(document), type=cls)
+
+
+@dataclass(frozen=True, slots=True)
+class _Oriented:
+    orientation: Orientation = Orientation.UPRIGHT
+
+
+def orientation_in(document: bytes) -> Orientation:
+    """A document's orientation, for a fraction of what all its cells cost."""
+    return msgspec.json.decode(zlib.decompress(document), type=_Oriented).orientation
 
 
 def bounds(outline: Outline) -> Box:

@@ -5,29 +5,35 @@ The pipeline and the web pages both decode here, so outlines always fit the pict
 
 import io
 import math
+import re
 import struct
-import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
 import numpy as np
-import pypdfium2 as pdfium
+import pillow_heif
+import simplejpeg
 from PIL import ExifTags, Image, TiffImagePlugin, UnidentifiedImageError
 
-MAX_PIXELS = 120_000_000  # an A2 opening at 550 dpi
+from records.domain import pdf_scans
+from records.domain.scan_errors import MAX_PIXELS, ScanError, check_pixels
+from records.domain.tiff_pages import page_frames
+
 MAX_FRAMES = 5_000
-IMAGE_FORMATS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "BMP", "GIF")
-SUFFIXES = frozenset((".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff",
-                      ".jp2", ".j2k", ".jpf", ".jpx", ".webp", ".bmp", ".gif", ".pdf"))  # fmt: skip
-DRAWN_PDF_DPI = 200  # for a page that holds no picture to take the resolution from
-PICTURE_SHARE = 0.1  # of a PDF page: anything smaller is a logo or a stamp
-A_HAIR_LESS = 1 - 2e-5  # PDFium rounds sizes up, and would then blur a picture by resampling it
+IMAGE_FORMATS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "BMP", "GIF", "AVIF", "HEIF")
+SUFFIXES = frozenset((".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".heic", ".heif", ".hif",
+                      ".jp2", ".j2k", ".jpf", ".jpx", ".webp", ".bmp", ".gif", ".avif", ".pdf"))  # fmt: skip
 LEAST_DRAFT = 0.75  # of a preview's size: a JPEG is decoded at half size or less, if that leaves so much
 STRIP_HEIGHT = 128  # pixels
 END_OF_IMAGE = b"\xff\xd9"  # in JPEG and in JPEG 2000
+IMAGE_STARTS = (b"\xff\xd8", b"\x89PNG", b"II*\0", b"MM\0*")  # their metadata may mention a PDF
+# Bytes to spare before a header's marker, or zeros before the last one, are only padding.
+_JPEG_DAMAGE = re.compile(
+    r"Premature end|Corrupt JPEG data: (?!bad ICC|\d+ extra.* 0x(?:c.|d[abd]|e.|fe))(?:(\d+) extra.* 0xd9)?"
+)
 TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -38,20 +44,20 @@ TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 
+DECODING_ERRORS = (
+    OSError, SyntaxError, ValueError, TypeError, EOFError, LookupError, RuntimeError, struct.error
+)  # fmt: skip
+
 ScanFile = Path | bytes | IO[bytes]
 
 _open_image = Image.open  # ultralytics replaces Image.open with one that may run pip
-_pdfium_lock = threading.Lock()  # PDFium is not thread-safe, and the web server has threads
-
-
-class ScanError(ValueError):
-    """A scan cannot be used. The message gives the cause; the caller knows the name."""
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def decode(scan: ScanFile, frame: int = 0, *, grey: bool = False) -> np.ndarray:
     """The upright picture as uint8: height x width where it has no colour, else BGR."""
     with _opened(scan) as file:
-        picture = _render_pdf(file, frame) if _is_pdf(file) else _load_image(file, frame)
+        picture = pdf_scans.render(file, frame) if _is_pdf(file) else _load_image(file, frame)
     pixels = _eight_bit(picture)
     if pixels.ndim == 2:
         return pixels
@@ -67,7 +73,7 @@ def preview(scan: ScanFile, frame: int, longest_side: int) -> Image.Image:
     """The upright picture in grey or RGB, shrunk to fit. It takes a fraction of the memory of `decode`."""
     with _opened(scan) as file:
         if _is_pdf(file):
-            return _render_pdf(file, frame, longest_side)
+            return pdf_scans.render(file, frame, longest_side)
         with _image(file) as image:
             _seek(image, frame)
             _check(image, file)
@@ -102,14 +108,15 @@ def _shrunk(image: Image.Image, longest_side: int) -> Image.Image:
 
 
 def measure(scan: ScanFile, frame: int = 0) -> tuple[int, int]:
-    """Upright width and height. Refuses an oversized or cut-off scan without decoding it."""
+    """Upright width and height. Refuses an oversized or cut-off scan, and a damaged JPEG."""
     with _opened(scan) as file:
         if _is_pdf(file):
-            with _pdf_page(file, frame) as page:
-                return _pdf_size(page, _pdf_scale(page))
+            return pdf_scans.measure(file, frame)
         with _image(file) as image:
             _seek(image, frame)
             _check(image, file)
+            if image.format in ("JPEG", "MPO"):
+                _check_jpeg(file)
             sideways = _pending_turn(image) in (5, 6, 7, 8)
             return (image.height, image.width) if sideways else image.size
 
@@ -117,11 +124,10 @@ def measure(scan: ScanFile, frame: int = 0) -> tuple[int, int]:
 def count_frames(scan: ScanFile) -> int:
     with _opened(scan) as file:
         if _is_pdf(file):
-            with _pdf(file) as document:
-                count = len(document)
+            count = pdf_scans.count_pages(file)
         else:
             with _image(file) as image:
-                count = len(_tiff_pages(image)) if image.format == "TIFF" else 1
+                count = len(_pages(image, MAX_FRAMES + 1))
     if count > MAX_FRAMES:
         raise ScanError(f"it has more than {MAX_FRAMES:,} pages, which is the limit")
     return count
@@ -141,16 +147,9 @@ def _opened(scan: ScanFile) -> Iterator[IO[bytes]]:
 
 def _is_pdf(file: IO[bytes]) -> bool:
     file.seek(0)
-    start = file.read(16)
+    start = file.read(pdf_scans.HEADER_BYTES)
     file.seek(0)
-    return b"%PDF-" in start
-
-
-def _check_pixels(width: int, height: int) -> None:
-    if min(width, height) < 1:
-        raise ScanError("the image is damaged: it has no size")
-    if width * height > MAX_PIXELS:
-        raise ScanError(f"{width:,} x {height:,} pixels is over the limit of {MAX_PIXELS:,} pixels")
+    return b"%PDF-" in start and not start.startswith(IMAGE_STARTS)
 
 
 @contextmanager
@@ -164,29 +163,19 @@ def _image(file: IO[bytes]) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         raise ScanError(f"the image is over the limit of {MAX_PIXELS:,} pixels") from None
     except UnidentifiedImageError:
-        raise ScanError("it is cut off, or not a JPEG, PNG, TIFF, JPEG 2000, WebP or PDF file") from None
-    except (OSError, SyntaxError, ValueError, TypeError, EOFError, LookupError, struct.error) as error:
+        raise ScanError(
+            "it is cut off, or not a JPEG, PNG, TIFF, JPEG 2000, WebP, HEIC or PDF file"
+        ) from None
+    except DECODING_ERRORS as error:
         raise ScanError(f"the image is damaged or cut off ({error})") from error
 
 
-def _tiff_pages(image: Image.Image, most: int = MAX_FRAMES + 1) -> list[int]:
-    """The frames that are pages. Scanners add thumbnails, flagged in the lowest bit of tag 254."""
-    assert isinstance(image, TiffImagePlugin.TiffImageFile)
-    pages = []
-    for index in range(2 * MAX_FRAMES + 2):
-        try:
-            image.seek(index)
-        except EOFError:
-            break
-        if not image.tag_v2.get(ExifTags.Base.NewSubfileType, 0) & 1:
-            pages.append(index)
-        if len(pages) == most:
-            break
-    return pages or [0]
+def _pages(image: Image.Image, most: int) -> list[int]:
+    return page_frames(image, most) if isinstance(image, TiffImagePlugin.TiffImageFile) else [0]
 
 
 def _seek(image: Image.Image, frame: int) -> None:
-    pages = _tiff_pages(image, frame + 1) if image.format == "TIFF" else [0]
+    pages = _pages(image, frame + 1)
     if not 0 <= frame < len(pages):
         raise ScanError(f"it has no page {frame + 1}")
     if image.format == "TIFF":
@@ -194,7 +183,7 @@ def _seek(image: Image.Image, frame: int) -> None:
 
 
 def _check(image: Image.Image, file: IO[bytes]) -> None:
-    _check_pixels(*image.size)
+    check_pixels(*image.size)
     position = file.tell()
     if isinstance(image, TiffImagePlugin.TiffImageFile):
         tags = image.tag_v2
@@ -209,6 +198,18 @@ def _check(image: Image.Image, file: IO[bytes]) -> None:
     file.seek(position)
     if not whole:
         raise ScanError("the image is cut off: the file ends before the picture does")
+
+
+def _check_jpeg(file: IO[bytes]) -> None:
+    """Pillow hides what libjpeg reports, and fills the rest of the picture with whatever it makes of it."""
+    file.seek(0)
+    content = file.read()
+    try:
+        simplejpeg.decode_jpeg(content, "GRAY", min_height=1, min_width=1, min_factor=8, strict=True)
+    except ValueError as report:
+        damage = _JPEG_DAMAGE.search(str(report))
+        if damage and not (damage[1] and bytes(int(damage[1])) + END_OF_IMAGE in content):
+            raise ScanError(f"the image is damaged ({report})") from report
 
 
 def _pending_turn(image: Image.Image) -> int:
@@ -252,61 +253,3 @@ def _eight_bit(
     if picture.has_transparency_data:
         picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
     return np.array(picture.convert("L" if picture.mode in ("1", "L") else "RGB"))
-
-
-@contextmanager
-def _pdf(file: IO[bytes]) -> Iterator[pdfium.PdfDocument]:
-    file.seek(max(0, file.seek(0, io.SEEK_END) - 4096))
-    if b"%%EOF" not in file.read():
-        raise ScanError("the PDF is cut off")
-    file.seek(0)
-    try:
-        with _pdfium_lock, closing(pdfium.PdfDocument(file)) as document:
-            yield document
-    except pdfium.PdfiumError as error:
-        cause = "needs a password" if "password" in str(error) else "is damaged"
-        raise ScanError(f"the PDF {cause}") from error
-
-
-@contextmanager
-def _pdf_page(file: IO[bytes], frame: int) -> Iterator[pdfium.PdfPage]:
-    with _pdf(file) as document:
-        if not 0 <= frame < len(document):
-            raise ScanError(f"it has no page {frame + 1}")
-        yield document[frame]
-
-
-def _pdf_scale(page: pdfium.PdfPage) -> float:
-    """Pixels a point, such that the page's sharpest large picture keeps its own resolution."""
-    scales = []
-    for picture in page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
-        width, height = picture.get_px_size()
-        _check_pixels(width, height)
-        area, shape = 1.0, picture
-        while shape is not None:
-            matrix = shape.get_matrix()
-            area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
-            shape = shape.container
-        if area > PICTURE_SHARE * page.get_width() * page.get_height():
-            scales.append(math.sqrt(width * height / area))
-    return max(scales, default=DRAWN_PDF_DPI / 72) * A_HAIR_LESS
-
-
-def _pdf_size(page: pdfium.PdfPage, scale: float) -> tuple[int, int]:
-    width, height = math.ceil(page.get_width() * scale), math.ceil(page.get_height() * scale)
-    _check_pixels(width, height)
-    return width, height
-
-
-def _render_pdf(file: IO[bytes], frame: int, longest_side: float = math.inf) -> Image.Image:
-    with _pdf_page(file, frame) as page:
-        scale = _pdf_scale(page)
-        scale *= min(1, longest_side / max(_pdf_size(page, scale)))
-        for picture in page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE], max_depth=1):
-            left, bottom, right, top = picture.get_bounds()
-            x, y = (left + right) / 2, (bottom + top) / 2
-            picture.transform(
-                pdfium.PdfMatrix().translate(-x, -y).scale(A_HAIR_LESS, A_HAIR_LESS).translate(x, y)
-            )
-        with closing(page.render(scale=scale, draw_annots=False)) as bitmap:
-            return bitmap.to_pil().convert("RGB")

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import models
 
 from records.domain.cells import Heading, OpeningCells
+from records.domain.orientation import Orientation
 from records.models.places import Parish
 
 DIRECTIONS = [("in", "in"), ("out", "out")]
@@ -67,6 +68,8 @@ class Opening(models.Model):
     sha256 = models.CharField(max_length=64, blank=True, db_index=True)  # of the scan's file
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
+    # The `Orientation` of the published cells. The width, the height and all that is shown follow it.
+    orientation = models.PositiveSmallIntegerField(default=0, db_default=0, editable=False)
     sshy_url = models.URLField("page at SSHY", blank=True, max_length=300)
     file_years = models.JSONField(default=list, editable=False)  # from year files, for its scan
     remark = models.TextField(blank=True)  # why the published run found no records here
@@ -78,6 +81,15 @@ class Opening(models.Model):
 
     def __str__(self) -> str:
         return self.image
+
+    @property
+    def scan_size(self) -> tuple[int, int]:
+        """The width and height of the original."""
+        return Orientation(self.orientation).size((self.width, self.height))
+
+    @scan_size.setter
+    def scan_size(self, size: tuple[int, int]) -> None:
+        self.width, self.height = Orientation(self.orientation).size(size)
 
     def year_headings(self) -> tuple[Heading, ...]:
         return msgspec.convert(self.file_years, tuple[Heading, ...])

@@ -20,6 +20,7 @@ class Correction(models.Model):
 
     opening = models.ForeignKey(Opening, on_delete=models.CASCADE, related_name="corrections")
     box = models.JSONField(null=True)  # null where the source has no geometry: then the address anchors it
+    orientation = models.PositiveSmallIntegerField(default=0, db_default=0, editable=False)  # of that box
     table = models.PositiveSmallIntegerField()
     row = models.PositiveSmallIntegerField()
     column = models.PositiveSmallIntegerField()

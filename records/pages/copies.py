@@ -18,6 +18,7 @@ from io import BytesIO
 from typing import IO, Any, TypeVar
 from zipfile import BadZipFile, ZipFile
 
+import numpy as np
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
@@ -28,6 +29,7 @@ from PIL import Image
 from records.api.limits import Busy
 from records.domain import scans
 from records.domain.cells import Box
+from records.domain.orientation import Orientation
 from records.models import Book, Opening
 from records.pages.waiting import standing_aside
 from records.store import disk
@@ -51,7 +53,8 @@ _unstored: dict[str, bytes] = {}  # the last copy that the storage had no room f
 def version(opening: Opening) -> str:
     """A hash that changes whenever the copy would."""
     facts = (opening.sha256, opening.scan.name, opening.frame, LONGEST_SIDE, BAND_HEIGHT, JPEG_QUALITY)
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
+    turned = (opening.orientation,) if opening.orientation else ()
+    return hashlib.sha256(repr(facts + turned).encode()).hexdigest()[:32]
 
 
 def whole(request: HttpRequest, opening: Opening) -> bytes:
@@ -149,6 +152,8 @@ def _one_at_a_time() -> Iterator[None]:
 def _make(opening: Opening) -> bytes:
     with default_storage.open(str(opening.scan)) as file:
         picture = scans.preview(file, opening.frame, LONGEST_SIDE)
+    if opening.orientation:
+        picture = Image.fromarray(Orientation(opening.orientation).upright(np.asarray(picture)))
     content = BytesIO()
     with ZipFile(content, "w") as copy:
         copy.writestr(WHOLE, jpeg(picture))

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from records.domain.cells import DITTO, Box, Cell, CellKind, Line, OpeningCells, bounds
 from records.domain.counterparts import cell_counterparts, pair_texts
+from records.domain.orientation import Orientation
 from records.models import Correction, Duplicate, Opening
 
 CellAddress = tuple[int, int, int]  # table, row, column
@@ -141,14 +142,18 @@ def apply(
 def locate(correction: Correction, cells: OpeningCells) -> CellAddress | None:
     """The cell that a correction belongs to, in this reading of its opening."""
     best, best_overlap = None, 0.0
+    size = cells.width, cells.height
+    box = correction.box and Orientation(correction.orientation).carry(
+        correction.box, size, cells.orientation
+    )
     for address, cell in addressed(cells):
-        if correction.box is None or not cell.outline:
+        if box is None or not cell.outline:
             if address == correction.address and _reads_alike(cell, correction):
                 return address
             continue
         if (address[0] == HEADINGS) != (correction.table == HEADINGS):  # a year may stand over an empty cell
             continue
-        of_larger, of_smaller = _overlap(correction.box, bounds(cell.outline))
+        of_larger, of_smaller = _overlap(box, bounds(cell.outline))
         if of_larger > best_overlap and (
             of_larger >= SAME_BOX_OVERLAP
             or (of_smaller >= SAME_BOX_OVERLAP and cell.text and _reads_alike(cell, correction))

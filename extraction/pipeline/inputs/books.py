@@ -54,6 +54,7 @@ class OpeningFiles:
     def decode(self) -> np.ndarray:
         assert self.scan
         with self.scan.blamed(), self.scan.open() as file:
+            scans.measure(file, self.frame)  # refuses what the portal would refuse to store
             return scans.decode(file, self.frame)
 
     def cells(self) -> OpeningCells | None:
@@ -74,11 +75,12 @@ class OpeningFiles:
         with page.blamed():
             content = page.read(limits.MAX_TABLE_BYTES)
             cells = pagexml.read_page(content, self.image)
-            if not size or size == (cells.width, cells.height):
+            if not size or size == cells.scan_size:
                 return cells
-            if abs(size[0] * cells.height - size[1] * cells.width) > SHAPE_TOLERANCE * size[1] * cells.width:
+            width, height = cells.scan_size
+            if abs(size[0] * height - size[1] * width) > SHAPE_TOLERANCE * size[1] * width:
                 raise InputError(
-                    f"it describes an image of {cells.width} x {cells.height} pixels, "
+                    f"it describes an image of {width} x {height} pixels, "
                     f"but {self.image} is {size[0]} x {size[1]} when upright"
                 )
             return pagexml.read_page(content, self.image, size)

@@ -19,7 +19,8 @@ from extraction.pipeline.inputs.walking import ARCHIVE_SUFFIXES
 
 # Folders that sort a book's files by kind, and so do not name the book.
 KIND_FOLDERS = frozenset(
-    {"page", "pagetext", "pagetextclassified", "pagexml", "xml", "kuvat", "images", "img"}
+    {"page", "pagetext", "pagetextclassified", "pagexml", "xml", "alto", "kuvat", "images", "img"}
+    | {"jpg", "jpeg", "tif", "tiff", "png"}
 )
 FINISHED_PAGES = "pagetextclassified"  # the paper's pipeline leaves its earlier stages beside this
 
@@ -44,15 +45,30 @@ def folder_title(folder: PurePosixPath) -> str:
 def sshy_place(opening: OpeningFiles) -> tuple[BookName, int] | None:
     """The book and image number, from the file's name or, as on SSHY's site, from its folders."""
     stem = split_side(names.stem(opening.image))[0]
-    if opening.frame_count == 1 and (named := names.parse_image_name(stem)):
+    if opening.frame_count == 1 and (named := names.parse_image_name(names.split_insertion(stem)[0])):
         return named
     if book := names.parse_book_name(stem):
         return book, opening.frame + 1
+    book, (series, number) = sshy_folder(opening), page_number(opening)
+    # After a date or another number, the last one is seldom the image's.
+    return (book, number) if book and number is not None and not any(map(str.isdigit, series)) else None
+
+
+def sshy_folder(opening: OpeningFiles) -> BookName | None:
+    """The book that the folder of a file of one page is named for."""
     folder = book_folder(opening.files[0])
     title = folder_title(folder)
     book = names.parse_book_name(title) or names.parse_book_name(f"{folder_title(folder.parent)}_{title}")
-    number = names.split_number(stem)[1] if opening.frame_count == 1 else None
-    return (book, number) if book and number is not None else None
+    return book if opening.frame_count == 1 else None
+
+
+def page_number(opening: OpeningFiles) -> tuple[str, int | None]:
+    """The series and number in the name of a file of one page: `IMG` and 12 in `IMG_0012a_left`."""
+    stem = split_side(names.stem(opening.image))[0]
+    if opening.frame_count > 1:
+        return stem, None
+    series, number = names.split_number(names.split_insertion(stem)[0])
+    return (stem, None) if number is None else (series, number)
 
 
 class OpeningCollector:
@@ -122,7 +138,8 @@ class OpeningCollector:
         if not opening.stem.isdecimal():
             yield "anywhere", opening.stem.lower()
         if place := sshy_place(opening):
-            yield "book", *place, split_side(opening.stem)[1]
+            stem, side = split_side(opening.stem)
+            yield "book", *place, side, names.split_insertion(stem)[1]
         if opening.scan and opening.frame_count == 1:
             yield "named", folder, opening.stem.lower()
         elif scan_name:

@@ -1,17 +1,30 @@
-"""Sorting openings into books by their names, and saying what is known of each book."""
+"""Sorting openings into books by their names, and saying what is known of each book.
 
+1. A name of SSHY's, on a file or its folder, says the book wherever the file lies.
+2. A file of many pages is a book. So are a folder's files that name the same parish, years or volume.
+3. All the other pages of a folder are one book, in natural order, with the folder's parish and years.
+"""
+
+import os
 import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
 from extraction.pipeline.facts import BookFacts, Layout
 from extraction.pipeline.inputs import file_names as names
 from extraction.pipeline.inputs.books import BookFiles, OpeningFiles
 from extraction.pipeline.inputs.file_names import BookName
 from extraction.pipeline.inputs.formats.catalogue import Catalogue
-from extraction.pipeline.inputs.openings import book_folder, folder_title, sshy_place
+from extraction.pipeline.inputs.openings import (
+    book_folder,
+    folder_title,
+    page_number,
+    sshy_folder,
+    sshy_place,
+)
 from extraction.pipeline.inputs.options import BookOptions
 from extraction.pipeline.inputs.sides import split_side
 from records.domain.cells import Heading
@@ -19,6 +32,9 @@ from records.domain.folding import plain
 from records.domain.gazetteer import Gazetteer
 
 MAX_TITLE = 180
+MOST_PARISH_WORDS = 3
+MAX_NUMBER = 99_999  # a larger one in a name is a date or a time
+BOOK_WORDS = ("muuttaneet", "muuttokirja")
 RURAL_SOURCES = {"msrk"}
 TOWN_SOURCES = {"ksrk", "krsk", "tksrk", "ruotksrk"}
 SOURCE_DIRECTIONS = {"sis": "in", "sisaan": "in", "s": "in", "ulos": "out", "u": "out"}
@@ -27,13 +43,21 @@ PageYears = Mapping[tuple[BookName, int], tuple[Heading, ...]]
 
 
 @dataclass(frozen=True, slots=True)
-class _Series:
-    """Files with names of the operator's own: `IMG_0001.jpg`, `IMG_0002.jpg` in one folder."""
+class _Label:
+    """What a name plainly says of its book."""
 
-    folder: str
-    folder_title: str
-    name: str
-    numbered: bool
+    parish: str | None = None
+    years: tuple[int, int] | None = None
+    volume: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _Loose:
+    """A book whose files have names of the operator's own."""
+
+    folder: PurePosixPath
+    label: _Label = _Label()  # as far as it is not the folder's
+    file: str = ""  # if the book is one file
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,21 +67,19 @@ class BookSorter:
     gazetteer: Gazetteer
 
     def books(self, openings: Iterable[OpeningFiles], years: PageYears) -> list[BookFiles]:
-        groups: dict[BookName | _Series, list[OpeningFiles]] = defaultdict(list)
+        named: dict[BookName, list[OpeningFiles]] = defaultdict(list)
+        loose: dict[_Loose, list[OpeningFiles]] = defaultdict(list)
         for opening in openings:
             if place := sshy_place(opening):
                 url = place[0].url(place[1]) if opening.frame_count == 1 and place[0].source else ""
                 numbered = replace(opening, number=place[1], years=years.get(place, ()), sshy_url=url)
-                groups[place[0]].append(numbered)
+                named[place[0]].append(numbered)
+            elif name := sshy_folder(opening):
+                named[name].append(opening)
             else:
-                series, number = _series(opening)
-                groups[series].append(replace(opening, number=number))
-        books = [
-            self._named(key, _in_order(group))
-            if isinstance(key, BookName)
-            else self._loose(key, _in_order(group))
-            for key, group in groups.items()
-        ]
+                loose[self._loose_key(opening)].append(opening)
+        books = [self._named(name, _with_unnumbered_last(group)) for name, group in named.items()]
+        books += [self._loose(key, group) for key, group in _with_strays_joined(loose).items()]
         books.sort(key=lambda book: (names.natural_order(book.title), book.slug))
         if self.options.book and books:
             books = [self._merged(self.options.book, books)]
@@ -83,15 +105,33 @@ class BookSorter:
         images = listed.image_count if listed else None
         return BookFiles(str(name)[:MAX_TITLE], title[:MAX_TITLE], facts, openings, images, sshy_named=True)
 
-    def _loose(self, series: _Series, openings: tuple[OpeningFiles, ...]) -> BookFiles:
-        # Only a folder of numbered images is sure to be named after the book.
-        labels = [series.name, series.folder_title] if series.numbered else [series.name]
-        own_parish = self._loose_parish(series.name)
-        parish = own_parish or next(filter(None, map(self._loose_parish, labels[1:])), None)
-        years = next(filter(None, map(names.find_years, labels)), None)
-        title = series.name if own_parish else " ".join(dict.fromkeys(filter(None, reversed(labels))))
+    def _loose_key(self, opening: OpeningFiles) -> _Loose:
+        folder = book_folder(opening.files[0])
+        if opening.frame_count > 1:
+            return _Loose(folder, file=opening.files[0].path)
+        own, shared = self._label(split_side(opening.stem)[0]), self._label(folder_title(folder))
+        parish = own.parish if own.parish != shared.parish else None
+        return _Loose(folder, _Label(parish, own.years if own.years != shared.years else None, own.volume))
+
+    def _label(self, name: str) -> _Label:
+        words = _words(name)
+        starts = (" ".join(words[:length]) for length in range(MOST_PARISH_WORDS, 0, -1))
+        # `kuopio` tells one book from another, even though it does not tell which Kuopio is meant.
+        parishes = (self.gazetteer.parish_of_slug(start.replace(" ", "_")) for start in starts)
+        return _Label(next(filter(None, parishes), None), names.find_years(name), names.find_volume(name))
+
+    def _loose(self, key: _Loose, group: list[OpeningFiles]) -> BookFiles:
+        openings, name, folder = _numbered(group), _shared_name(key, group), folder_title(key.folder)
+        own_parish = self._loose_parish(name)
+        # A file that names another parish has only been put into the folder.
+        belongs = self._label(name).parish in (None, self._label(folder).parish)
+        parish = own_parish or (self._loose_parish(folder) if belongs else None)
+        folder_years = names.find_years(folder) if belongs or not self._label(folder).parish else None
+        years = names.find_years(name) or folder_years
+        one_file = key.file or (len(group) == 1 and page_number(group[0])[1] is None)
+        title = name if own_parish or one_file else " ".join(dict.fromkeys(filter(None, (folder, name))))
         # Every camera makes an IMG_0001, so the folder tells such books apart.
-        mark = "" if own_parish else f"{zlib.crc32(series.folder.encode()):08x}"
+        mark = "" if own_parish else f"{zlib.crc32(str(key.folder).encode()):08x}"
         if own_parish and not names.find_years(title) and (stated := years or self.options.years):
             title += " {}–{}".format(*stated)
         facts = BookFacts(parish, *(years or (None, None)))
@@ -132,8 +172,7 @@ class BookSorter:
         return parish
 
     def _loose_parish(self, label: str) -> str | None:
-        words = re.findall(r"[a-z]+", plain(label))
-        slug = "_".join(word for word in words if word not in ("muuttaneet", "muuttokirja"))
+        slug = "_".join(_words(label))
         parish = self.gazetteer.parish_of_slug(slug) if slug else None
         dashed = slug.replace("_", "-")
         # A bare `kuopio` is the rural parish to SSHY and the town to everybody else.
@@ -142,12 +181,30 @@ class BookSorter:
         return parish if self.gazetteer[parish].kind != "abroad" else None
 
 
-def _series(opening: OpeningFiles) -> tuple[_Series, int]:
-    stem = split_side(names.stem(opening.image))[0]
-    name, number = names.split_number(stem) if opening.frame_count == 1 else (stem, None)
-    folder = book_folder(opening.files[0])
-    series = _Series(str(folder), folder_title(folder), name, number is not None)
-    return series, opening.frame + 1 if number is None else number
+def _words(name: str) -> list[str]:
+    return [word for word in re.findall(r"[a-z]+", plain(name)) if word not in BOOK_WORDS]
+
+
+def _with_strays_joined(books: dict[_Loose, list[OpeningFiles]]) -> dict[_Loose, list[OpeningFiles]]:
+    """One page that is named only for its years, as `1880-1881.jpg` is, is no book of its own."""
+    joined: dict[_Loose, list[OpeningFiles]] = defaultdict(list)
+    for key, group in books.items():
+        stray = len(group) == 1 and not (key.file or key.label.parish or _words(group[0].stem))
+        joined[_Loose(key.folder) if stray else key] += group
+    return joined
+
+
+def _shared_name(key: _Loose, group: list[OpeningFiles]) -> str:
+    """What a book's files are called, less what tells one of them from the next."""
+    series, numbers = zip(*map(page_number, group), strict=True)
+    if key.label == _Label() and not key.file:
+        # Tomorrow's photographs have another date in their names, and are more of the same book.
+        dated = numbers[0] is not None and re.search(r"20\d\d", series[0])
+        return "" if dated or len(set(series)) > 1 else series[0]
+    if len(set(series)) == 1:
+        return series[0]
+    shared = os.path.commonprefix([f"{name} " for name in series])  # noqa: RUF071 (they are no paths)
+    return re.sub(r"[ ._-]+[^ ._-]*$", "", shared)
 
 
 def _source_direction(source: str) -> str:
@@ -155,8 +212,29 @@ def _source_direction(source: str) -> str:
     return directions.pop() if len(directions) == 1 else ""
 
 
-def _in_order(openings: list[OpeningFiles]) -> tuple[OpeningFiles, ...]:
-    return tuple(sorted(openings, key=lambda o: (o.number, split_side(o.stem)[1] or "", o.image)))
+def _place(opening: OpeningFiles) -> tuple[object, ...]:
+    stem, side = split_side(names.stem(opening.image))
+    return opening.number, names.natural_order(stem), side or "", opening.image, opening.frame
+
+
+def _numbered(group: list[OpeningFiles]) -> tuple[OpeningFiles, ...]:
+    """In natural order. The files of one series keep their own numbers, and others are counted."""
+    ordered = sorted(group, key=_place)
+    series, numbers = zip(*map(page_number, ordered), strict=True)
+    if len(set(series)) > 1 or any(number is None or number > MAX_NUMBER for number in numbers):
+        numbers = tuple(range(1, len(ordered) + 1))
+    numbered = (replace(opening, number=number) for opening, number in zip(ordered, numbers, strict=True))
+    return tuple(sorted(numbered, key=_place))
+
+
+def _with_unnumbered_last(group: list[OpeningFiles]) -> tuple[OpeningFiles, ...]:
+    """The openings of a book of SSHY's, whose folder may also hold files without an image number."""
+    numbered: list[OpeningFiles] = []
+    others: list[OpeningFiles] = []
+    for opening in sorted(group, key=_place):
+        (numbered if opening.number or sshy_place(opening) else others).append(opening)
+    first = numbered[-1].number + 1 if numbered else 1
+    return (*numbered, *(replace(opening, number=number) for number, opening in enumerate(others, first)))
 
 
 def _slug(title: str) -> str:

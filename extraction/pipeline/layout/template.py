@@ -30,6 +30,7 @@ class Template:
     """An opening whose columns are right, because somebody marked them or its neighbours agree."""
 
     def __init__(self, grey: np.ndarray, cells: OpeningCells) -> None:
+        grey = cells.orientation.upright(grey)
         scale = min((AREA / grey.size) ** 0.5, 1)
         ink = flatten_at(grey, scale)
         self._pages: dict[Side | None, tuple[_Features, np.ndarray]] = {}

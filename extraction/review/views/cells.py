@@ -17,6 +17,7 @@ from rest_framework.throttling import SimpleRateThrottle
 from extraction.review import correcting
 from extraction.review.access import is_reviewer
 from records.domain.cells import bounds
+from records.domain.orientation import Orientation
 from records.domain.scans import ScanError
 from records.models import Correction, Document, Opening
 from records.models.corrections import MAX_TEXT_LENGTH
@@ -72,11 +73,14 @@ def cell(request: HttpRequest, pk: int, address: CellAddress) -> HttpResponse:
 
 def crop(request: HttpRequest, pk: int, address: CellAddress) -> HttpResponse:
     document = get_object_or_404(Document.objects.select_related("opening"), pk=pk)
-    found = dict(addressed(document.cells())).get(address)
+    cells = document.cells()
+    found = dict(addressed(cells)).get(address)
     if not (found and found.outline and can_see_scan(request.user, document.opening)):
         raise Http404
+    opening = document.opening  # shown as its published document has it, which may be another one
+    size, shown = (opening.width, opening.height), Orientation(opening.orientation)
     try:
-        picture = crops.cut(request, document.opening, bounds(found.outline))
+        picture = crops.cut(request, opening, cells.orientation.carry(bounds(found.outline), size, shown))
     except (OSError, ScanError, ValueError) as error:
         raise Http404 from error
     response = HttpResponse(picture, content_type="image/jpeg")

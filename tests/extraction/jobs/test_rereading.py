@@ -12,7 +12,7 @@ def readings(monkeypatch):
     """Stands in for reading: the second opening loses a column unless it has a template."""
     made = []
 
-    def read_opening(scan, image, reader, template):
+    def read_opening(scan, image, reader, template, usual):
         number = int(image.removesuffix(".png").rpartition("_")[2])
         made.append((number, template is not None))
         return cells([row[:-1] for row in rows(2)] if (number, template) == (2, None) else rows(number))

@@ -21,7 +21,7 @@ COMPARED = ("side", "number", "year", "month", "day", "direction", "name_text", 
 def reader(monkeypatch):
     """Sees no year and no side. Opening 2 loses its places unless it has a template, and 9 is 3 again."""
 
-    def read_opening(scan, image, reader, template):
+    def read_opening(scan, image, reader, template, usual):
         number = int(image.removesuffix(".png").removesuffix("_right").rpartition("_")[2])
         table = rows(3 if number == 9 else number)
         read = cells([row[:-1] for row in table] if (number, template) == (2, None) else table, year=None)

@@ -1,8 +1,10 @@
 import io
 import struct
 import zlib
+from itertools import product
 
 import numpy as np
+import pikepdf
 import pypdfium2 as pdfium
 import pytest
 from hypothesis import given, settings
@@ -175,3 +177,115 @@ def test_a_preview_is_the_decoded_picture_shrunk(content, scale, monkeypatch):
     small = scans.preview(content, 0, round(scale * max(full.size))).convert("L")
     assert small.size == pytest.approx([scale * side for side in full.size], abs=1)
     assert np.abs(np.asarray(small, float) - full.resize(small.size, Image.Resampling.HAMMING)).mean() < 3
+
+
+def pdf_of(draw, **options):
+    """A page of 120 x 90 points. `draw` takes a way to store pictures, and gives each with its place."""
+    document = pikepdf.new()
+
+    def stored(image, **entries):
+        kind = {"BitsPerComponent": 8, "ColorSpace": pikepdf.Name.DeviceGray}
+        if image.mode == "1":
+            kind = {"BitsPerComponent": 1, "ImageMask": True}
+        size = {"Width": image.width, "Height": image.height}
+        return document.make_stream(image.tobytes(), Subtype=pikepdf.Name.Image, **size, **kind, **entries)
+
+    page, content = document.add_blank_page(page_size=(120, 90)), ""
+    for image, (left, bottom, width, height) in draw(stored):
+        name = page.add_resource(image, pikepdf.Name.XObject)
+        content += f"q {width:.2f} 0 0 {height:.2f} {left:.2f} {bottom:.2f} cm {name} Do Q\n"
+    page.Contents = document.make_stream(content.encode())
+    document.save(file := io.BytesIO(), **options)
+    return file.getvalue()
+
+
+PAGE = (0, 0, 120, 90)
+INK = np.random.default_rng(0).random((630, 840)) < 0.3
+
+
+@pytest.mark.parametrize("form", ["Mask", "SMask", "stencil"])
+def test_a_pdf_page_has_the_resolution_of_its_mask(form):
+    def layers(stored):
+        black, mask = Image.new("L", (40, 30)), stored(Image.fromarray(~INK))
+        yield stored(Image.new("L", (40, 30), 255)), PAGE
+        if form == "SMask":
+            mask = stored(Image.fromarray(INK).convert("L"))
+        yield mask if form == "stencil" else stored(black, **{form: mask}), PAGE
+
+    content = pdf_of(layers, object_stream_mode=pikepdf.ObjectStreamMode.generate)
+    assert np.array_equal(scans.decode(content, grey=True) < 128, INK)
+
+
+@pytest.mark.parametrize("tile", [(840, 30), (60, 45)], ids=["strips", "tiles"])
+def test_a_pdf_page_in_pieces_has_the_pixels_of_the_whole(tile):
+    whole, (width, height) = Image.fromarray(INK).convert("L"), tile
+
+    def pieces(stored):
+        for x, y in product(range(0, 840, width), range(0, 630, height)):
+            piece = stored(whole.crop((x, y, x + width, y + height)))
+            yield piece, (x / 7, (630 - y - height) / 7, width / 7, height / 7)
+
+    assert np.array_equal(scans.decode(pdf_of(pieces)), whole)
+
+
+def test_a_small_fine_stamp_does_not_set_a_pdf_pages_resolution():
+    content = pdf_of(lambda stored: [(stored(picture()), PAGE), (stored(picture(400, 400)), (1, 1, 4, 4))])
+    assert scans.measure(content) == (120, 90)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [(b"", bytes(9000)), (b"Content-Type: text/html\r\n" * 30, b"")],
+    ids=["after", "before"],
+)
+def test_bytes_around_a_pdf_do_no_harm(before, after):
+    assert difference(before + saved(picture(), "PDF") + after) < 2
+
+
+def test_a_cut_off_pdf_that_would_open_is_refused():
+    content = pdf_of(lambda stored: [(stored(Image.fromarray(INK)), PAGE)], linearize=True)
+    assert scans.measure(content) == (840, 630)
+    with pytest.raises(scans.ScanError, match="cut off"):
+        scans.measure(content[: len(content) // 2])
+
+
+def written_page(seed):
+    marks = np.random.default_rng(seed).random((60, 80)) < 0.2
+    return Image.fromarray(~marks).convert("L").resize((801, 603))
+
+
+def test_a_tiff_pyramid_is_one_page_and_a_coarser_page_is_another():
+    def levels(page):
+        return [page, page.reduce(2), page.resize((200, 150)), page.reduce(16)]
+
+    first, *rest = *levels(written_page(1)), *levels(written_page(2)), written_page(3).reduce(2)
+    content = saved(first, "TIFF", save_all=True, append_images=rest)
+    assert scans.count_frames(content) == 3
+    assert np.array_equal(scans.decode(content, 1), written_page(2))
+    assert scans.measure(content, 2) == (401, 302)
+
+
+@pytest.mark.parametrize("kind", ["HEIF", "AVIF"])
+def test_a_phones_formats_are_taken_upright(kind):
+    assert difference(saved(picture().convert("RGB"), kind, quality=95)) < 2
+    exif = Image.Exif()
+    exif[0x112] = 6
+    turned = picture().convert("RGB").transpose(STORED_TURNS[6])
+    content = saved(turned, kind, quality=95, exif=exif.tobytes())
+    assert difference(content) < 2
+    with pytest.raises(scans.ScanError, match="cut off"):
+        scans.decode(content[:-100])
+
+
+@pytest.mark.parametrize("junk", [b"", bytes(3000), b"\xff\xd3" * 1500], ids=["lost", "zeroed", "markers"])
+def test_a_jpeg_that_is_damaged_in_the_middle_is_named_so(junk):
+    content = saved(written_page(1), "JPEG")
+    damaged = content[:20_000] + junk + content[23_000:]
+    with pytest.raises(scans.ScanError, match=r"damaged \(Corrupt JPEG"):
+        scans.measure(damaged)
+    assert scans.preview(damaged, 0, 801).size == (801, 603)  # one that is stored already is still shown
+
+
+@pytest.mark.parametrize("marker", [b"\xff\xdb", b"\xff\xd9"])
+def test_padding_in_a_jpeg_is_no_damage(marker):
+    assert difference(saved(picture(), "JPEG").replace(marker, bytes(40) + marker, 1)) < 2

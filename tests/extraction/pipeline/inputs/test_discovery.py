@@ -52,7 +52,7 @@ def test_sshy_names_give_the_book_its_facts_and_order(bring):
         ("Ähtäri 1891-1901/IMG_0001.jpg", "ahtari"),
         ("uskela.jpg", "uskela"),
         ("kuopio.jpg", None),
-        ("uskela/letter.jpg", None),
+        ("uskela/letter.jpg", "uskela"),
     ],
 )
 def test_parish_from_names(bring, name, parish):
@@ -76,11 +76,11 @@ def test_bad_options(bring):
         parse_years("1932-1903")
 
 
-def test_loose_files_are_grouped_by_folder_and_series(bring):
+def test_loose_files_are_grouped_by_folder(bring):
     names = ["a/scans/IMG_2.jpg", "a/scans/IMG_10.jpg", "b/scans/IMG_2.jpg", "a/scans/cover.jpg"]
     books = bring(dict.fromkeys(names, SCAN)).books
-    assert sorted([opening.number for opening in book.openings] for book in books) == [[1], [2], [2, 10]]
-    assert len({book.slug for book in books}) == 3
+    assert sorted([opening.number for opening in book.openings] for book in books) == [[1, 2, 3], [2]]
+    assert len({book.slug for book in books}) == 2
     (one,) = bring({}, book="Akaa 1900-1910").books
     assert (one.slug, one.facts) == ("akaa-1900-1910", BookFacts("akaa", 1900, 1910))
     assert [opening.number for opening in one.openings] == [1, 2, 3, 4]
