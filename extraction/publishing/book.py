@@ -17,11 +17,12 @@ from extraction.publishing.changes import COMPARED, describe_changes
 from extraction.publishing.closures import public_ids, store_bounds
 from extraction.publishing.facts import facts_of, snapshot_facts
 from extraction.publishing.ids import assign_ids
-from extraction.publishing.rows import build_records, join_households, replace_records
+from extraction.publishing.person_ids import assign_person_ids
+from extraction.publishing.rows import build_persons, build_records, join_households, replace_records
 from extraction.publishing.spellings import count_unlinked
 from records.domain.cells import OpeningCells
 from records.domain.orientation import Orientation
-from records.models import Book, Correction, Document, Opening, PageCheck, RetiredRecord, Run
+from records.models import Book, Correction, Document, Opening, PageCheck, RetiredPerson, RetiredRecord, Run
 from records.search.index import add_words
 from records.store import corrections, derived
 from records.store.gazetteer import current_gazetteer
@@ -58,8 +59,10 @@ def publish(book: Book, run_id: int | None = None) -> None:
     turned = _turn(openings, cells)
     retired = assign_ids(book, old, records, documents, turned)
     join_households(records, entries)
+    persons = build_persons(records, entries)
+    retired_persons = assign_person_ids(book, persons)
     fingerprints = {openings[position].pk: taken for position, taken in done.fingerprints.items()}
-    words = derived.derive(records)
+    words = derived.derive(records, persons)
 
     with states.finishing():
         lock_records()
@@ -69,11 +72,13 @@ def publish(book: Book, run_id: int | None = None) -> None:
         for record in records:
             record.duplicate = record.opening_id in copies
         was_public = public_ids(book)
-        replace_records(book, records)
+        replace_records(book, records, persons)
         store_bounds(book, openings, records, bounds, was_public)
         RetiredRecord.objects.filter(opening__book=book).delete()
         RetiredRecord.objects.bulk_create(retired, batch_size=1000)
         Opening.objects.bulk_update(turned, ["orientation", "width", "height"], batch_size=500)
+        RetiredPerson.objects.filter(book=book).delete()
+        RetiredPerson.objects.bulk_create(retired_persons, batch_size=1000)
         _store_pages(book, openings, cells, found)
         _store_fits(fits)
         count_unlinked(book, entries)

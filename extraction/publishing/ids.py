@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from django.db import connection
+from django.db import connection, models
 
 from extraction.publishing.anchors import Anchor, match, match_by_name, names_person, successor
 from records.domain.orientation import Orientation
@@ -61,7 +61,7 @@ def assign_ids(
             lost.append((rows[old_index], None if heir is None else records[heir]))
 
     unmatched = [record for record in new if record.pk is None]
-    for record, pk in zip(unmatched, _fresh_ids(len(unmatched)), strict=True):
+    for record, pk in zip(unmatched, fresh_ids(Record, len(unmatched)), strict=True):
         record.pk = pk
     return [
         RetiredRecord(
@@ -92,10 +92,10 @@ def _anchor(row: Record | RetiredRecord) -> Anchor:
     return Anchor(row.table, row.row, box, row.name_text, title=row.title)
 
 
-def _fresh_ids(count: int) -> list[int]:
+def fresh_ids(model: type[models.Model], count: int) -> list[int]:
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)",
-            [Record._meta.db_table, count],
+            [model._meta.db_table, count],
         )
         return sorted(pk for (pk,) in cursor.fetchall())

@@ -43,7 +43,7 @@ def _remove(book_id: int, slug: str) -> None:
     copies = set(Duplicate.objects.filter(original__book=book).values_list("copy", flat=True))
     scans = set(book.openings.exclude(scan="").values_list("scan", flat=True))
     hand_over(book)
-    replace_records(book, [])
+    replace_records(book, [], [])
     StoredFingerprint.objects.filter(opening__book=book).delete()
     announce([book, *duplicates.mark(copies)])
     Document.objects.filter(opening__book=book).only("pk").delete()

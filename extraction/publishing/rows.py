@@ -1,4 +1,4 @@
-"""Entries as rows of the record table."""
+"""Entries as rows of the tables of records and persons."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
@@ -9,9 +9,12 @@ from django.db import connection, models
 
 from extraction.pipeline.embargo.bounds import Bound
 from extraction.pipeline.interpretation.entry import Entry
-from records.models import Book, Opening, Record
+from records.domain.person_columns import PersonColumns
+from records.models import Book, Opening, Person, Record
 
-TABLE = Record._meta.db_table
+Stored = type[Record] | type[Person]
+
+OF_A_PERSON = [field.name for field in fields(PersonColumns)]
 # The rest of an entry's fields mean something else in a record, or are not stored.
 COPIED = [
     field.name
@@ -55,31 +58,59 @@ def join_households(records: Sequence[Record], entries: Sequence[Entry]) -> None
         record.household = None if entry.household is None else records[entry.household].pk
 
 
-def replace_records(book: Book, records: Iterable[Record]) -> None:
+def build_persons(records: Sequence[Record], entries: Sequence[Entry]) -> list[Person]:
+    """Without ids. The records must have theirs, and their households."""
+    return [
+        Person(
+            record_id=record.pk,
+            book_id=record.book_id,
+            position=position,
+            household=record.household or record.pk,
+            **{name: getattr(person, name) for name in OF_A_PERSON},
+        )
+        for record, entry in zip(records, entries, strict=True)
+        for position, person in enumerate(entry.people)
+    ]
+
+
+def replace_records(book: Book, records: Iterable[Record], persons: Iterable[Person]) -> None:
+    """A person who stays keeps the life course that linking has given."""
+    _replace(book, Record, records)
+    _replace(book, Person, persons, kept="life_course")
+
+
+def _replace(book: Book, model: Stored, rows: Iterable[models.Model], kept: str = "") -> None:
     """Only rows that differ are written: one correction must not churn the indexes for a whole book."""
-    if not book.records.exists():
-        _copy(records, TABLE)
+    table = model._meta.db_table
+    if not model.objects.filter(book=book).exists():
+        _copy(model, rows, table)
         return
     with connection.cursor() as cursor:
-        cursor.execute(f"CREATE TEMPORARY TABLE fresh (LIKE {TABLE})")
-        _copy(records, "fresh")
+        cursor.execute(f"CREATE TEMPORARY TABLE fresh (LIKE {table})")
+        _copy(model, rows, "fresh")
         cursor.execute("ANALYZE fresh (id)")
+        if kept:
+            cursor.execute(
+                f"""UPDATE fresh SET {kept} = stored.{kept} FROM {table} stored
+                    WHERE stored.book_id = %s AND stored.id = fresh.id AND stored.{kept} <> fresh.{kept}""",
+                [book.pk],
+            )
         cursor.execute(
             f"""WITH same AS (
-                    DELETE FROM fresh USING {TABLE} stored
+                    DELETE FROM fresh USING {table} stored
                     WHERE stored.book_id = %s AND stored.id = fresh.id
                         AND ROW(stored.*) IS NOT DISTINCT FROM ROW(fresh.*)
                     RETURNING fresh.id)
-                DELETE FROM {TABLE} WHERE book_id = %s AND id NOT IN (SELECT id FROM same)""",
+                DELETE FROM {table} WHERE book_id = %s AND id NOT IN (SELECT id FROM same)""",
             [book.pk, book.pk],
         )
-        cursor.execute(f"INSERT INTO {TABLE} SELECT * FROM fresh ORDER BY id")
+        cursor.execute(f"INSERT INTO {table} SELECT * FROM fresh ORDER BY id")
         cursor.execute("DROP TABLE fresh")
 
 
-def _copy(records: Iterable[Record], table: str) -> None:
+def _copy(model: Stored, rows: Iterable[models.Model], table: str) -> None:
     """Many times as fast as `bulk_create`."""
-    columns = Record._meta.concrete_fields
+    columns = model._meta.concrete_fields
     values_of = attrgetter(*(field.attname for field in columns))
     json_positions = [index for index, field in enumerate(columns) if isinstance(field, models.JSONField)]
     names = ", ".join(f'"{field.column}"' for field in columns)
@@ -88,8 +119,8 @@ def _copy(records: Iterable[Record], table: str) -> None:
         connection.cursor() as cursor,
         cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy,
     ):
-        for record in records:
-            row = list(values_of(record))
+        for stored in rows:
+            row = list(values_of(stored))
             for index in json_positions:
                 row[index] = msgspec.json.encode(row[index]).decode()
             copy.write_row(row)

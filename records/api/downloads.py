@@ -7,9 +7,10 @@ so a client sees a failed download and never a short file.
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from typing import Any
 
 from django.conf import settings
-from django.db.models import F
+from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
@@ -21,37 +22,54 @@ from rest_framework.request import Request
 from records.api.base import PublicView
 from records.api.limits import download_slot, limit_statements
 from records.api.schema import PROBLEMS, parameters_of
-from records.domain.columns import RECORD_COLUMNS
+from records.domain.tables import Columns
 from records.exports.batches import batches
 from records.exports.formats import FORMATS, Format
 from records.filters.parameters import BadParameters
+from records.filters.persons import PersonSelection
 from records.filters.records import RecordFilters
 from records.filters.selection import Selection
-from records.models.records import YEAR_ORDER
 
 GZIP_WINDOW = 16 + zlib.MAX_WBITS
 
 
-class Download(PublicView):
-    @extend_schema(
-        summary="Download every record of a selection",
-        tags=["records"],
+def _described(what: str) -> Any:
+    return extend_schema(
+        summary=f"Download every {what} of a selection",
+        tags=[f"{what}s"],
         parameters=parameters_of(RecordFilters),
         responses={
             **{(200, kind.content_type.partition(";")[0]): OpenApiTypes.BINARY for kind in FORMATS.values()},
             **PROBLEMS,
         },
     )
+
+
+class Download(PublicView):
+    @_described("record")
     def get(self, request: Request, format: str) -> StreamingHttpResponse:
-        selection, kind = Selection(request.GET, request.user), FORMATS[format]
-        if kind.most_rows and not selection.count(kind.most_rows).exact:
-            message = _("Excel opens at most %(most)d rows. Narrow the selection, or take the plain CSV.")
-            raise BadParameters({"format": [message % {"most": kind.most_rows}]})
-        name = "-".join(["muutto", *selection.values.get("parish", [])[:3], "records"])
-        pieces = _pieces(selection, kind)
-        if format == "parquet":
-            return send(request, pieces, kind.content_type, f"{name}.{format}")
-        return send_text(request, pieces, kind.content_type, f"{name}.{format}")
+        selection = Selection(request.GET, request.user)
+        return _download(request, selection, "records", format)
+
+
+class PersonDownload(PublicView):
+    @_described("person")
+    def get(self, request: Request, format: str) -> StreamingHttpResponse:
+        selection = PersonSelection(request.GET, request.user)
+        return _download(request, selection, "persons", format)
+
+
+def _download(request: Request, selection: Selection, table: str, format: str) -> StreamingHttpResponse:
+    kind = FORMATS[format]
+    rows, columns = selection.table()
+    if kind.most_rows and rows.order_by().values("id")[: kind.most_rows + 1].count() > kind.most_rows:
+        message = _("Excel opens at most %(most)d rows. Narrow the selection, or take the plain CSV.")
+        raise BadParameters({"format": [message % {"most": kind.most_rows}]})
+    name = "-".join(["muutto", *selection.values.get("parish", [])[:3], table])
+    pieces = _pieces(rows, columns, kind)
+    if format == "parquet":
+        return send(request, pieces, kind.content_type, f"{name}.{format}")
+    return send_text(request, pieces, kind.content_type, f"{name}.{format}")
 
 
 def send_text(
@@ -91,13 +109,10 @@ def _packed(pieces: Generator[bytes]) -> Iterator[bytes]:
     yield packer.flush()
 
 
-def _pieces(selection: Selection, kind: Format) -> Generator[bytes]:
-    # With words, the index finds the records and they are sorted; it must not be tempted to read all by id.
-    by_id = F("id") + 0 if selection.search else F("id")
-    order = [YEAR_ORDER, by_id] if selection.values.get("order") == "year" else [by_id]
+def _pieces(rows: QuerySet, columns: Columns, kind: Format) -> Generator[bytes]:
     limit_statements(60 * settings.MUUTTO_DOWNLOAD_MINUTES)
     try:
-        with closing(batches(selection.records().order_by(*order), RECORD_COLUMNS)) as tables:
-            yield from kind.write(tables, RECORD_COLUMNS)
+        with closing(batches(rows, columns)) as tables:
+            yield from kind.write(tables, columns)
     finally:
         limit_statements(None)

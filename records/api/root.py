@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from records.api.base import PublicView
 
-LISTS = ("records", "books", "openings", "parishes", "releases", "schema", "docs")
+LISTS = ("records", "persons", "books", "openings", "parishes", "releases", "schema", "docs")
 FLOWS = ("annual-flows", "routes")  # served by the analysis app
 
 

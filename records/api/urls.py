@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from records.api import books, downloads, parishes, records, releases, root
+from records.api import books, downloads, parishes, persons, records, releases, root
 from records.exports.formats import FORMATS
 
 app_name = "api"
@@ -11,6 +11,12 @@ urlpatterns = [
     path("records/<int:pk>/", records.RecordDetail.as_view(), name="record"),
     *(
         path(f"records.{name}", downloads.Download.as_view(), {"format": name}, "download")
+        for name in FORMATS
+    ),
+    path("persons/", persons.PersonList.as_view(), name="persons"),
+    path("persons/<int:pk>/", persons.PersonDetail.as_view(), name="person"),
+    *(
+        path(f"persons.{name}", downloads.PersonDownload.as_view(), {"format": name}, "person-download")
         for name in FORMATS
     ),
     path("books/", books.BookList.as_view(), name="books"),

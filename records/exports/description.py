@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from records.domain.columns import RECORD_COLUMNS
+from records.domain.person_columns import PERSON_COLUMNS
 from records.domain.reasons import SENTENCES
 from records.domain.tables import Column
 from records.exports.summaries import SUMMARY_TABLES
@@ -16,6 +17,7 @@ from records.models import Release
 TITLE = "Moves in Finnish church migration books"
 TABLES = {
     "records": RECORD_COLUMNS,
+    "persons": PERSON_COLUMNS,
     "books": (
         Column("id", "integer", "The book's id."),
         Column("slug", "string", "Its name in the portal's addresses."),

@@ -17,7 +17,6 @@ from django.db import connection, transaction
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from records.domain.columns import RECORD_COLUMNS
 from records.domain.spreadsheet import csv_cell
 from records.exports import description, formats
 from records.exports.batches import batches
@@ -26,7 +25,7 @@ from records.exports.withdrawing import count_held, withdraw
 from records.models import Book, Link, Parish, Record, Release
 from records.models.columns import column_values
 from records.models.places import LATITUDE, LONGITUDE
-from records.store.visibility import last_public_year, past_embargo, visible_records
+from records.store.visibility import last_public_year, past_embargo, visible_persons, visible_records
 
 CHECKSUMS = "SHA256SUMS"
 
@@ -74,8 +73,8 @@ def _write_data(folder: Path, release: Release) -> None:
         if is_outermost:  # so that all the files tell of the same moment
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         records = visible_records()
-        with (folder / "records.parquet").open("wb") as file:
-            file.writelines(formats.parquet(batches(records.order_by("id"), RECORD_COLUMNS), RECORD_COLUMNS))
+        _write_parquet(folder, "records", records.order_by("id"))
+        _write_parquet(folder, "persons", visible_persons().order_by("record_id", "position"))
         ids = records.values("id")
         links = Link.objects.filter(departure__in=ids, arrival__in=ids).order_by("departure_id")
         _write_table(folder, "links", links)
@@ -86,12 +85,25 @@ def _write_data(folder: Path, release: Release) -> None:
             with opener(folder / table.file_name, "wb") as summary:
                 summary.writelines(table.write())
         made_up = Book.objects.filter(made_up=True).count()
-    with pyarrow.parquet.ParquetFile(folder / "records.parquet") as parquet:
-        release.record_count = parquet.metadata.num_rows
-        groups = (pa.Table.from_batches([batch]) for batch in parquet.iter_batches())
-        with gzip.open(folder / "records.csv.gz", "wb", compresslevel=4) as packed:
-            packed.writelines(formats.csv(groups, RECORD_COLUMNS))
+    release.record_count = pyarrow.parquet.read_metadata(folder / "records.parquet").num_rows
+    for table in ("records", "persons"):
+        _copy_as_csv(folder, table)
     (folder / "README.md").write_text(description.readme(release, made_up), "utf-8")
+
+
+def _write_parquet(folder: Path, table: str, rows: QuerySet) -> None:
+    columns = description.TABLES[table]
+    with (folder / f"{table}.parquet").open("wb") as file:
+        file.writelines(formats.parquet(batches(rows, columns), columns))
+
+
+def _copy_as_csv(folder: Path, table: str) -> None:
+    with (
+        pyarrow.parquet.ParquetFile(folder / f"{table}.parquet") as parquet,
+        gzip.open(folder / f"{table}.csv.gz", "wb", compresslevel=4) as packed,
+    ):
+        groups = (pa.Table.from_batches([batch]) for batch in parquet.iter_batches())
+        packed.writelines(formats.csv(groups, description.TABLES[table]))
 
 
 def _write_table(folder: Path, table: str, rows: QuerySet) -> None:

@@ -131,13 +131,19 @@ RULES: dict[str, Callable[[Any], Q]] = {
 }
 
 
-def conditions(values: Mapping[str, Any]) -> Iterator[Q]:
-    """The filters as conditions. The embargo and the words of a search are added elsewhere."""
+def detail_conditions(values: Mapping[str, Any]) -> Iterator[Q]:
+    """The filters that test columns. Those of sex, birth and age hold for persons as for records."""
     for name, value in values.items():
         if name in LOOKUPS:
             yield Q((LOOKUPS[name], value))
         elif name in RULES:
             yield RULES[name](value)
+
+
+def conditions(values: Mapping[str, Any]) -> Iterator[Q]:
+    """The filters as conditions. The embargo and the words of a search are added elsewhere."""
+    yield from detail_conditions(values)
+    for name, value in values.items():
         # Said again as the index of a parish's years has it, or the whole country's years are read.
         if name in INDEXED_YEARS and "parish" in values and WORD_FILTERS.isdisjoint(values):
             yield Q(INDEXED_YEARS[name](YEAR_ORDER, value))

@@ -5,9 +5,11 @@ from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from records.domain.columns import RECORD_COLUMNS
+from records.domain.tables import Columns
 from records.filters.listing import ids_in_order
 from records.filters.parameters import BadParameters, Parameters
 from records.filters.records import WORD_FILTERS, RecordFilters, conditions
@@ -60,6 +62,13 @@ class Selection:
         """All the selected records, in no order."""
         return self._filtered.filter(self.search.condition()) if self.search else self._filtered.all()
 
+    def table(self) -> tuple[QuerySet, Columns]:
+        """The rows of a download, in order, and its columns."""
+        # With words, the index finds the records and they are sorted; it must not read them all by id.
+        by_id = F("id") + 0 if self.search else F("id")
+        order = [YEAR_ORDER, by_id] if self.values.get("order") == "year" else [by_id]
+        return self.records().order_by(*order), RECORD_COLUMNS
+
     def count(self, most: int = MOST_COUNTED) -> Count:
         """Counts up to `most`: counting millions takes seconds."""
         if self.search:
@@ -73,7 +82,7 @@ class Selection:
         try:
             after, back = Cursor.parse(cursor)
         except ValueError:
-            raise BadParameters({"cursor": [_("This is not a cursor that a page gave.")]}) from None
+            raise bad_cursor() from None
         positions = self._positions(after, size + 1, back)
         has_more, positions = len(positions) > size, sorted(positions[:size])
         has_next, has_previous = (bool(after), has_more) if back else (has_more, bool(after))
@@ -127,6 +136,10 @@ class Selection:
             return self.search.positions(self._filtered, after, size, back)
         ids = ids_in_order(self._filtered, self._parishes, after and after.id, size, back)
         return [Position(0, 0, pk) for pk in ids]
+
+
+def bad_cursor() -> BadParameters:
+    return BadParameters({"cursor": [_("This is not a cursor that a page gave.")]})
 
 
 def _as_text(value: Any) -> str:

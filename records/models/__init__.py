@@ -3,6 +3,7 @@ from records.models.books import Book, Document, Opening, PageCheck, Run
 from records.models.corrections import Correction
 from records.models.duplicates import Duplicate
 from records.models.links import Link
+from records.models.persons import Person, RetiredPerson
 from records.models.places import Parish, PlaceName
 from records.models.precedence import Precedence
 from records.models.records import Record, RetiredRecord
@@ -19,10 +20,12 @@ __all__ = [
     "Opening",
     "PageCheck",
     "Parish",
+    "Person",
     "PlaceName",
     "Precedence",
     "Record",
     "Release",
+    "RetiredPerson",
     "RetiredRecord",
     "Run",
     "Word",

@@ -83,9 +83,24 @@ def _details(record: Record) -> Iterator[Field]:
         place=record.birth_place,
         written=record.birth_place_text,
     )
-    for role in (Role.VILLAGE, Role.MARITAL_STATUS, Role.COMMUNION_PAGE, Role.NOTES):
+    yield _field(
+        record,
+        _label(Role.MARITAL_STATUS),
+        str(wording.MARITAL.get(record.marital_standard, record.marital_status)),
+        ["marital_status", "marital_standard"],
+        [Role.MARITAL_STATUS],
+    )
+    yield _field(record, gettext("Farm"), record.farm, ["farm"])
+    for role in (Role.VILLAGE, Role.HOUSE_NUMBER, Role.COMMUNION_PAGE, Role.NOTES):
         yield _field(record, _label(role), getattr(record, role), [role], [role])
-    for role in (Role.CERTIFICATE_DATE, Role.CERTIFICATE_NUMBER, Role.OTHER):
+    yield _field(
+        record,
+        _label(Role.CERTIFICATE_DATE),
+        wording.date(record.certificate_year, record.certificate_month, record.certificate_day) or None,
+        ["certificate_year", "certificate_month", "certificate_day"],
+        [Role.CERTIFICATE_DATE],
+    )
+    for role in (Role.CERTIFICATE_NUMBER, Role.OTHER):
         yield _field(record, _label(role), None, [], [role])
 
 

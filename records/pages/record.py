@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,6 +13,7 @@ from records.models import Record, RetiredRecord
 from records.pages import crops
 from records.pages.citation import citation, permanent_address
 from records.pages.fields import fields
+from records.pages.household import household_of
 from records.pages.scans import scan_notice
 from records.pages.wording import place_name
 from records.store import visibility
@@ -33,7 +33,6 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
     opening = found.opening
     notice = scan_notice(request, opening)
     address = permanent_address(request, found)
-    household = visible.filter(Q(pk=found.household or pk) | Q(household=found.household or pk))
     neighbours = visible.filter(opening=opening)
     checked = _checked_roles(found)
     context = {
@@ -43,7 +42,7 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
         "scan_notice": notice,
         "cuts": [] if notice else _cuts(found),
         "fields": [(field, bool(field.roles) and checked.issuperset(field.roles)) for field in fields(found)],
-        "household": household.order_by("position"),
+        "household": household_of(found, visible),
         "counterpart": counterpart(found, request.user),
         "onward": _onward(found),
         "previous": neighbours.filter(position__lt=found.position).order_by("-position").first(),

@@ -9,6 +9,18 @@ from records.models import Parish
 
 DIRECTIONS = {"in": _("Arrival"), "out": _("Departure")}
 SEXES = {"male": _("Male"), "female": _("Female")}
+MARITAL = {
+    "unmarried": _("Unmarried"),
+    "married": _("Married"),
+    "widowed": _("Widowed"),
+    "divorced": _("Divorced"),
+}
+RELATIONS = {
+    "head": _("Head of the household"),
+    "wife": _("Wife"),
+    "child": _("Child"),
+    "other": _("Other member"),
+}
 SIDES = {"left": _("left page"), "right": _("right page")}
 # What the filters `known` and `unknown` can name, besides other filters.
 FIELDS = {

@@ -6,26 +6,30 @@ import numpy as np
 
 from records.domain.distances import geodesic_km
 from records.domain.occupations.coding import Occupation, code_title
-from records.models import Parish, Record
+from records.models import Parish, Person, Record
 from records.search.index import add_words, index_records
 
 OCCUPATION_FIELDS = tuple(vars(Occupation()))
 DERIVED_FIELDS = ("words", "age", "distance_km", *OCCUPATION_FIELDS)
+DERIVED_OF_PERSONS = ("age",)
 OLDEST_AGE = 110  # anything above is a misread year
 
 
-def complete(records: Sequence[Record]) -> None:
-    """Set the derived fields of records that are about to be saved, and add their words to the vocabulary."""
-    add_words(derive(records))
+def complete(records: Sequence[Record], persons: Sequence[Person] = ()) -> None:
+    """Set the derived fields of rows that are about to be saved, and add their words to the vocabulary."""
+    add_words(derive(records, persons))
 
 
-def derive(records: Sequence[Record]) -> set[str]:
+def derive(records: Sequence[Record], persons: Sequence[Person]) -> set[str]:
     """Sets the derived fields, and gives the words to add. It writes nothing, so it needs no lock."""
     kilometres = distances({(r.parish_id, r.place_id) for r in records if r.parish_id and r.place_id})
     for record in records:
-        record.age = _age(record)
+        record.age = _age(record, record)
         vars(record).update(vars(code_title(record.title, record.sex)))
         record.distance_km = kilometres.get((record.parish_id or "", record.place_id or ""))
+    by_id = {record.pk: record for record in records}
+    for person in persons:
+        person.age = _age(person, by_id[person.record_id])
     return index_records(records)
 
 
@@ -38,11 +42,11 @@ def distances(pairs: set[tuple[str, str]]) -> dict[tuple[str, str], float]:
     return dict(zip(known, geodesic_km(*ends.T).round(1).tolist(), strict=True))
 
 
-def _age(record: Record) -> int | None:
+def _age(born: Record | Person, record: Record) -> int | None:
     """Completed years, or the difference of the years where the months are unknown."""
-    if record.year is None or record.birth_year is None:
+    if record.year is None or born.birth_year is None:
         return None
-    age = record.year - record.birth_year
-    if record.month and record.birth_month:
-        age -= (record.month, record.day or 31) < (record.birth_month, record.birth_day or 1)
+    age = record.year - born.birth_year
+    if record.month and born.birth_month:
+        age -= (record.month, record.day or 31) < (born.birth_month, born.birth_day or 1)
     return age if 0 <= age <= OLDEST_AGE else None

@@ -9,7 +9,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet, Value
 from django.utils import timezone
 
-from records.models import Opening, Record
+from records.models import Opening, Person, Record
 
 Visitor = AbstractBaseUser | AnonymousUser | None  # None is the public
 
@@ -37,6 +37,12 @@ def visible_records(visitor: Visitor = None, *, duplicates: bool = False) -> Que
     """What a visitor may see. A record's own page passes `duplicates`, so that its address still works."""
     records = Record.objects.filter(past_embargo(visitor)).defer("words")
     return records if duplicates else records.filter(duplicate=False)
+
+
+def visible_persons(visitor: Visitor = None, *, duplicates: bool = False) -> QuerySet[Person]:
+    """The persons of the `visible_records`."""
+    persons = Person.objects.filter(past_embargo(visitor, "record__"))
+    return persons if duplicates else persons.filter(record__duplicate=False)
 
 
 def with_visibility(openings: QuerySet[Opening], visitor: Visitor = None) -> QuerySet[Opening]:

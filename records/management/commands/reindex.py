@@ -5,9 +5,9 @@ from django.db import transaction
 from tqdm import tqdm
 
 from records.linking.links import relink
-from records.models import Book, Record
+from records.models import Book, Person, Record
 from records.signals import records_changed
-from records.store.derived import DERIVED_FIELDS, complete
+from records.store.derived import DERIVED_FIELDS, DERIVED_OF_PERSONS, complete
 
 
 class Command(BaseCommand):
@@ -17,7 +17,9 @@ class Command(BaseCommand):
         for book in tqdm(Book.objects.all(), unit="book", disable=None):
             with transaction.atomic():
                 records = list(Record.objects.filter(book=book).select_for_update())
-                complete(records)
+                persons = list(Person.objects.filter(book=book).select_for_update())
+                complete(records, persons)
+                Person.objects.bulk_update(persons, DERIVED_OF_PERSONS, batch_size=200)
                 Record.objects.bulk_update(records, DERIVED_FIELDS, batch_size=200)
                 relink(book)
                 records_changed.send(sender=Book, book=book)

@@ -11,6 +11,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 from records.domain.columns import RECORD_COLUMNS
+from records.domain.person_columns import PERSON_COLUMNS
 from records.filters.records import RecordFilters
 from tests.factories import make_record
 
@@ -28,7 +29,7 @@ def test_every_filter_and_column_is_in_the_docs():
     ] == []
     assert [
         column.name
-        for column in RECORD_COLUMNS
+        for column in RECORD_COLUMNS + PERSON_COLUMNS
         if f"`{column.name}`" not in (DOCS / "downloads.md").read_text()
     ] == []
 

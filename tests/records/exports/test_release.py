@@ -31,12 +31,15 @@ def test_a_release_is_whole_checked_and_described(transactional_db, tmp_path, cl
         == list(pd.read_parquet(io.BytesIO(files["records.parquet"])).id)
         == [departure.pk, arrival.pk]
     )
+    persons = pd.read_csv(io.BytesIO(gzip.decompress(files["persons.csv.gz"])))
+    assert list(persons.record) == list(pd.read_parquet(io.BytesIO(files["persons.parquet"])).record)
+    assert list(persons.record) == list(records.id)
     assert records.notes[0] == "'=1"
     assert files["links.csv"].decode().splitlines()[1].startswith(f"{departure.pk},{arrival.pk},")
     tables = [
         resource for resource in json.loads(files["datapackage.json"])["resources"] if "schema" in resource
     ]
-    assert len(tables) == 6
+    assert len(tables) == 7
     routes = pd.read_csv(tmp_path / "out" / "routes.csv.gz")
     assert routes.iloc[:, :5].to_numpy().tolist() == [[1880, "pielavesi", "maaninka", 1, 1]]
     assert "pielavesi,1880,out,partial,1,1," in files["coverage.csv"].decode()
