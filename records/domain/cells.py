@@ -10,6 +10,7 @@ from enum import StrEnum
 
 import msgspec
 
+from records.domain.marks import Mark
 from records.domain.orientation import Orientation
 
 Point = tuple[int, int]
@@ -57,6 +58,7 @@ class Cell:
     column_span: int = 1
     corrected: bool = False  # by a person, who may have left it blank
     confirmed: tuple[Line, ...] = ()  # the lines as read, where that person changed nothing
+    mark: Mark | None = None  # what a person said of its row; all the row's cells have it
 
     @property
     def text(self) -> str:

@@ -9,6 +9,7 @@ from extraction.pipeline.interpretation.words.dittos_and_numbers import is_ditto
 from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, UNREAD, is_blank, join_lines
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, Side, Table, bounds
 from records.domain.directions import Direction
+from records.domain.marks import Mark
 from records.domain.roles import Role
 
 LONGEST_TEXT = 600  # of one cell: more is no entry's writing
@@ -19,6 +20,11 @@ class Row:
     index: int  # in the table that the sheet starts with
     texts: tuple[str, ...]  # "" for a blank or a dash, DITTO for any ditto, UNREAD for ink without text
     cells: tuple[Cell | None, ...]
+
+    @property
+    def mark(self) -> Mark | None:
+        """What a person said of it: that it is one whole entry, or none."""
+        return next((cell.mark for cell in self.cells if cell and cell.mark), None)
 
     def typed(self, column: int) -> bool:
         """Whether a person has said what this cell holds."""
