@@ -13,6 +13,7 @@ from extraction.pipeline.recognition.crops.cutting import DARK, Crop, cut
 from extraction.pipeline.recognition.crops.short_lines import Stacks
 from extraction.pipeline.recognition.crops.sizing import Fit, best_fit
 from extraction.pipeline.recognition.readers import Reader
+from extraction.pipeline.recognition.readers.second_reading import first_of
 
 # A crop's height, in heights of the small letters, and in line pitches where that fits between.
 LOWEST, HIGHEST = 3.2, 5.5
@@ -30,7 +31,7 @@ TRIAL, TRIAL_LINE = 24.0, 6.0  # the least writing that settles a column's fit, 
 
 def cut_lines(layout: PageLayout, ink: np.ndarray, zoom: float, reader: Reader) -> dict[TextLine, Crop]:
     """Cut crops to suit `reader` from `ink`: the straightened page, `zoom` times the layout's size."""
-    crops = {}
+    crops, reader = {}, first_of(reader)
     pitch = layout.tables[0].pitch if layout.tables else layout.page.size[1] / 40
     for table in layout.tables:
         columns: dict[int, list[TextLine]] = defaultdict(list)
