@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext
 
+from records.domain.readings import SURE_WORD
 from records.domain.reasons import SENTENCES, Reason
 from records.domain.roles import LABELS, Role
 from records.models import Parish, Record
@@ -26,7 +27,8 @@ class Field:
 
 def fields(record: Record) -> list[Field]:
     """The fields to show: those of every move even when unknown, the rest where there is something."""
-    name = _field(record, _label(Role.NAME), record.name_text, ["name_text"], [Role.NAME], _plain(record))
+    remark = " ".join([*_unsure_words(record), _plain(record)]).strip()
+    name = _field(record, _label(Role.NAME), record.name_text, ["name_text"], [Role.NAME], remark)
     date = _field(
         record,
         gettext("Date entered"),
@@ -125,6 +127,15 @@ def _place(record: Record) -> Field:
         place=record.place,
         written=record.place_text,
     )
+
+
+def _unsure_words(record: Record) -> Iterator[str]:
+    for reading in record.name_readings:
+        if reading["probability"] < SURE_WORD:
+            values = {"word": reading["text"].strip(",.:"), "percent": round(100 * reading["probability"])}
+            yield gettext("“%(word)s” is %(percent)s%% sure.") % values
+            if others := ", ".join(word for word, _probability in reading["runners_up"]):
+                yield gettext("It could also read %(words)s.") % {"words": others}
 
 
 def _plain(record: Record) -> str:

@@ -86,6 +86,18 @@ def test_fields_are_given_as_written_and_as_understood(db, visit):
     assert not field(page, "Date of birth")
 
 
+def test_an_unsure_word_is_shown_with_its_probability_and_runners_up(db, visit):
+    readings = [
+        {"text": "Anna", "probability": 0.99, "runners_up": []},
+        {"text": "Salonen,", "probability": 0.55, "runners_up": [["Palonen", 0.3], ["Halonen", 0.1]]},
+    ]
+    record = make_record(name_readings=readings, surname="Salonen", doubtful={"surname": "unsure_reading"})
+    page = visit(f"/records/{record.pk}/")
+    assert field(page, "Name")[1].endswith("“Salonen” is 55% sure. It could also read Palonen, Halonen.")
+    assert "“Anna”" not in field(page, "Name")[1]
+    assert "doubtful The writing may have been misread" in field(page, "Surname")[-1]
+
+
 def test_unknown_is_said_to_be_unknown(db, visit):
     record = make_record(make_book(None), name_text="", year=None, direction="")
     page = visit(f"/records/{record.pk}/")
