@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-BY_YEAR = ("years", "lines", "range")  # the kinds whose categories are years
+BY_YEAR = ("years", "lines", "range", "year_shares")  # the kinds whose categories are years
 
 
 class Mark(Struct, omit_defaults=True):
@@ -24,7 +24,7 @@ class Series(Struct, omit_defaults=True):
 
 class Chart(Struct, omit_defaults=True):
     id: str
-    kind: str  # one of BY_YEAR, or columns, rows, funnel, decay, matrix or table
+    kind: str  # one of BY_YEAR, or columns, shares, rows, funnel, decay, matrix or table
     title: str
     axis: str  # what the categories are
     unit: str

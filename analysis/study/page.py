@@ -13,6 +13,8 @@ from analysis.models import ParishArea
 from analysis.study import agreement, breakdowns, distance, maps, rates
 from analysis.study.charts import Chart
 from analysis.study.funnel import funnel
+from analysis.study.households import household_charts
+from analysis.study.returns import returns
 from analysis.study.subject import TOWNS, AreaStudy, ParishStudy, Study, View, query
 from analysis.study.towns import to_towns
 from analysis.study.wording import figure, spans
@@ -41,7 +43,9 @@ def gather(study: Study) -> dict[str, Any]:
     if not study.by_year:
         context["why_empty"] = _why_empty(study, has_rows=bool(charts["funnel"].series))
     if study.by_year:
-        charts |= _breakdowns(study) | _comparisons(study)
+        charts |= _breakdowns(study) | _comparisons(study) | household_charts(study)
+        if "lives" in study.view:
+            charts["returns"] = returns(study)
         context["headlines"] = _headlines(study, charts)
         context["basis"] = breakdowns.years_read(study, list(study.series))
         context["map_from"], context["map_to"] = maps.map_years(study)

@@ -26,7 +26,7 @@ from analysis.summaries.counts import AreaCounts, Counts, RowCounts, Window, par
 from analysis.summaries.moves import Move, read_moves
 from analysis.summaries.precedence import judged, ranks_for
 from analysis.summaries.topics import MEASURES, Count, Row, Topic, count_for_areas, count_for_parish
-from records.filters.fields import choice, number
+from records.filters.fields import FlagField, choice, number
 from records.filters.parameters import BadParameters, Parameters, StrictForm
 from records.filters.provinces import AREAS, FINLAND
 from records.filters.records import DIRECTIONS, RecordFilters
@@ -43,6 +43,7 @@ TOWNS = {"joined": gettext_lazy("As one place"), "apart": gettext_lazy("Apart")}
 # The other filters are the charts' own axes.
 NARROWING = {
     *("q", "exact", "sex", "occupation", "village"),
+    *("hisco", "hisclass", "occupation_status", "hisco_relation"),
     *("birth_date", "birth_year", "birth_year_min", "birth_year_max", "birth_place"),
 }
 ONCE = {"stage": "usable", "counted": "true"}  # the records that an area counts
@@ -69,6 +70,7 @@ class View(StrictForm):
     zoom = choice(gettext_lazy("View of the map"), "", {"near": "near", "country": "country"})
     # The middle and the size, in kilometres on the maps' plane.
     map_view = forms.RegexField(r"^(-?\d{1,5},){2}[1-9]\d{0,4},[1-9]\d{0,4}\Z", label=zoom.label)
+    lives = FlagField(label=gettext_lazy("Return and repeat migration"))
     download = forms.SlugField(label=gettext_lazy("Download"), max_length=40)  # a chart's id
 
 

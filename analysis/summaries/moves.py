@@ -45,6 +45,7 @@ class Move(NamedTuple):
     persons: int
     males: int
     females: int
+    company: str
     both_read: bool = False  # set by `precedence.judged`, as is the stage OUTRANKED
 
 
@@ -60,7 +61,7 @@ def read_moves(records: QuerySet[Record], places: Places) -> Counter[Move]:
         stage=stage, worked_out=Case(When(worked_out, then=True), default=False)
     ).values_list(
         *("year", "latest_year", "worked_out", "direction", "stage", "parish", "place", "place_undecided"),
-        *("month", "age", "standing", "distance_km", "persons", "males", "females"),
+        *("month", "age", "standing", "distance_km", "persons", "males", "females", "company"),
         named=True,
     )
     return Counter(
@@ -80,6 +81,7 @@ def read_moves(records: QuerySet[Record], places: Places) -> Counter[Move]:
             row.persons,
             row.males or 0,
             row.females or 0,
+            row.company,
         )
         for row in rows.order_by()
     )

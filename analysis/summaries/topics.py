@@ -4,6 +4,7 @@ A parish counts what its own books say, and its series are the directions. An ar
 usable move once, from the book that takes precedence, and its series are `in`, `out` and `within`.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
@@ -20,6 +21,7 @@ TallyKey = tuple[str, str, str, str, int, int]  # area, topic, series, key, year
 
 NOT_MOVES = ("duplicate", "no_year", "no_direction")  # stages
 ACROSS = "across"  # the key of a corridor that leaves its province
+COMPANY_KM, COMPANY_AGES = (0, 30, 100, 300), (0, 15, 25, 35, 50)  # where each band begins
 _BITS = 32  # of each measure, in a packed count
 
 
@@ -30,6 +32,8 @@ class Topic(StrEnum):
     AGE = "age"
     STANDING = "standing"
     DISTANCE = "distance"
+    COMPANY = "company"
+    COMPANY_BANDS = "company_bands"  # the key is "company:kilometres:age"
     KIND = "kind"  # of a parish's other end; of an area's destinations
     PLACE = "place"  # the end outside the parish or area
     # Moves whose books are both read in full, counted in each of the two under its own direction:
@@ -149,12 +153,26 @@ def _area_keys(
     return keys, crossings, (corridor, ACROSS if origin.province != destination.province else "")
 
 
-_DETAILS = (Topic.MONTH, Topic.AGE, Topic.STANDING, Topic.DISTANCE)
+_DETAILS = (Topic.MONTH, Topic.AGE, Topic.STANDING, Topic.DISTANCE, Topic.COMPANY, Topic.COMPANY_BANDS)
 
 
 def _details(move: Move) -> list[tuple[Topic, str]]:
-    keys = move.month, move.age, move.standing, move.distance
+    keys = (
+        move.month,
+        move.age,
+        move.standing,
+        move.distance,
+        move.company,
+        _bands(move.company, move.distance, move.age),
+    )
     return [pair for pair in zip(_DETAILS, keys, strict=True) if pair[1]]
+
+
+@lru_cache(maxsize=65536)
+def _bands(company: str, distance: str, age: str) -> str:
+    bands = ((distance, COMPANY_KM), (age, COMPANY_AGES))
+    starts = (value and str(edges[bisect_right(edges, int(value)) - 1]) for value, edges in bands)
+    return company and ":".join([company, *starts])
 
 
 def _areas(end: End) -> set[str]:

@@ -16,6 +16,7 @@
   // The bar of a year that is not read in full is hatched. Where such a year has no bar, it is a gap too.
   const HATCHES = { partial: "/", indirect: "." };
   const NOTHING_SEEN = { color: "#f6f3ec" };
+  const SHARE_COLOURS = ["#17506d", "#5b9cbb", "#dc8449", "#cfcac0"]; // apart in lightness too
   const LEGEND_ROW_PX = 19;
 
   const axis = (more) => ({ fixedrange: true, automargin: true, gridcolor: colours.grid, zeroline: false, ...more });
@@ -144,6 +145,20 @@
     return [traces, { showlegend: true, bargap: 0.22, xaxis, yaxis: counted(chart, largest(chart)) }];
   }
 
+  /* Counts, stacked to a hundred per cent. */
+  function shares(chart, width) {
+    const [traces, layout] = columns(chart, width);
+    const byYear = chart.kind === "year_shares";
+    const stacked = traces.map((trace, at) => ({
+      ...trace, x: byYear ? chart.categories.map(Number) : trace.x,
+      marker: { color: SHARE_COLOURS[at], line: { width: 0.5, color: colours.sheet } },
+    }));
+    return [stacked, {
+      ...layout, barmode: "stack", barnorm: "percent", bargap: byYear ? 0.1 : 0.3, xaxis: byYear ? yearAxis(chart, width) : layout.xaxis,
+      yaxis: axis({ ...titled(chart.unit), range: [0, 100], dtick: 25, ticksuffix: " %", ticklabelstandoff: 4 }),
+    }];
+  }
+
   function rows(chart, width) {
     const isFunnel = chart.kind === "funnel";
     const several = chart.series.length > 1;
@@ -207,7 +222,7 @@
     }];
   }
 
-  const KINDS = { years, lines: compared, range, columns, rows, funnel: rows, decay, matrix };
+  const KINDS = { years, lines: compared, range, columns, shares, year_shares: shares, rows, funnel: rows, decay, matrix };
 
   /* How many rows the legend's names take, which the plot has to leave room for. */
   function legendRows(traces, width) {
