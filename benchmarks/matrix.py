@@ -3,12 +3,14 @@
 import argparse
 import io
 import time
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from urllib.request import Request, urlopen
 
 import numpy as np
 import pandas as pd
+import psutil
 from django.db import connection
 from django.utils.module_loading import import_string
 
@@ -66,6 +68,18 @@ def fill(records: int) -> None:
     )
 
 
+def _busy_seconds() -> float:
+    """Of the site and the database. On a busy machine they say more than the clock."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_backend_pid()")
+        server = psutil.Process(cursor.fetchone()[0]).parent()
+    seconds = 0.0
+    for process in {server, *server.children(), *psutil.Process().children(recursive=True)}:
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(process.cpu_times()[:4])  # with its children that have ended
+    return seconds
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="a new data folder, or one that this has filled")
@@ -80,13 +94,16 @@ def main() -> None:
             fill(options.records)
         with running_site(listen(LOOPBACK, 0), worker=False) as site:
             for address in ADDRESSES * 2:
-                began = time.monotonic()
+                began, busy = time.monotonic(), _busy_seconds()
                 url = f"http://{LOOPBACK}:{site.port}/api/v1/flows/{address}"
                 with urlopen(Request(url, headers={"Accept-Encoding": "gzip"})) as response:
                     packed = response.read()
-                seconds = time.monotonic() - began
+                seconds, busy = time.monotonic() - began, _busy_seconds() - busy
                 rows = len(pd.read_csv(io.BytesIO(packed), compression="gzip", usecols=["year"]))
-                print(f"{address}: {rows:,} rows, {len(packed) / 1e6:.0f} MB packed, {seconds:.1f} s")
+                print(
+                    f"{address}: {rows:,} rows, {len(packed) / 1e6:.0f} MB packed, {seconds:.1f} s, ", end=""
+                )
+                print(f"{busy:.1f} processor seconds in the site and the database")
 
 
 if __name__ == "__main__":

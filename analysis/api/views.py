@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 import pyarrow as pa
+from django.conf import settings
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import reverse
@@ -26,7 +27,7 @@ from analysis.study.subject import TOWNS
 from analysis.summaries.topics import MEASURES
 from records.api.base import DEFAULT_LIMIT, MOST_RESULTS, PublicView
 from records.api.downloads import send_text
-from records.api.limits import download_slot
+from records.api.limits import download_slot, limit_statements
 from records.api.schema import PROBLEMS, page_of, parameters_of
 from records.filters.fields import choice, number
 from records.filters.parameters import BadParameters, StrictForm
@@ -200,7 +201,11 @@ class AgreementFile(PublicView):
 def _table_file(request: Request, table: Callable[[], pa.Table], name: str) -> HttpResponseBase:
     """The table is made before the first byte is sent, so that a query that fails is an error page."""
     with download_slot(request):
-        made = table()
+        limit_statements(60 * settings.MUUTTO_DOWNLOAD_MINUTES)
+        try:
+            made = table()
+        finally:
+            limit_statements(None)
     return send_text(request, tables.csv_pieces(made), CONTENT_TYPES["csv"], f"muutto-{name}.csv")
 
 

@@ -1,10 +1,11 @@
 """The parish-to-parish matrix by year, and what the two books of a route say of it.
 
-The whole collection has some two million rows, so they go from PostgreSQL to Arrow as text, and never
+The whole collection has up to three million rows, so they go from PostgreSQL to Arrow as text, and never
 become Python objects.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -26,47 +27,41 @@ from records.filters.selection import Selection
 
 ENDS = ("origin", "destination")
 ROUTE_YEAR = ("year", *ENDS)
-PARTS = 64  # of the text, since one value in PostgreSQL is at most a gigabyte
+Arrays = dict[str, np.ndarray]  # by column; an end is its position among the places
 
 
 def yearly_routes(routes: Routes) -> pa.Table:
     """In order of year, origin and destination. A route has no row for a year in which it has no move."""
     places = sorted(routes.shown.places, key=lambda place: place.id)
-    ids = pa.array([place.id for place in places])
+    ids = [place.id for place in places]
     if country := routes.tallies:
-        found = _fetch(country.tallies(Topic.ROUTE).values_list("year", "key", *MEASURES), MEASURES)
+        rows = country.tallies(Topic.ROUTE).values_list("year", "key", *MEASURES)
+        found = _fetch(rows, ("year", "key"), MEASURES, ids)
+        if routes.area:
+            inside = np.array([place.lies_in(routes.area) for place in places])
+            touching = inside[found["origin"]] | inside[found["destination"]]
+            found = {name: column[touching] for name, column in found.items()}
     else:
         ends = {
             end: Case(When(direction=direction, then=F("parish")), default=F("place"))
             for end, direction in zip(ENDS, ("out", "in"), strict=True)
         }
-        found = _fetch(grouped(routes.records().annotate(**ends), *ROUTE_YEAR), MEASURES)
-    origin, destination = (pc.index_in(found[end], ids).to_numpy() for end in ENDS)
+        found = _fetch(grouped(routes.records().annotate(**ends), *ROUTE_YEAR), ROUTE_YEAR, MEASURES, ids)
     coverage = SelectedCoverage(routes.selection, routes.shown.places)
-    rows = coverage.rows_of(ids.to_pylist())
-    state = coverage.of_route_years(rows[origin], rows[destination], found["year"].to_numpy())
-    shown = pc.index_in(pa.array([routes.shown.id(place.id) for place in places]), ids).to_numpy()
-    table = found.drop_columns(ENDS)
-    for name, column in (("origin", shown[origin]), ("destination", shown[destination]), ("state", state)):
-        table = table.append_column(name, pa.array(column))
-    if country and routes.area:
-        inside = np.array([place.lies_in(routes.area) for place in places])
-        table = table.filter(inside[origin] | inside[destination])
-    table = _summed(table, [*((name, "sum") for name in MEASURES), ("state", "min")])
-    return pa.table(
-        {
-            "year": table["year"],
-            **{end: ids.take(table[end]) for end in ENDS},
-            **{name: table[f"{name}_sum"] for name in MEASURES},
-            "distance_km": _distances(places, *(table[end].to_numpy() for end in ENDS)),
-            "coverage": STATE_NAMES.take(table["state_min"]),
-        }
+    rows_of = coverage.rows_of(ids)
+    found["coverage"] = coverage.of_route_years(*(rows_of[found[end]] for end in ENDS), found["year"])
+    shown = np.searchsorted(ids, [routes.shown.id(place) for place in ids])
+    summed = _summed(found | {end: shown[found[end]] for end in ENDS}, len(ids), least="coverage")
+    states = STATE_NAMES.take(summed.pop("coverage"))
+    table = _table(summed, ids).append_column(
+        "distance_km", _distances(places, *(summed[end] for end in ENDS))
     )
+    return table.append_column("coverage", states)
 
 
 def agreement(selection: Selection, places: Places) -> pa.Table:
     """Routes and years whose two books are read in full, with the persons and records of each book."""
-    values, years = selection.values, window(selection)
+    values, years, ids = selection.values, window(selection), sorted(place.id for place in places)
     inside = [place.id for place in places if place.lies_in(values.get("area", FINLAND))]
     wanted = [place for place in values.get("either_end", inside) if place in inside]
     mentions = Tally.objects.filter(
@@ -85,42 +80,49 @@ def agreement(selection: Selection, places: Places) -> pa.Table:
         end: Case(When(series=direction, then=F("key")), default=F("area"))
         for end, direction in zip(ENDS, sides.values(), strict=True)
     }
-    found = _fetch(mentions.annotate(**ends, **columns).values_list(*ROUTE_YEAR, *columns), list(columns))
-    table = _summed(found, [(name, "sum") for name in columns])
-    return table.select([*ROUTE_YEAR, *(f"{name}_sum" for name in columns)]).rename_columns(
-        found.column_names
-    )
+    rows = mentions.annotate(**ends, **columns).values_list(*ROUTE_YEAR, *columns)
+    return _table(_summed(_fetch(rows, ROUTE_YEAR, list(columns), ids), len(ids)), ids)
 
 
-def _summed(table: pa.Table, sums: list[tuple[str, str]]) -> pa.Table:
-    summed = table.group_by(ROUTE_YEAR, use_threads=False).aggregate(sums)
-    return summed.sort_by([(name, "ascending") for name in ROUTE_YEAR])
-
-
-def _fetch(rows: QuerySet, counts: Sequence[str]) -> pa.Table:
-    """Rows of a year, the two ends and counts. The ends may be one value, as "origin>destination"."""
-    schema = pa.schema(
-        [("year", pa.int32()), *((end, pa.string()) for end in ENDS), *((n, pa.int32()) for n in counts)]
-    )
-    try:
+def _fetch(rows: QuerySet, keys: Sequence[str], counts: Sequence[str], ids: list[str]) -> Arrays:
+    """`rows` has the keys and then the counts. The two ends may be one key, as "origin>destination"."""
+    columns, names, text = ", ".join([*keys, *counts]), [*ROUTE_YEAR, *counts], None
+    with suppress(EmptyResultSet), connection.cursor() as cursor:
         sql, parameters = rows.query.sql_with_params()
-    except EmptyResultSet:
-        return schema.empty_table()
-    with connection.cursor() as cursor:
         cursor.execute(
-            f"""SELECT convert_to(translate(string_agg(found::text, ''), '>)(', E',\\n'), 'UTF8')
-                FROM ({sql}) found GROUP BY year %% {PARTS}""",
-            parameters,
+            f"SELECT string_agg(concat_ws(',', {columns}), E'\\n') FROM ({sql}) found ({columns})", parameters
         )
-        parts = [
-            pyarrow.csv.read_csv(
-                pa.py_buffer(text),
-                pyarrow.csv.ReadOptions(column_names=schema.names, use_threads=False),
-                convert_options=pyarrow.csv.ConvertOptions(column_types=schema),
-            )
-            for (text,) in cursor
-        ]
-    return pa.concat_tables([schema.empty_table(), *parts]).combine_chunks()
+        (text,) = cursor.fetchone()
+    if not text:
+        return dict.fromkeys(names, np.zeros(0, np.int32))
+    table = pyarrow.csv.read_csv(
+        pa.py_buffer(text.encode().replace(b">", b",")),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
+        convert_options=pyarrow.csv.ConvertOptions(
+            column_types={name: pa.string() if name in ENDS else pa.int32() for name in names}
+        ),
+    )
+    return {
+        name: (pc.index_in(table[name], pa.array(ids)) if name in ENDS else table[name]).to_numpy()
+        for name in names
+    }
+
+
+def _summed(found: Arrays, places: int, least: str = "") -> Arrays:
+    """One row for each route and year, in their order. The column `least` takes its minimum, not its sum."""
+    keys = (found["year"].astype(np.int64) * places + found["origin"]) * places + found["destination"]
+    order = np.argsort(keys)
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    return {
+        name: column[order[starts]]
+        if name in ROUTE_YEAR
+        else (np.minimum if name == least else np.add).reduceat(column[order], starts)
+        for name, column in found.items()
+    }
+
+
+def _table(columns: Arrays, ids: list[str]) -> pa.Table:
+    return pa.table(columns | {end: pa.array(ids).take(columns[end]) for end in ENDS})
 
 
 def _distances(places: list[Place], origins: np.ndarray, destinations: np.ndarray) -> pa.Array:
