@@ -45,8 +45,8 @@ class Move(NamedTuple):
     persons: int
     males: int
     females: int
-    company: str
     both_read: bool = False  # set by `precedence.judged`, as is the stage OUTRANKED
+    company: str = ""
 
 
 def read_moves(records: QuerySet[Record], places: Places) -> Counter[Move]:
@@ -81,7 +81,7 @@ def read_moves(records: QuerySet[Record], places: Places) -> Counter[Move]:
             row.persons,
             row.males or 0,
             row.females or 0,
-            row.company,
+            company=row.company,
         )
         for row in rows.order_by()
     )

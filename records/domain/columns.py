@@ -66,6 +66,7 @@ RECORD_COLUMNS = spliced(
     Column("side", "string", "The page on which the entry starts: left or right."),
     *columns_of(EntryColumns),
     *columns_of(Occupation),
+    Column("company", "string", "The household is alone, a couple, with children, or another group."),
     after={
         "day": Column("direction", "string", "in for an arrival, out for a departure."),
         "place_undecided": Column(

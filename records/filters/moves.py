@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from records.filters.counting import BOTH_READ, OUTRANKED
 from records.filters.fields import FlagField, PlacesField, choice, several
-from records.filters.parameters import StrictForm
+from records.filters.lives import LifeFilters, life_conditions
 from records.filters.provinces import AREAS, FINLAND, PROVINCES, in_area
 from records.models import Link, Parish
 
@@ -49,7 +49,7 @@ def _ids(condition: Q) -> list[str]:
     return list(Parish.objects.filter(condition).order_by().values_list("pk", flat=True))
 
 
-class MoveFilters(StrictForm):
+class MoveFilters(LifeFilters):
     province = choice(_("Province"), "The province of the parish that kept the book.", PROVINCES)
     origin = PlacesField(label=_("From"), help_text="Where the move starts, whichever parish entered it.")
     destination = PlacesField(label=_("To"), help_text="Where the move ends, whichever parish entered it.")
@@ -138,5 +138,6 @@ _RULES: dict[str, Callable[[Any], Q]] = {
 
 def move_conditions(values: Mapping[str, Any]) -> Iterator[Q]:
     yield from (_RULES[name](value) for name, value in values.items() if name in _RULES)
+    yield from life_conditions(values)
     if "crossing" in values:
         yield _crossing(values["crossing"], values.get("area", FINLAND))

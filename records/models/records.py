@@ -76,6 +76,7 @@ class Record(models.Model, Typed):
     occupation_status = models.TextField(blank=True, editable=False)
     hisco_relation = models.TextField(blank=True, editable=False)
     standing = models.TextField(blank=True, editable=False)
+    company = models.TextField(blank=True, editable=False)
 
     class Meta:
         # Lists are paged by id, so each index that serves a filter ends in it.

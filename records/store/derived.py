@@ -1,16 +1,18 @@
 """The columns of a record that follow from its other columns."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
+from records.domain.company import company_of
 from records.domain.distances import geodesic_km
 from records.domain.occupations.coding import Occupation, code_title
 from records.models import Parish, Person, Record
 from records.search.index import add_words, index_records
 
 OCCUPATION_FIELDS = tuple(vars(Occupation()))
-DERIVED_FIELDS = ("words", "age", "distance_km", *OCCUPATION_FIELDS)
+DERIVED_FIELDS = ("words", "age", "distance_km", "company", *OCCUPATION_FIELDS)
 DERIVED_OF_PERSONS = ("age",)
 OLDEST_AGE = 110  # anything above is a misread year
 
@@ -27,6 +29,7 @@ def derive(records: Sequence[Record], persons: Sequence[Person]) -> set[str]:
         record.age = _age(record, record)
         vars(record).update(vars(code_title(record.title, record.sex)))
         record.distance_km = kilometres.get((record.parish_id or "", record.place_id or ""))
+    _set_company(records, persons)
     by_id = {record.pk: record for record in records}
     for person in persons:
         person.age = _age(person, by_id[person.record_id])
@@ -40,6 +43,20 @@ def distances(pairs: set[tuple[str, str]]) -> dict[tuple[str, str], float]:
     known = [(a, b) for a, b in pairs if a in points and b in points]
     ends = np.array([points[a] + points[b] for a, b in known]).reshape(-1, 4)
     return dict(zip(known, geodesic_km(*ends.T).round(1).tolist(), strict=True))
+
+
+def _set_company(records: Sequence[Record], persons: Sequence[Person]) -> None:
+    relations, households = defaultdict(list), defaultdict(list)
+    for person in persons:
+        relations[person.record_id].append(person.relation)
+    for record in records:
+        # A member who is closed for longer must not show in the others' company.
+        households[record.household or record.pk, record.latest_year].append(record)
+    for members in households.values():
+        named = [relation for record in members for relation in relations[record.pk]]
+        company = company_of(named, sum(record.persons for record in members))
+        for record in members:
+            record.company = company.value
 
 
 def _age(born: Record | Person, record: Record) -> int | None:
