@@ -12,6 +12,7 @@ from extraction.pipeline.interpretation.columns.shapes import Shape, shape_of
 from extraction.pipeline.interpretation.columns.splitting import split_shared_columns
 from extraction.pipeline.interpretation.entries.row_features import titles_of
 from extraction.pipeline.interpretation.tables.halves import join
+from extraction.pipeline.interpretation.tables.misread_dittos import mend_dittos
 from extraction.pipeline.interpretation.tables.sheets import Grid, Row, rows_of
 from extraction.pipeline.interpretation.words.text import UNREAD, join_lines
 from records.domain.cells import DITTO, Heading, Line, OpeningCells, Side, bounds
@@ -26,8 +27,9 @@ _IMAGE_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,6}$")
 
 def assemble_grids(openings: Sequence[OpeningCells]) -> list[Grid]:
     grids: list[Grid] = []
+    mended = iter(mend_dittos([rows_of(table) for opening in openings for table in opening.tables]))
     for position, opening in enumerate(openings):
-        tables, titles = _tables(position, opening)
+        tables, titles = _tables(position, opening, [next(mended) for _ in opening.tables])
         start = len(grids)
         for table in tables:
             names = _share_of_names(table.rows)
@@ -48,12 +50,14 @@ def assemble_grids(openings: Sequence[OpeningCells]) -> list[Grid]:
     return grids
 
 
-def _tables(position: int, opening: OpeningCells) -> tuple[list[Grid], list[Heading]]:
+def _tables(
+    position: int, opening: OpeningCells, table_rows: list[list[Row]]
+) -> tuple[list[Grid], list[Heading]]:
     number = _IMAGE_NUMBER.search(PurePosixPath(opening.image).stem)
     tables, titles = [], list(opening.headings)
     waiting: list[Row] = []  # headings that were found as a table of their own
     for index, table in sorted(enumerate(opening.tables), key=lambda table: table[1].side == Side.RIGHT):
-        heading_rows, rows = split_headings(rows_of(table))
+        heading_rows, rows = split_headings(table_rows[index])
         for row in heading_rows:  # the table's outline may have taken in its title
             lines = dict.fromkeys(line for cell in row.cells if cell for line in cell.lines)
             titles += [Heading(table.side, replace(line, outline=())) for line in titles_of(list(lines))]
