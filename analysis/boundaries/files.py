@@ -2,8 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import geopandas
 import numpy as np
@@ -21,6 +22,13 @@ from analysis.projection import polygons
 DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG", ".shp": "ESRI Shapefile"}
 SIGNATURES = {".gpkg": b"SQLite format 3\0", ".shp": b"\0\0\x27\x0a"}
 MOST_POLYGONS = 20_000
+NAMING_COLUMNS = 3
+
+
+class Feature(NamedTuple):
+    name: str  # for the operator
+    shape: BaseGeometry | None
+    parish: str | None
 
 
 class BoundaryError(ValueError):
@@ -28,7 +36,7 @@ class BoundaryError(ValueError):
 
 
 def add_boundaries(path: Path) -> str:
-    """Returns a line that says what was loaded. A file that fails changes nothing."""
+    """Says what was loaded and what was left out. A file that fails changes nothing."""
     try:
         layers = _polygon_layers(path)
     except (
@@ -41,34 +49,56 @@ def add_boundaries(path: Path) -> str:
         shapely.errors.ShapelyError,
     ) as error:
         raise BoundaryError(f"cannot be read as {DRIVERS[path.suffix.lower()]}: {error}") from None
-    if not layers:
+    if not any(layer.geometry.notna().any() for layer in layers.values()):
         raise BoundaryError("holds no polygons")
     matcher = Matcher()
-    matched = []
-    for layer in layers:
-        columns = [layer[name].tolist() for name in layer.columns.drop(layer.geometry.name)]
-        shapes = list(layer.geometry)
-        matched.append(
-            (shapes, matcher.match(shapes, [c for c in columns if any(isinstance(v, str) for v in c)]))
-        )
-    return store_matched(*max(matched, key=lambda layer: len(set(layer[1]) - {None})), source=path.stem)
+    matched = {name: _match(layer, matcher) for name, layer in layers.items()}
+    best = max(matched, key=lambda name: len({feature.parish for feature in matched[name]} - {None}))
+    others = (
+        f"Left out the layer {name!r}: {best!r} matches more parishes." for name in layers if name != best
+    )
+    return "\n".join([store_matched(matched[best], source=path.stem), *others])
 
 
-def store_matched(shapes: Sequence[BaseGeometry], parishes: Iterable[str | None], source: str) -> str:
-    parts = defaultdict(list)
-    for shape, parish in zip(shapes, parishes, strict=True):
-        parts[parish].append(shape)
-    unmatched = len(parts.pop(None, []))
+def store_matched(features: Sequence[Feature], source: str) -> str:
+    """Returns what was loaded, and a line for each feature that was left out."""
+    parts, dropped = defaultdict(list), []
+    for name, shape, parish in features:
+        if parish:
+            parts[parish].append(shape)
+        else:
+            dropped.append(
+                f"Left out {name}: it {'has no polygon' if shape is None else 'matches no parish'}."
+            )
     if not parts:
         raise BoundaryError(
             "no polygon matches a parish. Check its coordinate system, and that a column has names or ids"
         )
-    store_areas({parish: shapely.union_all(each) for parish, each in parts.items() if parish}, source[:300])
-    left = f" {unmatched} of {len(shapes)} polygons matched no parish." if unmatched else ""
-    return f"Loaded the boundaries of {len(parts)} {'parish' if len(parts) == 1 else 'parishes'}.{left}"
+    store_areas({parish: shapely.union_all(each) for parish, each in parts.items()}, source[:300])
+    loaded = f"Loaded the boundaries of {len(parts)} {'parish' if len(parts) == 1 else 'parishes'}."
+    return "\n".join([loaded, *dropped])
 
 
-def _polygon_layers(path: Path) -> list[geopandas.GeoDataFrame]:
+def _match(layer: geopandas.GeoDataFrame, matcher: Matcher) -> list[Feature]:
+    texts = [layer[name].tolist() for name in layer.columns.drop(layer.geometry.name)]
+    texts = [column for column in texts if any(isinstance(value, str) for value in column)]
+    shapes = list(layer.geometry)
+    drawn = [index for index, shape in enumerate(shapes) if shape is not None]
+    found = matcher.match([shapes[i] for i in drawn], [[column[i] for i in drawn] for column in texts])
+    parishes = dict(zip(drawn, found, strict=True))
+    # The columns that tell the features apart name them best.
+    naming = sorted(texts, key=lambda column: -len(set(map(str, column))))[:NAMING_COLUMNS]
+    features = []
+    for index, shape in enumerate(shapes):
+        values = ", ".join(repr(column[index][:60]) for column in naming if isinstance(column[index], str))
+        features.append(
+            Feature(f"feature {index + 1}" + f" ({values})" * bool(values), shape, parishes.get(index))
+        )
+    return features
+
+
+def _polygon_layers(path: Path) -> dict[str, geopandas.GeoDataFrame]:
+    """The layers by name, in degrees. A feature without a polygon stays, with None for its shape."""
     suffix = path.suffix.lower()
     with path.open("rb") as file:
         if not file.read(16).startswith(SIGNATURES.get(suffix, b"")):
@@ -76,7 +106,7 @@ def _polygon_layers(path: Path) -> list[geopandas.GeoDataFrame]:
     if suffix == ".geojson" and _links_to_its_crs(path):
         raise BoundaryError("gives its coordinate system as a link. Name it, as in EPSG:3067")
     source = f"GeoJSON:{path.resolve()}" if suffix == ".geojson" else path.resolve()
-    layers = []
+    layers = {}
     for name, kind in pyogrio.list_layers(source):
         if kind is None or "Point" in kind or "Line" in kind:
             continue
@@ -89,14 +119,13 @@ def _polygon_layers(path: Path) -> list[geopandas.GeoDataFrame]:
             raise BoundaryError(
                 "does not say its coordinate system. A Shapefile needs its .prj file beside it"
             )
-        layer = layer[~(layer.geometry.isna() | layer.geometry.is_empty)].to_crs(4326)
-        if len(layer) and not np.all(np.abs(layer.total_bounds) <= (180, 90, 180, 90)):
+        layer = layer.to_crs(4326)
+        if np.any(np.abs(shapely.get_coordinates(layer.geometry)) > (180, 90)):
             raise BoundaryError(
                 "has coordinates that do not fit its coordinate system. GeoJSON that names none is in degrees"
             )
-        layer = layer.set_geometry(layer.geometry.make_valid().map(polygons).rename(layer.geometry.name))
-        if len(layer := layer[~layer.geometry.is_empty]):
-            layers.append(layer)
+        shapes = (shape and polygons(shape) for shape in layer.geometry.make_valid())
+        layers[name] = layer.set_geometry([shape or None for shape in shapes])
     return layers
 
 

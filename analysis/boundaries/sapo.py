@@ -10,7 +10,7 @@ import rdata
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from analysis.boundaries.files import store_matched
+from analysis.boundaries.files import Feature, store_matched
 from analysis.boundaries.matching import Matcher
 from analysis.downloading import download
 from analysis.projection import polygons
@@ -34,7 +34,8 @@ def fetch(url: str) -> str:
         if version and int(version["first"] or 0) <= YEAR <= int(version["last"] or YEAR):
             names.append(version["name"])
             shapes.append(_shape(geometry))
-    return f"{store_matched(shapes, Matcher().match(shapes, [names]), CREDIT)} Source: {CREDIT}."
+    features = list(map(Feature, names, shapes, Matcher().match(shapes, [names])))
+    return f"{store_matched(features, CREDIT)}\nSource: {CREDIT}."
 
 
 def _shape(geometry: list[Any]) -> BaseGeometry:

@@ -60,8 +60,21 @@ def test_the_add_command_takes_boundaries(db, tmp_path, capsys):
 
 def test_without_names_a_polygon_needs_exactly_one_centre(db, tmp_path):
     shapes().to_file(tmp_path / "a.geojson")
-    assert "1 of 3 polygons matched no parish" in add_boundaries(tmp_path / "a.geojson")
+    assert "Left out feature 3: it matches no parish." in add_boundaries(tmp_path / "a.geojson")
     assert set(real()) == {"pielavesi", "pyhajarvi-ol"}  # Porvoo's also holds its rural parish
+
+
+def test_each_feature_that_is_left_out_is_named(db, tmp_path):
+    geometries = [around("akaa"), None, shapely.Point(26, 63), shapely.Polygon(), shapely.box(2, 48, 3, 49)]
+    names = ["Akaa", "Kuopio", "Keitele", "Ii", "Paris"]
+    geopandas.GeoDataFrame({"nimi": names}, geometry=geometries, crs=4326).to_file(tmp_path / "a.geojson")
+    assert add_boundaries(tmp_path / "a.geojson").splitlines() == [
+        "Loaded the boundaries of 1 parish.",
+        "Left out feature 2 ('Kuopio'): it has no polygon.",
+        "Left out feature 3 ('Keitele'): it has no polygon.",
+        "Left out feature 4 ('Ii'): it has no polygon.",
+        "Left out feature 5 ('Paris'): it matches no parish.",
+    ]
 
 
 def test_bad_files_are_refused_with_the_cause(db, tmp_path):
