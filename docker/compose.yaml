@@ -17,7 +17,8 @@ x-muutto: &muutto
 
 services:
   database:
-    image: postgis/postgis:15-3.5
+    image: ${POSTGIS_IMAGE:-postgis/postgis:15-3.5}
+    platform: ${POSTGIS_PLATFORM:-linux/amd64} # the only one that image is built for
     restart: unless-stopped
     shm_size: 1gb
     command: [postgres, -c, shared_buffers=1GB, -c, work_mem=32MB, -c, random_page_cost=1.1, -c, jit=off]

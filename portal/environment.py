@@ -73,6 +73,10 @@ def scan_storage(data_folder: Path) -> tuple[Path, dict[str, Any]]:
         raise SetupError(f"MUUTTO_STORAGE must be a folder or s3://BUCKET/PREFIX, not {place!r}.")
     if not (find_spec("storages") and find_spec("boto3")):
         raise SetupError("S3 storage needs the extra `s3`. In Muutto's checkout: pip install '.[s3]'")
+    if text("MUUTTO_S3_ENDPOINT") or text("AWS_ENDPOINT_URL") or text("AWS_ENDPOINT_URL_S3"):
+        # Ceph and older MinIO reject boto3's default checksums, or store them as part of the file.
+        os.environ.setdefault("AWS_REQUEST_CHECKSUM_CALCULATION", "when_required")
+        os.environ.setdefault("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required")
     options = {
         "bucket_name": bucket.netloc,
         "location": bucket.path.strip("/"),

@@ -35,4 +35,5 @@ def open_session(path: Path, device: str, threads: int = 1) -> "InferenceSession
     session = onnxruntime.InferenceSession(path, options, providers=[(CUDA_PROVIDER, cuda)])
     if CUDA_PROVIDER not in session.get_providers():
         raise RuntimeError(f"ONNX Runtime could not start on {device}: check the driver, CUDA and cuDNN")
+    session.disable_fallback()  # else an error in the middle of a book moves the rest to the CPU
     return session

@@ -1,10 +1,14 @@
 import json
+import os
 
 import boto3
 import pytest
+from django.core.files.base import ContentFile
 from django.urls import reverse
 from moto.server import ThreadedMotoServer
+from storages.backends.s3 import S3Storage
 
+from portal.environment import scan_storage
 from tests.support.commands import fetch
 
 KEYS = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_DEFAULT_REGION": "us-east-1"}
@@ -45,3 +49,13 @@ def test_a_book_goes_through_a_bucket(s3, muutto, sample_scan, tmp_path):
     remove = "from extraction.publishing.removing import *; remove_book(Book.objects.get())"
     muutto.run("shell", "--no-imports", "--command", remove)
     assert "Contents" not in s3.list_objects_v2(Bucket="archive")
+
+
+def test_another_server_than_amazons_gets_no_checksums(s3, monkeypatch, tmp_path):
+    settings = {"MUUTTO_STORAGE": "s3://archive", "MUUTTO_S3_ENDPOINT": s3.meta.endpoint_url}
+    monkeypatch.setattr(os, "environ", os.environ | KEYS | settings)
+    storage, sent = S3Storage(**scan_storage(tmp_path)[1]["OPTIONS"]), []
+    events = storage.connection.meta.client.meta.events
+    events.register("before-send.s3.PutObject", lambda request, **_: sent.extend(request.headers))
+    storage.save("scan.jpg", ContentFile(b"picture"))
+    assert sent and not [name for name in sent if "checksum" in name.lower() or "trailer" in name.lower()]
