@@ -14,6 +14,7 @@ from extraction.pipeline.layout.methods import layout_method
 from extraction.pipeline.layout.template import Template
 from extraction.pipeline.orienting import RECENT_SCANS
 from extraction.pipeline.recognition.readers import Reader, load_reader
+from extraction.pipeline.recognition.readers.choosing import LEFT_TO_WORKER, settle_default
 from extraction.publishing.book import publish
 from records.domain.cells import orientation_in
 from records.domain.orientation import Orientation
@@ -26,7 +27,7 @@ logger = logging.getLogger(__name__)
 def read_scan(book_id: int, run_id: int, opening_id: int, template_id: int | None = None) -> None:
     """Read an opening with its run's reader. A template is a neighbour whose columns it should have."""
     run, opening = Run.objects.get(pk=run_id), Opening.objects.get(pk=opening_id, book=book_id)
-    reader = _loaded(run.reader, current_options.get().device, current_options.get().threads)
+    reader = _loaded(_settled_reader(run), current_options.get().device, current_options.get().threads)
     neighbour = Document.objects.get(pk=template_id) if template_id else None
     template = Template(to_grey(_scan(neighbour.opening)), neighbour.cells()) if neighbour else None
     cells = read_cells(_scan(opening), opening.image, reader, template, earlier=_orientations(run))
@@ -43,6 +44,15 @@ def read_scan(book_id: int, run_id: int, opening_id: int, template_id: int | Non
 
 def publish_book(book_id: int, run_id: int | None = None) -> None:
     publish(Book.objects.get(pk=book_id), run_id)
+
+
+def _settled_reader(run: Run) -> str:
+    """The run's reader. Of the workers that try to download the default, the first to finish decides."""
+    if run.notice == LEFT_TO_WORKER:
+        name, notice = settle_default()
+        Run.objects.filter(pk=run.pk, notice=LEFT_TO_WORKER).update(reader=name, notice=notice or "")
+        run.refresh_from_db()
+    return run.reader
 
 
 def _orientations(run: Run) -> list[Orientation]:

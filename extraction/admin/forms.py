@@ -38,7 +38,7 @@ class ReaderForm(forms.Form):
     def settled_reader(self) -> ReaderChoice | None:
         """The chosen reader, or None and an error on the form if it cannot be had."""
         try:
-            return ReaderChoice(*settle_reader(self.cleaned_data["reader"]))
+            return ReaderChoice(*settle_reader(self.cleaned_data["reader"], download=False))
         except ReaderError as error:
             self.add_error("reader", f"Nothing was queued: {error}.")
             return None

@@ -57,7 +57,7 @@ def upload_view(model_admin: OperatorAdmin[Any], request: HttpRequest, into: Boo
 def _take(model_admin: OperatorAdmin[Any], request: HttpRequest, form: UploadForm) -> HttpResponse | None:
     data = form.cleaned_data
     adding = Request(
-        reader_when_needed(data["reader"], lambda notice: messages.warning(request, notice)),
+        reader_when_needed(data["reader"], lambda notice: messages.warning(request, notice), download=False),
         form.book_options(),
         public_scans=data.get("public_scans", False),
         author=operator(request),

@@ -8,6 +8,7 @@ from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
 from extraction.models import READ, Job, Queue, Worker
+from extraction.pipeline.recognition.readers.choosing import LEFT_TO_WORKER
 from records.models import Book, Run
 
 RECENT_JOBS = 30  # the pace is that of this many
@@ -76,7 +77,7 @@ def declined_jobs(working: QuerySet[Run]) -> list[Job]:
 
 def stand_in_runs(book: Book | None = None) -> QuerySet[Run]:
     """Runs on which the built-in reader stood in for the default, and whose reading is or will be public."""
-    runs = Run.objects.exclude(notice="")
+    runs = Run.objects.exclude(notice__in=("", LEFT_TO_WORKER))
     if book is None:
         return runs.filter(state=Run.State.WORKING)
     published = runs.filter(documents__runs=book.published_run_id or 0, documents__reader=F("reader"))

@@ -10,7 +10,7 @@ import torch
 import transformers
 
 from extraction.pipeline.recognition.ctc_decoding import DIGITS
-from extraction.pipeline.recognition.readers.choosing import processor_folder
+from extraction.pipeline.recognition.readers.choosing import processor_folder, trocr_weights
 from extraction.pipeline.recognition.readers.protocol import ReaderError, hash_files
 from records.domain.cells import Line
 
@@ -28,13 +28,17 @@ class TrOcrReader:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self.name = name
-        self.version = hash_files(sorted(folder.glob("*.safetensors")))
+        weights = trocr_weights(file.name for file in folder.iterdir())
+        self.version = hash_files([folder / file for file in weights])
         self.batch_size = CPU_BATCH if device == "cpu" else CUDA_BATCH
         processor = processor_folder(folder)
         self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(processor)
         self.images = transformers.ViTImageProcessorPil.from_pretrained(processor)
         self.model: Any = transformers.VisionEncoderDecoderModel.from_pretrained(
-            folder, dtype=torch.float32 if device == "cpu" else torch.float16, use_safetensors=True
+            folder,
+            dtype=torch.float32 if device == "cpu" else torch.float16,
+            use_safetensors=weights[0].endswith(".safetensors"),
+            weights_only=True,  # a pickle may hold tensors, and nothing that runs
         )
         self.model.to(device).eval()
         self._rebuild_sinusoids()

@@ -34,3 +34,12 @@ def test_a_dictionary_of_the_wrong_length_is_refused(standin, tmp_path):
 def test_a_shifted_dictionary_fails_on_the_known_lines(standin, tmp_path):
     with pytest.raises(ReaderError, match="known lines"):
         load_reader(with_dictionary(standin, tmp_path, lambda characters: characters[1:] + characters[:1]))
+
+
+@pytest.mark.parametrize("pair", ["äé", "äö", "åä", "aä"])
+def test_a_dictionary_with_two_letters_swapped_fails_too(standin, tmp_path, pair):
+    swap = dict(zip(pair, reversed(pair), strict=True))
+    with pytest.raises(ReaderError, match="known lines"):
+        load_reader(
+            with_dictionary(standin, tmp_path, lambda characters: [swap.get(c, c) for c in characters])
+        )

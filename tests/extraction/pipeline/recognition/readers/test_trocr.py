@@ -1,8 +1,13 @@
+import pickle
+
 import numpy as np
 import pytest
 
 pytest.importorskip("torch")
 pytest.importorskip("transformers")
+
+import torch
+from safetensors.torch import load_file
 
 from extraction.pipeline.recognition.readers import ReaderError, load_reader
 from extraction.pipeline.recognition.readers.proof import printed_line
@@ -33,3 +38,14 @@ def test_long_texts_are_not_cut_at_twenty_tokens_and_blank_paper_is_not_read(tmp
 def test_a_model_that_reads_nonsense_is_refused_even_as_a_second_reader(tmp_path):
     with pytest.raises(ReaderError, match="known lines"):
         load_reader(f"builtin+{write_tiny_trocr(tmp_path)}", threads=1)
+
+
+def test_pickled_weights_read_the_same_and_may_hold_nothing_else(tmp_path):
+    expected = TrOcrReader("tiny", write_tiny_trocr(tmp_path), threads=1).read(CROPS)
+    weights = {name: tensor.clone() for name, tensor in load_file(tmp_path / "model.safetensors").items()}
+    (tmp_path / "model.safetensors").unlink()
+    torch.save(weights, tmp_path / "pytorch_model.bin")
+    assert TrOcrReader("tiny", tmp_path, threads=1).read(CROPS) == expected
+    torch.save(weights | {"not a tensor": tmp_path}, tmp_path / "pytorch_model.bin")
+    with pytest.raises(pickle.UnpicklingError):
+        TrOcrReader("tiny", tmp_path, threads=1)
