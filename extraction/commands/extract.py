@@ -36,7 +36,7 @@ def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="muutto extract",
         description="Read books into a CSV file of records. Needs no database.",
-        epilog="The exit status is 1 if any file was refused; the others are still extracted.",
+        epilog="The exit status is 1 without any record, or if a file was refused; the rest are still read.",
     )
     add_book_arguments(parser)
     parser.add_argument("--out", metavar="FILE.csv", help="where the records go; - is standard output")
@@ -90,7 +90,7 @@ def _extract(options: argparse.Namespace) -> int:
         openings, refused = len(extraction.openings), len(found.refused) + extraction.failures
         summary = f"{listing.count(records.count, 'record')} from {listing.count(openings, 'opening')}"
         say(summary + (f"; {refused:,} refused." if refused else "."))
-        return 1 if refused else 0
+        return 1 if refused or not records.count else 0
 
 
 def _locations(found: Discovery) -> set[Path]:

@@ -3,7 +3,9 @@
 import argparse
 import fnmatch
 import shlex
+import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 import msgspec
@@ -12,6 +14,7 @@ from extraction.commands.console import progress, run, say
 from extraction.commands.download import Download, download, read_url
 from extraction.pipeline.inputs import limits
 from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.inputs.formats import year_files
 from extraction.pipeline.inputs.formats.catalogue import read_catalogue
 from extraction.pipeline.inputs.formats.pagexml import read_page
 
@@ -23,6 +26,10 @@ CATALOGUE_NAME = "Moving_record_parishes_with_formats_v2.xlsx"
 CATALOGUE = f"TurkuNLP/htr-table-pipeline/23bc6c5/annotation-tools/sampling/{CATALOGUE_NAME}"
 RELEASE = "api/records/15606656"
 
+NO_YEAR_FILES = (
+    "No year file (.jsonl) is among these files or inside their zips: the authors keep those apart. "
+    "Without them, years are worked out from the entries' dates and the books' ranges."
+)
 CREDITS = {
     "pielavesi": "Transcribed by the TurkuNLP project (Vesalainen et al. 2025), CC BY.",
     "catalogue": "Compiled by the TurkuNLP project, Apache-2.0.",
@@ -81,11 +88,21 @@ def _fetch(options: argparse.Namespace) -> int:
     with progress(sum(file.size or 0 for file in files) or None, "B", unit_scale=True) as bar:
         for file in files:
             download(file, bar.update)
+    if options.what == "release" and not any(map(_has_year_files, (file.target for file in files))):
+        say(NO_YEAR_FILES)
     path = files[0].target if options.what == "catalogue" else options.to / options.what
     usage = "PATH... --catalogue " if options.what == "catalogue" else ""
     say(f"{CREDITS[options.what]}\nNext: muutto add {usage}{shlex.quote(str(path))}")
     print(path)
     return 0
+
+
+def _has_year_files(path: Path) -> bool:
+    names = [path.name]
+    if zipfile.is_zipfile(path):
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+    return any(name.lower().endswith(year_files.SUFFIXES) for name in names)
 
 
 def _pielavesi(site: str, folder: Path) -> Iterator[Download]:

@@ -6,6 +6,7 @@ from random import Random
 
 from django.core.management import call_command
 
+from extraction.management.commands.add import NoRecordsError
 from extraction.pipeline.inputs.formats.pagexml.writing import write_page
 from records.domain.cells import Heading, Line, Side
 from tests.support import inputs
@@ -70,11 +71,16 @@ def write_scan(folder, number=1, book=BOOK, size=(400, 300)):
 
 
 def add(*arguments, wait=True):
-    """Returns what the command wrote. A failure raises `CommandError`, whose `output` has that."""
+    """Returns what the command wrote. A failure raises `CommandError`, whose `output` has that.
+
+    Finding no records is no failure here, since `write_scan` draws none.
+    """
     output = io.StringIO()
     waiting = ["--wait", "--processes", "1"] if wait else []
     try:
         call_command("add", *map(str, arguments), *waiting, stdout=output, stderr=output)
+    except NoRecordsError:
+        pass
     except Exception as error:
         error.output = output.getvalue()
         raise

@@ -27,11 +27,16 @@ from extraction.pipeline.onnx_sessions import usable_cores
 from extraction.pipeline.recognition.readers import ReaderError
 from extraction.publishing.closures import closure_notices
 from records.exports.withdrawing import withdrawal_notices
-from records.models import Book
+from records.models import Book, Record
 from records.store.gazetteer import current_gazetteer
 
 MOST_PROCESSES_BY_DEFAULT = 4  # each holds a reader in memory
 SHOWN_REMARKS = 5
+NOTHING_TO_TAKE = "There is nothing here that Muutto can take."
+
+
+class NoRecordsError(CommandError):
+    pass
 
 
 class Command(BaseCommand):
@@ -85,6 +90,8 @@ class Command(BaseCommand):
         troubles += [f"{count(failed, 'job')} failed"] * bool(failed)
         if troubles:
             raise CommandError(f"{', and '.join(troubles)}.")
+        if options["wait"] and books and not Record.objects.filter(book__in=books).exists():
+            raise NoRecordsError("The files are stored, but no records were found in them.")
 
     def _take(self, options: dict[str, Any]) -> set[int]:
         collect_seldom()
@@ -97,12 +104,14 @@ class Command(BaseCommand):
                 for line in listing.dry_run(found):
                     self.stdout.write(line)
                 self.refused = len(found.refused)
+                if not (found.books or found.refused):
+                    raise CommandError(NOTHING_TO_TAKE)
                 return set()
             for line in listing.remarks(found):
                 self._warn(line)
             self.refused = len(found.refused)
             if not (found.books or found.refused):
-                raise CommandError("There is nothing here that Muutto can take.")
+                raise CommandError(NOTHING_TO_TAKE)
             request = Request(
                 reader_when_needed(options["reader"], self._warn),
                 book_options,

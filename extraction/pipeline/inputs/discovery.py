@@ -12,7 +12,7 @@ from extraction.pipeline.inputs.books import BookFiles, OpeningFiles
 from extraction.pipeline.inputs.errors import InputError, Refusal
 from extraction.pipeline.inputs.file_names import BookName
 from extraction.pipeline.inputs.files import FileError, InputFile, open_zip
-from extraction.pipeline.inputs.formats import pagexml, release
+from extraction.pipeline.inputs.formats import pagexml, release, year_files
 from extraction.pipeline.inputs.formats.catalogue import Catalogue, NotCatalogueError, read_catalogue
 from extraction.pipeline.inputs.formats.year_files import BookFinder, read_years
 from extraction.pipeline.inputs.openings import OpeningCollector, sshy_place
@@ -140,7 +140,7 @@ class _Discoverer:
         elif suffix == ".csv" and (name := release.parse_table_name(file.name)):
             file.check_size(limits.MAX_TABLE_BYTES)
             self.tables.append((file, name))
-        elif suffix in (".jsonl", ".ndjson"):
+        elif suffix in year_files.SUFFIXES:
             self.year_files.append(file)
         elif suffix == ".xlsx":
             catalogue = _catalogue(file)

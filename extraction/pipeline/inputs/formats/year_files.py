@@ -17,6 +17,7 @@ from extraction.pipeline.inputs.text import file_text
 from records.domain.cells import Heading, Line, OpeningCells, Side
 from records.domain.folding import plain
 
+SUFFIXES = (".jsonl", ".ndjson")
 NAMED_FAULTS = 20
 LONGEST_LINE = 10_000  # characters
 
