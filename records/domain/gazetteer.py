@@ -12,6 +12,7 @@ from importlib import resources
 from records.domain.distances import geodesic_km
 
 OPERATOR = "operator"  # the source of a name that links for sure
+LOCALITY = "locality"  # the source of the name of a district, mill or town within a place
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,8 +122,11 @@ def _place(row: Mapping[str, str]) -> Place:
 @cache
 def load() -> Gazetteer:
     """The gazetteer that ships with Muutto."""
+    names = [PlaceName(row["id"], row["name"], row["source"]) for row in _rows("names.csv")]
+    for row in _rows("localities.csv"):
+        names += [PlaceName(row["id"], name, LOCALITY) for name in row["names"].split("|")]
     return Gazetteer(
         map(_place, _rows("parishes.csv")),
-        (PlaceName(row["id"], row["name"], row["source"]) for row in _rows("names.csv")),
+        names,
         {row["catalogue_slug"]: row["id"] for row in _rows("catalogue_crosswalk.csv")},
     )

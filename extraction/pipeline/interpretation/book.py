@@ -61,13 +61,14 @@ def interpret(
     people = doubt_misread(find_people(drafts, members, meant, counts, years, facts), readings)
     unused = find_unused(other_ends, members)
 
+    written_in = {draft: None if year.doubtful else year.value for draft, year in years.items()}
     linker = Linker(gazetteer, parish, late_year(year.value for year in years.values()) or facts.last_year)
     scanned = any(sheet.scanned for sheet in sheets)
     errors = None if scanned else error_rate_of(text.value for text in name_texts.values())
     moved = {draft: cell for draft, cell in other_ends.items() if draft not in unused}
     born = {draft: meant[draft].value.cells.get(Role.BIRTH_PLACE, NOTHING) for draft in drafts}
-    places = linker.link(moved, confusions, errors)
-    birth_places = linker.link(born, confusions, errors, births=True)
+    places = linker.link(moved, confusions, errors, years=written_in)
+    birth_places = linker.link(born, confusions, errors, births=True, years=written_in)
     directions = settle_directions(directions, unused, places)
 
     findings = name_texts, meant, members, dates, directions, counts, years, people

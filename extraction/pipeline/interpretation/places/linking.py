@@ -19,6 +19,7 @@ from extraction.pipeline.interpretation.words.lexicon import SHORTEST_MISSPELLED
 from extraction.pipeline.interpretation.words.text import words
 from records.domain.folding import fold_letters
 from records.domain.gazetteer import Gazetteer
+from records.domain.reasons import Reason
 
 K = TypeVar("K")
 
@@ -34,8 +35,10 @@ HOME_SAMPLE, NAME_SAMPLE = 300, 200  # cells
 MOST_POOLED = 3000
 TEXT_ERROR_RATE, FRAMES_ERROR_RATE = 0.1, 0.28  # assumed while a column's role is not known
 MOST_ERROR_RATE = 0.4
-CLEAN_TEXT, MISSPELLED_NAMES = 0.04, 0.8  # the error rate with no name misspelled, and what all would add
+CLEAN_TEXT, MISSPELLED_NAMES = 0.004, 0.8  # the error rate with no name misspelled, and what all would add
+USUALLY_MISSPELLED, USUAL_NAMES = 0.15, 0.5  # the share assumed, and how many names it counts for
 LOOKS_LIKE_PARISH = 10.0  # the odds that a village gets by chance
+NEIGHBOUR_KM = 40
 LEAST_SHARE = 0.001
 
 
@@ -50,7 +53,7 @@ def error_rate_of(name_texts: Iterable[str]) -> float:
     sample = " ".join(islice(name_texts, NAME_SAMPLE))
     found = [classify(word) for word in words(sample) if len(word) >= SHORTEST_MISSPELLED]
     exact = [word.exact for word in found if word.kind == Kind.GIVEN]
-    misspelled = (exact.count(False) + 0.3) / (len(exact) + 2)
+    misspelled = (exact.count(False) + USUALLY_MISSPELLED * USUAL_NAMES) / (len(exact) + USUAL_NAMES)
     return min(CLEAN_TEXT + MISSPELLED_NAMES * misspelled, MOST_ERROR_RATE)
 
 
@@ -70,8 +73,12 @@ class Linker:
         confusions: ConfusionMatrix = USUAL,
         most_errors: float | None = None,
         births: bool = False,
+        years: Mapping[K, int | None] | None = None,
     ) -> dict[K, Link]:
-        """A link for each cell that has text. `births`: they are birthplaces, so home is the likeliest."""
+        """A link for each cell that has text, which was written in its own of `years`, if that is known.
+
+        With `births` the cells are birthplaces, so home is the likeliest.
+        """
         counts, most_errors = (
             Counter(cell for cell in cells.values() if cell[0]),
             most_errors or MOST_ERROR_RATE,
@@ -84,7 +91,10 @@ class Linker:
         )
         weights = 1 + np.log(times)  # a ditto is no fresh evidence of what the clerk wrote
         prior = self._prior(None, births)
-        matches = matcher.match(prior, most_errors, estimate=True)
+        near = (
+            [] if self.home is None else np.flatnonzero(self.geography.km[self.home] < NEIGHBOUR_KM).tolist()
+        )
+        matches = matcher.match(prior, most_errors, estimate=True, neighbours=near)
         if self.home is None:
             prior = self._prior(self._likely_homes(matches), births)
             matches = matcher.match(prior, most_errors, estimate=True)
@@ -95,7 +105,24 @@ class Linker:
         chooser = Chooser(self.spellings, self.geography, self.home, self.year, births)
         links = chooser.links(matcher.phrases, self._choices(matches, shares, len(counts)), times.tolist())
         of_cell = dict(zip(counts, links, strict=True))
-        return {key: of_cell[cell] for key, cell in cells.items() if cell[0]}
+        return {
+            key: self._in_time(of_cell[cell], cell, (years or {}).get(key) or self.year)
+            for key, cell in cells.items()
+            if cell[0]
+        }
+
+    def _in_time(self, link: Link, cell: Written, year: int | None) -> Link:
+        """The link, unless its place came into being decades after the year. People's word stands."""
+        if not (link.place_id and year) or link.confidence == 1 or any(line.typed for line in cell[1]):
+            return link
+        place = self._positions[link.place_id]
+        if year >= self.geography.named_from[place] or place in self.spellings.twin:
+            return link
+        return Link(motion=link.motion, doubt=Reason.UNKNOWN_PLACE)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {place_id: position for position, place_id in enumerate(self.spellings.ids)}
 
     def parishes_among(self, cells: Sequence[Written]) -> tuple[float, float]:
         """How many of the cells name another parish, and how many the book's own, at even odds."""

@@ -20,7 +20,10 @@ PRIOR_POINTS, MOST_POINTS = 4.0, 30  # points of likeness for each unit of log p
 LEAST_MERIT = 68
 SURELY_ITSELF = 5  # letters: an exact spelling this long is no misreading of another
 FAR_FETCHED = 7.0  # unless its log prior is this far below the likeliest place's
-LEAST_ERROR_RATE = 0.04
+LEAST_ERROR_RATE = 0.004
+# A word with no slip in it is likelier a village's name than the letter model allows: by these log odds,
+# which fade with the chance of a slip in so many times its letters.
+WELL_FORMED, WELL_FORMED_FADES = 5.0, 5
 TYPED_ERROR_RATE = 0.04  # nothing is misread, but clerks spelled as they liked
 TYPED_EXACTLY = 15.0  # log odds
 TYPED_LIKENESS = 80  # out of 100, at the least
@@ -78,10 +81,13 @@ class Matcher:
         self.owner, self.cost = np.array(owners, int), np.array(costs, np.float32)
         self.typed = np.array(typed, bool)[self.owner]  # of each writing
 
-    def match(self, prior: np.ndarray, error_rate: float, estimate: bool = False) -> Matches:
+    def match(
+        self, prior: np.ndarray, error_rate: float, estimate: bool = False, neighbours: Sequence[int] = ()
+    ) -> Matches:
         """Scores each cell against the spellings that `prior`, of each place, makes worth aligning.
 
         With `estimate` the error rate is judged from the cells, and the one given is the most that it can be.
+        The names of `neighbours` may be spelled freely, since every reader of the book knew them.
         """
         spellings = self.spellings
         name, spelling, likeness = self._shortlist(prior)
@@ -92,6 +98,7 @@ class Matcher:
             errors = np.append(1 - best[best > 0] / 100, 0.1).mean()
             error_rate = min(max(ERRORS_UNSEEN * errors, LEAST_ERROR_RATE), error_rate)
         odds = spellings.speller.odds(self.writings, name, spelling, error_rate, self.confusions)
+        odds -= ((likeness < 100) & ~np.isin(place, neighbours)) * self._well_formed(error_rate)[name]
         if (typed := self.typed[name]).any():
             odds[typed] = spellings.speller.odds(
                 self.writings, name[typed], spelling[typed], TYPED_ERROR_RATE, USUAL
@@ -114,6 +121,12 @@ class Matcher:
                 if not self.gazetteer[spellings.ids[place[row]]].region.startswith(phrase.province):
                     odds[row] -= OTHER_PROVINCE
         return Matches(cell, spelling, place, np.exp(np.minimum(odds, 60), dtype=np.float64))
+
+    def _well_formed(self, error_rate: float) -> np.ndarray:
+        """For each writing, the log odds that "none of these" gains over a mere look-alike."""
+        letters = np.array([len(writing) for writing in self.writings])
+        whole = np.array([not writing.stopped for writing in self.writings], bool)
+        return whole * np.logaddexp(0, WELL_FORMED + WELL_FORMED_FADES * letters * np.log1p(-error_rate))
 
     def _shortlist(self, prior: np.ndarray) -> np.ndarray:
         """Three rows: names, spellings, and their plain likeness."""

@@ -14,6 +14,9 @@ MOST_WORDS = 6
 UNEXPLAINED_WORD = 2.5  # the cost of leaving a word of the cell out
 _PREPOSITIONS = {"fran": FROM, "ifran": FROM, "fr": FROM, "till": TO}
 _PROVINCES = {"o": "Oulun", "t": "Turun", "u": "Uudenmaan", "h": "Hämeen", "v": "Viipurin"}
+# After a town's name. These tell the country even where the town is unknown.
+_STATES = r"mass|mich|minn|wisc?|wash|oreg?|mont|wyo|colo|calif|ill|penn|conn|u\.? ?s\.? ?a"
+_AMERICAN_STATE = re.compile(rf"\w{{3}}[ ,(]+({_STATES})[.)]*$", re.IGNORECASE)
 _SHORTENED = re.compile(r"\W*\w{1,2}\W")
 _PROVINCE = re.compile(r"[ ,(]+(o|t|u|h|[vw]|[vw]p|[vw]ib)[.: ]*l(?:ään\w*|än)?[.)]*$", re.IGNORECASE)
 
@@ -49,6 +52,8 @@ def parse_phrase(text: str) -> Phrase:
             if len(word) > 3:
                 others = sum(min(1.0, len(other) / 4) for other in set(core) - {word})
                 names.setdefault(word, UNEXPLAINED_WORD * others)
+    if _AMERICAN_STATE.search(text):
+        names["amerikka"] = 0.0
     return Phrase(
         operators_key(text),
         tuple((name, cost) for name, cost in names.items() if name),

@@ -23,7 +23,7 @@ CITIES = ("helsinki", "turku", "tampere", "viipuri", "pietari")
 FEWEST_PAGES, MOST_PAGES, NO_BOOKS = 0.25, 5.0, 0.5  # a year, beside the median parish
 OLD_ENOUGH = 1880  # municipalities founded before this were nearly all old parishes
 NOT_YET = 0.1  # a chapel could be named before it was a parish
-FOUNDING_SLACK = 5
+FOUNDING_SLACK, DECADES = 5, 20  # years
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,7 @@ class Geography:
 
     size: np.ndarray
     since: np.ndarray  # the year from which it existed
+    named_from: np.ndarray  # the first year in which a clerk may have meant it
     km: np.ndarray
     draw: np.ndarray  # home x place: the share of the home parish's moves
     towns: np.ndarray
@@ -68,9 +69,14 @@ def geography_of(gazetteer: Gazetteer) -> Geography:
     draw *= np.where(regions[:, None] == regions, SAME_PROVINCE, 1)
     np.fill_diagonal(draw, draw.diagonal() * 0.05)  # a book seldom names its own parish as the other end
     since = [first_books.get(place.id, place.founded or 0) for place in places]
+    since = [year if year > OLD_ENOUGH else 0 for year in since]
+    known_since = _figures("known_since.csv")
     return Geography(
         size=size * np.where(towns, 3, 1),
-        since=np.array([year if year > OLD_ENOUGH else 0 for year in since]),
+        since=np.array(since),
+        named_from=np.array(
+            [known_since.get(place.id, year - DECADES + 1) for place, year in zip(places, since, strict=True)]
+        ),
         km=km,
         draw=(draw / draw.sum(axis=1, keepdims=True)).astype(np.float32),
         towns=towns,

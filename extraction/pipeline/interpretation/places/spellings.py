@@ -9,10 +9,11 @@ import numpy as np
 
 from extraction.pipeline.interpretation.decoding.speller import LONGEST, Speller
 from records.domain.folding import fold_letters
-from records.domain.gazetteer import OPERATOR, Gazetteer, Place
+from records.domain.gazetteer import LOCALITY, OPERATOR, Gazetteer, Place
 
 # Minus the log of how often a spelling is used, beside the plain name.
 INFLECTED, OLD_STYLE, CONTRACTED, QUALIFIED = 2.0, 1.5, 3.5, 2.0
+PART_OF_PLACE = 2.5
 
 # The end of a name; its stem before -n, -sta and -lla; and its illative.
 _STEMS = [
@@ -54,7 +55,14 @@ _IRREGULAR = {
     "Juuka": ("Juua Juuva", "Juukaan"),
     "Ii": ("Ii", "Iihin"),
 }
-_SWEDISH_ENDINGS = {"lahti": "laks lax", "lax": "laks", "inen": "is", "nka": "nga", "nki": "nge"}
+_SWEDISH_ENDINGS = {
+    "lahti": "laks lax",
+    "lax": "laks",
+    "inen": "is",
+    "nka": "nga",
+    "nki": "nge",
+    "mes": "mis",
+}
 _LAST_PART = re.compile(
     r".{2,}?(fors|borg|stad|hamn|hus|strand|holm|burg|karleby|linna|ranta|kaupunki|kirkko|kyrö|kylä|järvi|joki"
     r"|lampi|lahti|salmi|niemi|mäki|vesi|saari|koski|virta|harju|vaara|nummi|taipale|pää)$"
@@ -91,7 +99,11 @@ def spellings_of(gazetteer: Gazetteer) -> Spellings:
     found: dict[tuple[str, int], tuple[float, int]] = {}
     for name in gazetteer.names:
         place = gazetteer[name.place_id]
-        for spelling, cost, motion in _written(name.name, place, position[place.id] in twin):
+        is_part = name.source == LOCALITY
+        written = (
+            _of_part(name.name, place) if is_part else _written(name.name, place, position[place.id] in twin)
+        )
+        for spelling, cost, motion in written:
             key = fold_letters(spelling)[:LONGEST], position[place.id]
             if key[0] and (key not in found or cost < found[key][0]):
                 found[key] = cost, motion
@@ -126,6 +138,13 @@ def ways_to_write(gazetteer: Gazetteer, place_id: str) -> list[str]:
     return [spelling for name in names for spelling, *_ in _written(name, gazetteer[place_id], False)]
 
 
+def _of_part(name: str, place: Place) -> Iterator[tuple[str, float, int]]:
+    """The spellings of a locality, which was too little known to be shortened."""
+    for spelling, cost, motion in _written(name, place, has_twin=False):
+        if cost < CONTRACTED:
+            yield spelling, cost + PART_OF_PLACE, motion
+
+
 def _written(name: str, place: Place, has_twin: bool) -> Iterator[tuple[str, float, int]]:
     yield name, 0.0, 0
     if _QUALIFIER.search(name):
@@ -133,6 +152,8 @@ def _written(name: str, place: Place, has_twin: bool) -> Iterator[tuple[str, flo
     if name.startswith("S:t "):
         yield name.replace("S:t", "Sankt"), OLD_STYLE, 0
         yield name.removeprefix("S:t "), CONTRACTED, 0
+    if name.startswith("P") and name == place.name_sv:  # Bernå, Birkala
+        yield from ((f"B{rest}", OLD_STYLE, 0) for rest in (name[1:], name[1:].replace("å", "o")))
     for ending, swedish in _SWEDISH_ENDINGS.items():
         if name.endswith(ending):
             yield from ((name.removesuffix(ending) + end, OLD_STYLE, 0) for end in swedish.split())

@@ -1,10 +1,11 @@
 import pytest
 
+from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.interpretation.places.linking import Linker
 from records.domain import gazetteer
 from records.domain.gazetteer import PlaceName
 from tests.support.gazetteers import extended
-from tests.support.tables import framed
+from tests.support.tables import entries, fields, framed
 
 
 def link(text, home="pielavesi", year=1900, others=(), places=None):
@@ -97,3 +98,43 @@ def test_an_operators_spelling_without_latin_letters_is_linked():
     places = extended(names=[PlaceName("viipuri", "Выборг")])
     assert link("выборг", places=places).place_id == "viipuri"
     assert link("Москва", places=places).place_id is None
+
+
+def places_in_a_clean_book(*texts, years=(1900, 1905), title="vuonna 1902"):
+    near = ["Lapualle", "Vaasaan", "Helsinkiin", "Amerikkaan"] * 3
+    rows = (f"{at} | Renki Heikki Juhani Mäki | {text} | 1" for at, text in enumerate([*texts, *near], 1))
+    found = entries("\n".join(rows), titles=[title], facts=BookFacts("kauhava", *years))
+    return fields(found, "place_id")[: len(texts)]
+
+
+def test_a_village_is_not_linked_to_a_distant_parish_that_it_resembles():
+    villages = "Laukola", "Pukkala", "Hankala"
+    assert places_in_a_clean_book(*villages) == [None] * len(villages)
+
+
+@pytest.mark.parametrize(
+    ("text", "place_id"),
+    [
+        ("Sörnäisiin", "helsinki"),
+        ("Pispalaan", "pirkkala"),
+        ("Imatralle", "ruokolahti"),
+        ("Dalsbruk", "dragsfjard"),
+        ("Duluth Minn.", "amerikka"),
+        ("Ashtabula Ohio", "amerikka"),
+        ("Toivola, Mich.", "amerikka"),
+        ("Port Arthur", "kanada"),
+        ("Forssaan", "forssa"),  # a mill town long before it was a parish
+        ("Wiitasari", "viitasaari"),
+    ],
+)
+def test_the_places_that_migrants_went_to(text, place_id):
+    assert places_in_a_clean_book(text) == [place_id]
+
+
+@pytest.mark.parametrize(("year", "place_id"), [(1895, None), (1919, "harlu")])
+def test_a_parish_is_no_answer_decades_before_it_existed(year, place_id):
+    assert places_in_a_clean_book("Harlu", years=(1890, 1925), title=f"vuonna {year}") == [place_id]
+
+
+def test_a_neighbour_may_be_spelled_freely():
+    assert places_in_a_clean_book("Lappua", "Korteijärvelle") == ["lapua", "kortesjarvi"]
