@@ -1,6 +1,7 @@
 # make demo   read sample books and serve them (PORT=8080 chooses the port)
 # make test   run the tests (TESTS=tests/portal runs some)
 # make lint   run ruff, mypy and import-linter
+# make lowest add a scan, search and download with the lowest versions that pyproject.toml allows
 # make setup  only create .venv and get PostGIS; the others do this first
 
 PYTHON ?= python3
@@ -14,7 +15,7 @@ REAL_BOOKS += --add '$(SHARED)/scans/helsinki.jpg --parish helsinki --years 1902
 REAL_BOOKS += --add '$(SHARED)/scans/handdrawn.jpg'
 endif
 
-.PHONY: demo setup test lint
+.PHONY: demo setup test lint lowest
 .NOTPARALLEL:
 
 demo: setup $(PIELAVESI)
@@ -32,6 +33,12 @@ lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lowest: setup
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
+	$(BIN)/uv pip install --quiet --python build/lowest --resolution lowest-direct --only-binary :all: --editable .
+	build/lowest/bin/python -m tests.main_job
 
 $(BIN)/pip:
 	@scripts/get venv "$(PYTHON)"
