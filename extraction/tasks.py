@@ -1,25 +1,39 @@
 """The functions that workers run for a book. Waiting jobs hold their dotted names, so they must stay here."""
 
 import logging
+from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
+from django.contrib.auth.models import User
 
-from extraction.jobs import states
+from extraction.jobs import learned_readers, states
+from extraction.jobs.runs import ReaderChoice, start_run
 from extraction.jobs.worker_options import current_options
+from extraction.pipeline.adaptation.lessons import TOO_LITTLE, lessons, student_of
 from extraction.pipeline.book import read_cells
 from extraction.pipeline.layout.ink import to_grey
 from extraction.pipeline.layout.methods import layout_method
 from extraction.pipeline.layout.template import Template
 from extraction.pipeline.orienting import RECENT_SCANS
-from extraction.pipeline.recognition.readers import Reader, load_reader
-from extraction.pipeline.recognition.readers.choosing import LEFT_TO_WORKER, settle_default
+from extraction.pipeline.recognition.readers import Reader, ReaderError, load_reader
+from extraction.pipeline.recognition.readers.builtin import MODEL_FILE
+from extraction.pipeline.recognition.readers.choosing import (
+    LEFT_TO_WORKER,
+    SECOND_READING,
+    model_folder,
+    settle_default,
+)
+from extraction.publishing.adapting import PublishedReading, keep_what_is_better
 from extraction.publishing.book import publish
-from records.domain.cells import orientation_in
+from records.domain.cells import OpeningCells, orientation_in
 from records.domain.orientation import Orientation
 from records.domain.scans import decode
 from records.models import Book, Document, Opening, Run
+from records.store.gazetteer import current_gazetteer
 
 logger = logging.getLogger(__name__)
 
@@ -35,15 +49,63 @@ def read_scan(book_id: int, run_id: int, opening_id: int, template_id: int | Non
         run.documents.remove(*run.documents.filter(opening=opening).only("pk"))
         run.documents.create(
             opening=opening,
-            reader=reader.name,
+            reader=run.reader,
             reader_version=reader.version,
             geometry=layout_method(),
-            content=cells.to_bytes(),
+            content=replace(cells, reader=run.reader).to_bytes(),
         )
 
 
 def publish_book(book_id: int, run_id: int | None = None) -> None:
+    run = Run.objects.filter(pk=run_id or 0, state=Run.State.WORKING).first()
+    if run and learned_readers.stored_file(run.reader):
+        keep_what_is_better(run)
     publish(Book.objects.get(pk=book_id), run_id)
+
+
+def learn_hand(book_id: int, teacher: str = "", author_id: int | None = None) -> None:
+    """Train a reader on the book's published reading, and start a run that reads the book with it."""
+    if Run.objects.filter(book=book_id, state=Run.State.WORKING).exists():
+        states.postpone()
+        return
+    published = PublishedReading.of(Book.objects.get(pk=book_id))
+    if not published.read:
+        return
+    reader = _trained_on(published, teacher)
+    read = [published.documents[position].opening for position in published.read] if reader else []
+    with states.finishing():
+        author = User.objects.filter(pk=author_id or 0).first()
+        run = start_run(published.book, read=read, reader=ReaderChoice(reader), author=author)
+        Run.objects.filter(pk=run.pk).update(notice="" if reader else TOO_LITTLE)
+
+
+def _trained_on(published: PublishedReading, teacher: str) -> str:
+    """The name of the new reader, which is stored; or nothing if there is too little to learn from."""
+    try:
+        from extraction.training.reader import adapting
+    except ImportError as error:
+        raise ReaderError(f"learning a hand needs {error.name}: pip install 'muutto[train]'") from error
+    cells, device, threads = published.cells(), current_options.get().device, current_options.get().threads
+    openings = [document.opening for document in published.documents]
+    with (
+        learned_readers.fetched(learned_readers.or_builtin(published.reader)) as reader,
+        TemporaryDirectory() as folder,
+    ):
+        student, second = student_of(reader)
+        both = load_reader(student + SECOND_READING + teacher, device, threads) if teacher else None
+
+        def teach(at: int) -> OpeningCells:
+            assert both
+            return read_cells(
+                _scan(openings[at]), cells[at].image, both, None, earlier=[cells[at].orientation]
+            )
+
+        labels = lessons(cells, published.read, published.interpret, current_gazetteer(), both and teach)
+        if not labels:
+            return ""
+        lines = adapting.cut_lessons(labels, cells, lambda at: _scan(openings[at]))
+        adapting.adapt(model_folder(student) / MODEL_FILE, lines, Path(folder), device, threads=threads)
+        return SECOND_READING.join([learned_readers.store(Path(folder) / MODEL_FILE), *second])
 
 
 def _settled_reader(run: Run) -> str:
@@ -70,6 +132,7 @@ def _scan(opening: Opening) -> np.ndarray:
 def _loaded(name: str, device: str, threads: int | None) -> Reader:
     if threads:
         cv2.setNumThreads(threads)
-    reader = load_reader(name, device, threads)
+    with learned_readers.fetched(name) as local:
+        reader = load_reader(local, device, threads)
     logger.info("Loaded the reader %s (%s) on %s", name, reader.version, device)
     return reader

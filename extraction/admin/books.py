@@ -20,7 +20,7 @@ from extraction.admin.reprocessing import reprocess_view
 from extraction.admin.status import status_context
 from extraction.admin.uploading import upload_view
 from extraction.jobs import states
-from extraction.jobs.runs import facts_changed, retry
+from extraction.jobs.runs import adapt, facts_changed, retry
 from extraction.models import Job
 from extraction.pipeline.inputs.listing import count
 from extraction.publishing.removing import remove_book
@@ -56,7 +56,7 @@ class BookAdmin(OperatorAdmin[Book]):
     autocomplete_fields = ["parish"]
     fields = ["title", "parish", "first_year", "last_year", "direction", "scans_public", "contents"]
     readonly_fields = ["contents"]
-    actions = ["reprocess", "retry_failures", "cancel_runs", "show_scans", "hide_scans"]
+    actions = ["reprocess", "learn_hands", "retry_failures", "cancel_runs", "show_scans", "hide_scans"]
     change_form_template = "admin/operating/book.html"
     change_list_template = "admin/operating/books.html"
 
@@ -140,6 +140,14 @@ class BookAdmin(OperatorAdmin[Book]):
     @admin.action(description="Reprocess…", permissions=["operate"])
     def reprocess(self, request: HttpRequest, queryset: QuerySet[Book]) -> HttpResponse | None:
         return reprocess_view(self, request, queryset)
+
+    @admin.action(description="Learn the hand, and read again", permissions=["operate"])
+    def learn_hands(self, request: HttpRequest, queryset: QuerySet[Book]) -> None:
+        scanned = Opening.objects.filter(book__in=queryset, documents__imported=False).exclude(scan="")
+        adapt(books := set(scanned.values_list("book", flat=True)), author=operator(request))
+        messages.success(request, f"Queued {count(len(books), 'book')}. Only what then reads better is kept.")
+        if others := queryset.count() - len(books):
+            messages.warning(request, f"Left out {count(others, 'book')} with no scan that has been read.")
 
     @admin.action(description="Retry what failed", permissions=["operate"])
     def retry_failures(self, request: HttpRequest, queryset: QuerySet[Book]) -> None:

@@ -7,6 +7,7 @@ from django.contrib import admin
 from django.contrib.admin.widgets import AutocompleteSelect
 from django.core.files.uploadedfile import UploadedFile
 
+from extraction.jobs.learned_readers import stored_file
 from extraction.jobs.runs import ReaderChoice
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.options import EARLIEST_YEAR, LATEST_YEAR, BookOptions, parse_years
@@ -33,7 +34,9 @@ class ReaderForm(forms.Form):
 
     def known_readers(self) -> list[str]:
         used = Run.objects.exclude(reader="").order_by("reader").values_list("reader", flat=True).distinct()
-        return list(dict.fromkeys([DEFAULT_READER, BUILTIN, *used]))
+        return list(
+            dict.fromkeys([DEFAULT_READER, BUILTIN, *(name for name in used if not stored_file(name))])
+        )
 
     def settled_reader(self) -> ReaderChoice | None:
         """The chosen reader, or None and an error on the form if it cannot be had."""

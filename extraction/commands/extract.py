@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from extraction.commands.adapting import Adaptation, add_adapting_arguments
 from extraction.commands.console import progress, run, say
 from extraction.commands.record_csv import RecordWriter, open_records
 from extraction.commands.scan_reader import ScanReader, marked_template
@@ -56,12 +57,18 @@ def main(arguments: list[str]) -> int:
         help="a page whose marked columns carry to all on its form",
     )
     parser.add_argument("--device", default="cpu", help="for the reader: cpu, cuda or cuda:N")
+    add_adapting_arguments(parser)
+    parser.add_argument(
+        "--save-readers", metavar="DIR", type=Path, help="with --adapt: keep each book's reader there"
+    )
 
     def checked(options: argparse.Namespace) -> int:
         if not (options.out or options.dry_run):
             parser.error("say where the records go with --out FILE.csv")
         if options.out and options.persons and Path(options.out).resolve() == Path(options.persons).resolve():
             parser.error("--out and --persons need a file each")
+        if (options.teacher or options.save_readers) and not options.adapt:
+            parser.error("--teacher and --save-readers go with --adapt")
         return _extract(options)
 
     return run(parser, arguments, checked, ReaderError, LayoutError)
@@ -84,8 +91,9 @@ def _extract(options: argparse.Namespace) -> int:
         pages = options.page_xml and PageFolder(options.page_xml, Dialect(options.page_dialect), inputs)
         template = options.template and marked_template(options.template)
         scans = ScanReader(options.reader, options.geometry, options.device, template)
+        adaptation = Adaptation(scans, options.teacher, options.save_readers) if options.adapt else None
         with open_records(options.out, options.persons) as records:
-            extraction = _Extraction(records, pages, scans)
+            extraction = _Extraction(records, pages, scans, adaptation)
             extraction.run(found.books)
         openings, refused = len(extraction.openings), len(found.refused) + extraction.failures
         summary = f"{listing.count(records.count, 'record')} from {listing.count(openings, 'opening')}"
@@ -103,6 +111,7 @@ class _Extraction:
     records: RecordWriter
     pages: PageFolder | None
     scans: ScanReader
+    adaptation: Adaptation | None
     openings: list[OpeningFiles] = field(default_factory=list)  # of all books, those that gave cells
     failures: int = 0
 
@@ -144,7 +153,11 @@ class _Extraction:
                             read.add(len(cells) - 1)
                     bar.update()
                 if cells:
-                    yield book, self.scans.mend(cells, read)
+                    cells = self.scans.mend(cells, read)
+                    if self.adaptation:
+                        with self._going_on():
+                            cells = self.adaptation.improve(book, cells, read)
+                    yield book, cells
 
     def _report(self, openings: list[OpeningFiles], cells: list[OpeningCells], found: Interpretation) -> None:
         for opening, own in zip(openings, cells, strict=True):

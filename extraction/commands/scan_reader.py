@@ -30,18 +30,21 @@ class ScanReader:
     def __init__(
         self, reader: str | None, geometry: str | None, device: str, template: Template | None
     ) -> None:
-        self._reader_name, self._geometry, self._device, self._template = reader, geometry, device, template
+        self._reader_name, self._geometry, self.device, self._template = reader, geometry, device, template
+
+    def with_reader(self, reader: str) -> "ScanReader":
+        return ScanReader(reader, self._geometry, self.device, self._template)
 
     @cached_property
-    def _reader(self) -> Reader:
+    def reader(self) -> Reader:
         """Loaded late, since PAGE XML and CSV files need none."""
-        return chosen_reader(self._reader_name, self._device)
+        return chosen_reader(self._reader_name, self.device)
 
     def read(
         self, opening: OpeningFiles, earlier: Iterable[OpeningCells] = (), template: Template | None = None
     ) -> OpeningCells:
         """`earlier` are the cells of the book's openings before this one."""
-        scan, reader, template = opening.decode(), self._reader, template or self._template
+        scan, reader, template = opening.decode(), self.reader, template or self._template
         orientations = [cells.orientation for cells in earlier]
         try:
             return read_cells(scan, opening.image, reader, template, self._geometry, orientations)

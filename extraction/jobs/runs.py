@@ -7,13 +7,16 @@ from itertools import repeat
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django_q.tasks import async_task
 
 from extraction.jobs import states
 from extraction.jobs.turns import AT_ONCE, fair_turns
 from extraction.models import PUBLISH, READ, Job, Queue
 from records.models import Book, Document, Opening, Run
+
+LEARN = "extraction.tasks.learn_hand"
+LEARNING_SECONDS = 4 * 3600
 
 
 class RunError(Exception):
@@ -82,6 +85,21 @@ def reprocess(
     if not (read := list(chosen.order_by("number", "id"))):
         raise RunError(f"The cells of {book} were imported, and reading is not set to replace them.")
     return start_run(book, read=read, reader=reader, author=author, turns=turns)
+
+
+@transaction.atomic
+def adapt(book_ids: Iterable[int], teacher: str = "", author: User | None = None) -> None:
+    """Queue learning each book's hand, which waits until the book has been read and then reads it again."""
+    queued = Job.objects.filter(function=LEARN).unfinished().values_list("book", flat=True)
+    options = {
+        "teacher": teacher,
+        "author_id": author and author.pk,
+        "cluster": Queue.GPU,
+        "timeout": LEARNING_SECONDS,
+    }
+    for book_id, turn in zip(sorted(set(book_ids) - set(queued)), fair_turns(), strict=False):
+        reading = Job.objects.filter(book=book_id).unfinished().aggregate(last=Max("turn"))["last"] or 0
+        async_task(LEARN, book_id=book_id, turn=max(turn, reading + 1), **options)
 
 
 def facts_changed(book: Book, author: User | None = None) -> None:

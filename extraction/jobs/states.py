@@ -22,6 +22,7 @@ MAX_TRIES = 3
 PAUSE_BEFORE_RETRY = timedelta(seconds=3)
 # A worker that could not load a reader tries again after this long, since a download may have failed.
 DECLINE_FOR = timedelta(minutes=10)
+POSTPONE_FOR = timedelta(seconds=5)
 FORGET_WORKERS_AFTER = timedelta(days=1)
 
 _current_job: ContextVar[Job | None] = ContextVar("current_job", default=None)
@@ -118,6 +119,12 @@ def decline(job: Job, cause: str) -> None:
     _hand_back(_still_ours(job), cause=cause)
 
 
+def postpone() -> None:
+    """Hand back the job in hand, which cannot be done yet."""
+    if job := _current_job.get():
+        _hand_back(_still_ours(job), not_before=Now() + POSTPONE_FOR)
+
+
 def mark_retried(jobs: QuerySet[Job]) -> None:
     """Take those that failed off the list of failures, since their work is queued or done anew."""
     jobs.filter(state=Job.State.FAILED).update(state=Job.State.RETRIED)
@@ -164,7 +171,7 @@ def _requeue_one_expired() -> bool:
     return job is not None
 
 
-def _hand_back(jobs: QuerySet[Job], **fields: str) -> None:
+def _hand_back(jobs: QuerySet[Job], **fields: object) -> None:
     jobs.update(state=Job.State.WAITING, worker=None, tries=F("tries") - 1, **fields)
 
 

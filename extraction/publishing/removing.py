@@ -7,6 +7,7 @@ from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection, transaction
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation
 
+from extraction.jobs.learned_readers import stored_file
 from extraction.models import StoredFingerprint
 from extraction.models.locks import lock_book, lock_records
 from extraction.publishing import duplicates
@@ -42,6 +43,7 @@ def _remove(book_id: int, slug: str) -> None:
     lock_records()
     copies = set(Duplicate.objects.filter(original__book=book).values_list("copy", flat=True))
     scans = set(book.openings.exclude(scan="").values_list("scan", flat=True))
+    scans.update(filter(None, map(stored_file, book.runs.values_list("reader", flat=True))))
     hand_over(book)
     replace_records(book, [], [])
     StoredFingerprint.objects.filter(opening__book=book).delete()

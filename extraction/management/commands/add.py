@@ -10,11 +10,13 @@ from django.db import Error as DatabaseError
 from django.db.models import Count, Max
 from tqdm import tqdm
 
+from extraction.commands.adapting import add_adapting_arguments
 from extraction.commands.console import progress
 from extraction.intake.books import Request, add_book
 from extraction.intake.readers import reader_when_needed
 from extraction.jobs.failures import describe
 from extraction.jobs.garbage_collection import collect_seldom
+from extraction.jobs.runs import adapt
 from extraction.jobs.waiting import work_here
 from extraction.management.options import add_device_option, positive
 from extraction.models import Job, Queue, Worker
@@ -24,7 +26,7 @@ from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.listing import count
 from extraction.pipeline.inputs.options import BookOptions, add_book_arguments
 from extraction.pipeline.onnx_sessions import usable_cores
-from extraction.pipeline.recognition.readers import ReaderError
+from extraction.pipeline.recognition.readers import ReaderError, settle_reader
 from extraction.publishing.closures import closure_notices
 from records.exports.withdrawing import withdrawal_notices
 from records.models import Book, Record
@@ -64,12 +66,18 @@ class Command(BaseCommand):
             help="jobs at a time for --wait (default here: %(default)s)",
         )
         add_device_option(parser)
+        add_adapting_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         earlier_job = Job.objects.aggregate(last=Max("pk"))["last"] or 0
         self.refused = 0
         try:
+            if options["teacher"] and not options["adapt"]:
+                raise InputError("--teacher goes with --adapt")
+            teacher = settle_reader(options["teacher"])[0] if options["teacher"] else ""
             books = self._take(options)
+            if options["adapt"]:
+                adapt(books, teacher)
         except (InputError, ReaderError) as error:
             raise CommandError(error, returncode=2) from error
         except OSError as error:  # while an archive is unpacked

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from extraction.pipeline.adaptation.pseudo_labels import PseudoLabel
+from extraction.pipeline.layout.ink import to_grey
 from extraction.training.reader.alignment import align
 from extraction.training.reader.alphabet import in_alphabet
 from extraction.training.reader.batches import Batches
@@ -22,6 +23,7 @@ from extraction.training.reader.recover import recover
 from extraction.training.reader.stitching import real_writers
 from extraction.training.reader.trainer import Trainer, rate_at
 from extraction.training.reader.wear import worn
+from records.domain.cells import OpeningCells
 
 ROWS, SAMPLE_ROWS = 4, 8
 LEARNING_RATE = 3e-4
@@ -33,12 +35,14 @@ ToLearn = tuple[np.ndarray, PseudoLabel, str]  # a line's ink, its label and its
 
 
 def cut_lessons(
-    labels: Mapping[int, Sequence[PseudoLabel]], scan_of: Callable[[int], np.ndarray]
+    labels: Mapping[int, Sequence[PseudoLabel]],
+    cells: Sequence[OpeningCells],
+    scan_of: Callable[[int], np.ndarray],
 ) -> list[ToLearn]:
-    """The labelled lines of each opening, cut from its grey, upright scan."""
+    """The labelled lines of each opening, cut from its scan."""
     lines = []
     for position, own in labels.items():
-        scan = scan_of(position)
+        scan = cells[position].orientation.upright(to_grey(scan_of(position)))
         crops = ((cut_level(scan, label.outline), label) for label in own)
         lines += [(line_ink(crop), label, str(position)) for crop, label in crops if crop is not None]
     return lines

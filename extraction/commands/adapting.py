@@ -1,0 +1,75 @@
+"""`extract --adapt`: learning a book's hand, and reading the book again."""
+
+import shutil
+from argparse import ArgumentParser
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from extraction.commands.console import progress, say
+from extraction.commands.scan_reader import ScanReader
+from extraction.pipeline.adaptation.comparison import better_reading
+from extraction.pipeline.adaptation.lessons import TOO_LITTLE, lessons, student_of
+from extraction.pipeline.book import InterpretedBook, interpret_book
+from extraction.pipeline.inputs.books import BookFiles, OpeningFiles
+from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.recognition.readers.builtin import MODEL_FILE
+from extraction.pipeline.recognition.readers.choosing import SECOND_READING, model_folder, settle_reader
+from records.domain.cells import OpeningCells
+from records.domain.gazetteer import load
+
+Book = dict[OpeningFiles, OpeningCells]
+
+
+def add_adapting_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--adapt", action="store_true", help="learn each book's hand, and read it again")
+    parser.add_argument("--teacher", metavar="READER", help="with --adapt: a stronger reader to learn from")
+
+
+class Adaptation:
+    def __init__(self, scans: ScanReader, teacher: str | None, keep: Path | None) -> None:
+        """With `keep`, each book's reader is saved in a folder there. What is missing is found at once."""
+        try:
+            from extraction.training.reader import adapting
+        except ImportError as error:
+            raise InputError(f"--adapt needs {error.name}: pip install 'muutto[train]'") from error
+        self._training, self._scans, self._keep = adapting, scans, keep
+        self._teacher = teacher and settle_reader(teacher)[0]
+
+    def improve(self, book: BookFiles, first: Book, read: Collection[int]) -> Book:
+        """The book's cells, with the columns that read better once its hand is learned."""
+        if not read:
+            return first
+        openings, cells, scans = list(first), list(first.values()), self._scans
+
+        def interpret(cells: Sequence[OpeningCells]) -> InterpretedBook:
+            return interpret_book(cells, [one.years for one in openings], book.facts, load(), embargo=False)
+
+        student, second = student_of(scans.reader.name)
+        teacher = self._teacher and scans.with_reader(student + SECOND_READING + self._teacher)
+        teach = (lambda position: teacher.read(openings[position], [cells[position]])) if teacher else None
+        if not (labels := lessons(cells, read, interpret, load(), teach)):
+            say(f"{book.title}: {TOO_LITTLE}")
+            return first
+        lines = self._training.cut_lessons(labels, cells, lambda position: openings[position].decode())
+        with TemporaryDirectory() as folder:
+            with progress(self._training.steps_for(lines), " steps", desc="Learning the hand") as bar:
+                start = model_folder(student) / MODEL_FILE
+                self._training.adapt(start, lines, Path(folder), scans.device, bar.update)
+            adapted, again = scans.with_reader(SECOND_READING.join([folder, *second])), dict(first)
+            with progress(len(read), " openings", desc="Reading again") as bar:
+                for position in sorted(read):
+                    again[openings[position]] = adapted.read(openings[position], [cells[position]])
+                    bar.update()
+            comparison = better_reading(cells, list(adapted.mend(again, read).values()), interpret)
+            say(f"{book.title}: {comparison}")
+            if self._keep and comparison.kept:
+                self._save(Path(folder), self._keep / book.slug)
+        return dict(zip(openings, comparison.cells, strict=True))
+
+    def _save(self, trained: Path, folder: Path) -> None:
+        if (folder / MODEL_FILE).exists():
+            say(f"{folder} already holds a reader, so the new one was not saved.")
+        else:
+            shutil.copytree(trained, folder, dirs_exist_ok=True)
+            say(f"Use its reader with --reader {folder}")
