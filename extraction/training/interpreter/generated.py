@@ -90,6 +90,7 @@ class Clerk:
             pieces += self.surname_first(sex)
         else:
             pieces += self.maybe(0.06, self.farm) + self.head(sex)
+        pieces += self.maybe(0.015, lambda: [Piece('"', Tag.DITTO)])  # strayed from the next column
         pieces += self.maybe(0.04, self.birth) + self.maybe(0.3 if sex == MALE else 0.1, self.household)
         return pieces + self.maybe(0.12, self.remarks)
 
@@ -143,7 +144,10 @@ class Clerk:
         elif self.chance(0.993 if plain else 0.45 if early else 0.85):
             names = self.comma(names, 0.01) + self.surname(in_son=0 if plain else 0.02)
             names += self.maybe(0.02, self.alias)
-        if self.chance(0.03 if before else 0.25):
+        if not before and self.chance(0.08):  # Anders Sjöblom. Dreng
+            names[-1] = names[-1]._replace(text=names[-1].text.rstrip(".") + ".")
+            names += self.titles(sex) + self.maybe(0.4, lambda: self.phrase("reference"))
+        elif self.chance(0.03 if before else 0.25):
             names = self.comma(names, 0.7) + _lowered(self.titles(sex))
         return self.comma(before, 0.02) + names
 

@@ -1,10 +1,11 @@
 """Puts what the stages found out about each draft together, as its entry."""
 
 from collections.abc import Iterator, Mapping, Set
+from functools import lru_cache
 
 from extraction.pipeline.interpretation.dates.parsing import Date
 from extraction.pipeline.interpretation.entries.dittos import Meant
-from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, Found
+from extraction.pipeline.interpretation.entries.drafts import Draft, Findings
 from extraction.pipeline.interpretation.entries.particulars import find_particulars
 from extraction.pipeline.interpretation.entries.rereading import Readings
 from extraction.pipeline.interpretation.entries.row_features import SILENT
@@ -50,11 +51,14 @@ def finish_entries(
             own.value, member.name.farm, people[draft].household, person, year.value
         )
         certificate, farm, house_number, marital = particulars.value
-        number = Found(draft.number, {"number": Reason.NUMBERING} if draft.number_inferred else {})
-        link = Found(place).revised(place, "place_id", place.inferred, place.doubt)
-        findings = number, name_text, own, date, direction, count, year, link, particulars, person
-        inferred = {field: str(why) for found in findings for field, why in found.inferred.items()}
-        inferred.pop("relation", None)  # only a person has one
+        inferred: dict[str, str | None] = {"number": Reason.NUMBERING if draft.number_inferred else None}
+        doubtful: dict[str, str | None] = {}
+        for found in (name_text, own, date, direction, count, year):
+            inferred |= found.inferred
+            doubtful |= found.doubtful
+        # Only a person has a relation.
+        inferred |= {"place_id": place.inferred, **particulars.inferred, **person.inferred, "relation": None}
+        doubtful |= {"place_id": place.doubt, **particulars.doubtful, **person.doubtful}
         yield Entry(
             opening=sheet.opening,
             image=sheet.image,
@@ -103,8 +107,8 @@ def finish_entries(
             unused_certificate=draft in unused,
             written=written,
             cells=cells,
-            inferred=inferred,
-            doubtful={field: str(why) for found in findings for field, why in found.doubtful.items()},
+            inferred={field: str(why) for field, why in inferred.items() if why},
+            doubtful={field: str(why) for field, why in doubtful.items() if why},
         )
 
 
@@ -112,7 +116,7 @@ def _as_written(draft: Draft) -> tuple[dict[str, str], dict[str, tuple[CellAddre
     """Each role's text and cells. A blank cell of the first row counts, so that a correction can fill it."""
     written: dict[str, str] = {}
     cells: dict[str, tuple[CellAddress, ...]] = {}
-    sheet, first, keys = draft.sheet, draft.rows[0], list(map(str, draft.sheet.roles))
+    sheet, first, keys = draft.sheet, draft.rows[0], _keys(draft.sheet.roles)
     for row in draft.rows:
         for key, table, cell in zip(keys, sheet.tables, row.cells, strict=True):
             if cell is None:
@@ -126,6 +130,11 @@ def _as_written(draft: Draft) -> tuple[dict[str, str], dict[str, tuple[CellAddre
                 address = table, cell.row, cell.column
                 cells[key] = (*cells[key], address) if key in cells else (address,)
     return written, cells
+
+
+@lru_cache(64)
+def _keys(roles: tuple[Role, ...]) -> list[str]:
+    return [role.value for role in roles]
 
 
 def _boxes(draft: Draft) -> tuple[Box, ...]:
