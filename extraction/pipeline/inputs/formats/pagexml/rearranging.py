@@ -18,11 +18,12 @@ from extraction.pipeline.inputs.formats.pagexml.elements import (
     cells_in,
     loose_regions,
 )
-from records.domain.cells import Line
+from records.domain.cells import Line, bounds
 
 MOST_LINES = 4  # in the usual cell: regions with more are columns or paragraphs
 LEAST_LOOSE_LINES = 3  # over one table: fewer are a year or a note that was written across it
 REACH = 0.004  # of the page's height: how far outside a cell the middle of its line may lie
+BODY_DEPTH = 0.58  # of a line's height: the middle of its small letters, below the room for ascenders
 HEADING_TYPES = {"heading", "header", "caption", "page-number"}
 
 
@@ -123,7 +124,8 @@ def _move_lines_into_cells(page: Element, sheet: Sheet) -> None:
     cells, tree = list(tables), _tree(list(tables), sheet)
 
     def cell_at(piece: Line) -> Element | None:
-        point = shapely.Point(middle(piece.outline))
+        left, top, right, bottom = bounds(piece.outline)
+        point = shapely.Point((left + right) / 2, top + BODY_DEPTH * (bottom - top))
         found = tree.query_nearest(point, max(REACH * sheet.height, 1), all_matches=False)
         return cells[found[0]] if found.size else None
 
