@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import geopandas
@@ -103,9 +104,15 @@ def _polygon_layers(path: Path) -> dict[str, geopandas.GeoDataFrame]:
     with path.open("rb") as file:
         if not file.read(16).startswith(SIGNATURES.get(suffix, b"")):
             raise BoundaryError(f"is not a {DRIVERS[suffix]} file")
-    if suffix == ".geojson" and _links_to_its_crs(path):
-        raise BoundaryError("gives its coordinate system as a link. Name it, as in EPSG:3067")
-    source = f"GeoJSON:{path.resolve()}" if suffix == ".geojson" else path.resolve()
+    if suffix != ".geojson":
+        return _layers(path.resolve())
+    with TemporaryDirectory() as scratch:
+        copy = Path(scratch, "areas.geojson")
+        copy.write_text(json.dumps(_checked_geojson(path)))
+        return _layers(f"GeoJSON:{copy}")
+
+
+def _layers(source: Path | str) -> dict[str, geopandas.GeoDataFrame]:
     layers = {}
     for name, kind in pyogrio.list_layers(source):
         if kind is None or "Point" in kind or "Line" in kind:
@@ -129,12 +136,18 @@ def _polygon_layers(path: Path) -> dict[str, geopandas.GeoDataFrame]:
     return layers
 
 
-def _links_to_its_crs(path: Path) -> bool:
-    """GDAL would download it."""
-    kinds = set()
+def _checked_geojson(path: Path) -> object:
+    """The file's content, without what GDAL would download or skip in silence."""
 
-    def note(member: dict) -> None:
-        kinds.add(str(member.get("type")).lower())
+    def checked(member: dict) -> dict:
+        if str(member.get("type")).lower() in ("link", "url"):
+            raise BoundaryError("gives its coordinate system as a link. Name it, as in EPSG:3067")
+        return member
 
-    json.loads(path.read_bytes(), object_hook=note)
-    return not kinds.isdisjoint({"link", "url"})
+    content = json.loads(path.read_bytes(), object_hook=checked)
+    if isinstance(content, dict) and isinstance(features := content.get("features"), list):
+        content["features"] = [
+            {"geometry": None, **(feature if isinstance(feature, dict) else {}), "type": "Feature"}
+            for feature in features
+        ]
+    return content

@@ -77,6 +77,17 @@ def test_each_feature_that_is_left_out_is_named(db, tmp_path):
     ]
 
 
+def test_a_feature_of_a_misspelt_type_is_not_lost(db, tmp_path):
+    content = json.loads(shapes(nimi=["Pielavesi", "Pyhäjärvi", "Porvoo"]).to_json())
+    content["features"][0]["type"] = "feature"
+    content["features"].append(None)
+    (tmp_path / "a.geojson").write_text(json.dumps(content))
+    assert add_boundaries(tmp_path / "a.geojson").splitlines() == [
+        "Loaded the boundaries of 3 parishes.",
+        "Left out feature 4: it has no polygon.",
+    ]
+
+
 def test_bad_files_are_refused_with_the_cause(db, tmp_path):
     def geojson(geometry, **more):
         feature = {"type": "Feature", "properties": {}, "geometry": shapely.geometry.mapping(geometry)}
