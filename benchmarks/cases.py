@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,6 +12,7 @@ from records.models import Record
 
 Address = Callable[[Record], str]
 LIMIT = 50
+SEARCH_MS = 100
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def decade(record: Record) -> dict[str, int]:
 
 
 def search(title: str, q: Address, more: Callable[[Record], dict[str, Any]] = lambda _: {}) -> Case:
-    return listing(title, lambda r: {"q": q(r)} | more(r))
+    return replace(listing(title, lambda r: {"q": q(r)} | more(r)), target_ms=SEARCH_MS)
 
 
 def listing(title: str, filters: Callable[[Record], dict[str, Any]]) -> Case:
@@ -97,6 +98,15 @@ CASES = [
     search("Search: given name and patronymic", lambda r: f"{first_name(r)} {r.patronymic}"),
     search("Search: full name in a parish", full_name, lambda r: {"parish": r.parish_id}),
     search("Search: name in a decade", name, decade),
+    search("Search: full name", full_name),
+    Case("Search: in fields", lambda r: api(given_names=first_name(r), surname=r.surname), SEARCH_MS),
+    Case(
+        "Search: a star inside",
+        lambda r: api(q=f"{first_name(r)} {r.surname[:2]}*{r.surname[-4:]}"),
+        SEARCH_MS,
+    ),
+    Case("Search: persons", lambda r: api(q=name(r)).replace("records", "persons", 1), SEARCH_MS),
+    Case("List: a parish by surname", lambda r: api(parish=r.parish_id, order="name")),
     listing(
         "List: parish, decade, direction",
         lambda r: {"parish": r.parish_id, "direction": r.direction} | decade(r),

@@ -11,12 +11,12 @@ import pyarrow.csv
 from django.db import connection
 from tqdm import tqdm
 
-from benchmarks.collection.books import RECORDS_AN_OPENING, Plan, plan_books
-from benchmarks.collection.rows import Rows
-from records.models import Book, Link, Opening, Record, Word
+from benchmarks.collection.books import FIRST_YEAR, RECORDS_AN_OPENING, Plan, plan_books
+from benchmarks.collection.rows import Rows, persons_of
+from records.models import Book, Link, Opening, Person, Record, Word
 from records.search.spelling import shape
 
-TABLES = [model._meta.db_table for model in (Record, Opening, Word, Link)]
+TABLES = [model._meta.db_table for model in (Record, Person, Opening, Word, Link)]
 LINKED_EVERY = 13  # one in so many records is a linked departure
 
 
@@ -26,13 +26,23 @@ def load_records(records: int) -> None:
     Book.objects.bulk_create(_book(number, plan) for number, plan in enumerate(plans, 1))
     with _without_indexes(), connection.cursor() as cursor:
         vocabulary = sorted(rows.vocabulary, key=shape)
-        _copy(Word, pa.table({"shape": list(map(shape, vocabulary)), "text": vocabulary}))
+        _copy(
+            Word,
+            pa.table(
+                {
+                    "shape": list(map(shape, vocabulary)),
+                    "text": vocabulary,
+                    "latest_year": [FIRST_YEAR] * len(vocabulary),
+                }
+            ),
+        )
         _copy(Opening, _openings(plans))
         record, book, opening = 1, 1, 1
         parishes = [list(books) for _, books in groupby(plans, lambda plan: plan.parish)]
         for books in tqdm(parishes, desc="parishes", mininterval=5):
             table = rows.of_parish(books, record, book, opening)
-            _copy(Record, table)
+            _copy(Record, table.drop_columns("own_words"))
+            _copy(Person, persons_of(table))
             record, book = record + len(table), book + len(books)
             opening += sum(-(-plan.size // RECORDS_AN_OPENING) for plan in books)
         # Arbitrary pairs: they give the table its size, but are not the same people.
@@ -46,7 +56,7 @@ def load_records(records: int) -> None:
             {"every": LINKED_EVERY},
         )
     with connection.cursor() as cursor:
-        for table_name in (model._meta.db_table for model in (Book, Opening, Record)):
+        for table_name in (model._meta.db_table for model in (Book, Opening, Record, Person)):
             cursor.execute(
                 f"SELECT setval(pg_get_serial_sequence('{table_name}', 'id'), max(id)) FROM {table_name}"
             )
@@ -76,7 +86,7 @@ def _openings(plans: list[Plan]) -> pa.Table:
     return pa.table({"id": range(1, len(openings) + 1), "book_id": books, "number": numbers, "image": images})
 
 
-def _copy(model: type[Record | Opening | Word], table: pa.Table) -> None:
+def _copy(model: type[Record | Person | Opening | Word], table: pa.Table) -> None:
     """The columns that the table lacks get the model's defaults."""
     for field in model._meta.concrete_fields:
         if field.column not in table.column_names and not field.null:

@@ -12,6 +12,8 @@ from benchmarks.collection.books import RECORDS_AN_OPENING, Plan
 from benchmarks.collection.words import Pool
 from records.domain import gazetteer
 from records.search import tokens
+from records.search.spelling import name_order
+from records.search.writing import Part
 from records.store.derived import distances
 
 LOCAL_SURNAME_SHARE = 0.5  # drawn from the parish's own commonest, not the country's
@@ -23,18 +25,38 @@ def joined(*parts: Any, between: str = "") -> pa.Array:
     return pc.binary_join_element_wise(*texts, between)
 
 
+def persons_of(records: pa.Table) -> pa.Table:
+    """One for each record."""
+    same = ("id", "book_id", "title", "given_names", "patronymic", "surname", "sex", "age", "name_order")
+    columns = {name: records[name] for name in (*same, "birth_year", "birth_month", "birth_day")}
+    ids = records["id"]
+    return pa.table(
+        columns
+        | {"record_id": ids, "life_course": ids, "household": pc.coalesce(records["household"], ids)}
+        | {"position": pa.repeat(0, len(ids)), "relation": pa.repeat("head", len(ids))}
+        | {"words": records["own_words"]}
+    )
+
+
 class Rows:
     def __init__(self, records: int, rng: np.random.Generator) -> None:
         self.rng = rng
-        self.given = [Pool(*words.given_names(kind), 0.7 * records) for kind in ("men", "women")]
-        self.fathers = [
-            Pool(*words.patronymics(*e), 0.3 * records) for e in (("poika", "son"), ("tytär", "dotter"))
+        self.given = [
+            Pool(*words.given_names(kind), 0.7 * records, part=Part.GIVEN) for kind in ("men", "women")
         ]
-        self.surnames = Pool(*words.surnames(), 0.8 * records)
+        self.fathers = [
+            Pool(*words.patronymics(*e), 0.3 * records, part=Part.PATRONYMIC)
+            for e in (("poika", "son"), ("tytär", "dotter"))
+        ]
+        self.surnames = Pool(*words.surnames(), 0.8 * records, part=Part.SURNAME)
         self.titles = Pool(
             *words.titles(), 0.7 * records, lambda w: tokens.name_tokens(w) | tokens.occupation_tokens(w)
         )
-        self.villages = Pool(*words.villages(), 0.4 * records, tokens.village_tokens)
+        self.villages = Pool(
+            *words.villages(),
+            0.4 * records,
+            lambda w: tokens.village_tokens(w) | tokens.word_tokens(w, tokens.Kind.AROUND),
+        )
         self.places = list(gazetteer.load())
         self.place_ids = pa.array([place.id for place in self.places])
         self.place_names = pa.array([place.name_fi for place in self.places])
@@ -117,9 +139,9 @@ class Rows:
     def _names(self, parish: str, female: np.ndarray, local_shift: int) -> dict[str, pa.Array]:
         rng, size = self.rng, len(female)
 
-        def pick(pool: Pool, present: float, true: np.ndarray | None = None) -> tuple[pa.Array, pa.Array]:
+        def pick(pool: Pool, present: float, true: np.ndarray | None = None) -> list[pa.Array]:
             chosen = pool.as_read(rng, pool.draw(rng, size) if true is None else true, present)
-            return pool.text.take(chosen), pool.tokens.take(chosen)
+            return [column.take(chosen) for column in (pool.text, pool.tokens, pool.placed)]
 
         def by_sex(pools: list[Pool], present: float) -> list[pa.Array]:
             men, women = (pick(pool, present) for pool in pools)
@@ -135,17 +157,20 @@ class Rows:
         title, first, second = pick(self.titles, 0.7), by_sex(self.given, 1), by_sex(self.given, 0.4)
         father, surname = by_sex(self.fathers, 0.6), pick(self.surnames, 0.8, family)
         village = pick(self.villages, 0.4, (local_shift + rng.geometric(1 / 15, size)) % words.VILLAGES)
+        given = spaced(first[0], second[0])
         parts = (title, first, second, father, surname)
         return {
-            "name_text": spaced(*(text for text, _ in parts)),
+            "name_text": spaced(*(part[0] for part in parts)),
             "title": title[0],
-            "given_names": spaced(first[0], second[0]),
+            "given_names": given,
             "patronymic": father[0],
             "surname": surname[0],
             "village": village[0],
             "words": joined(
-                tokens.quote(tokens.PARISH + parish), village[1], *(found for _, found in parts), between=" "
+                tokens.quote(tokens.PARISH + parish), village[1], *(part[1] for part in parts), between=" "
             ),
+            "own_words": joined(village[2], *(part[2] for part in parts), between=" "),
+            "name_order": pa.array(map(name_order, surname[0].to_pylist(), given.to_pylist())),
         }
 
     def _places(self, parish: str, size: int) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,9 @@ import pyarrow as pa
 from records.domain.folding import fold_spelling
 from records.search import tokens
 from records.search.forms import listed_names
+from records.search.index import PLACES
 from records.search.spelling import LOOK_ALIKES
+from records.search.writing import Part
 
 MISREAD_SHARE = 0.3  # of words, which at 1.3 slips each makes about 6% of characters
 # A word used n times is misread in about n ** this many different ways.
@@ -51,6 +53,7 @@ class Pool:
         shares: np.ndarray,
         uses: float,
         tokenise: Callable[[str], Iterable[str]] = tokens.name_tokens,
+        part: Part = Part.OTHER,
     ) -> None:
         rng = random.Random(len(words))
         self.shares = shares / shares.sum()
@@ -61,10 +64,14 @@ class Pool:
             *words,
             *(misread(w, rng) for w, ways in zip(words, self.ways, strict=True) for _ in range(ways)),
         ]
-        vectors = {word: tokens.vector(tokenise(word)) for word in set(written)}
-        self.vocabulary = set(map(fold_spelling, vectors))
+        found = {word: tokenise(word) for word in set(written)}
+        self.vocabulary = set(map(fold_spelling, found))
         self.text = pa.array([word.capitalize() for word in written] + [""])
-        self.tokens = pa.array([vectors[word] for word in written] + [""])
+        self.tokens, self.placed = (
+            pa.array([vectors[word] for word in written] + [""])
+            for place in ("", PLACES[part])
+            for vectors in [{word: tokens.vector(own, place) for word, own in found.items()}]
+        )
         self.nothing = len(written)
 
     def draw(self, rng: np.random.Generator, size: int) -> np.ndarray:

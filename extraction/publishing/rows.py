@@ -35,6 +35,7 @@ def build_records(
     records = []
     for position, (entry, bound) in enumerate(zip(entries, bounds, strict=True)):
         values = {name: getattr(entry, name) for name in COPIED}
+        values["name_readings"] = msgspec.to_builtins(entry.name_readings)  # as search reads them back
         for name, largest in LARGEST.items():
             if values[name] is not None and not 0 <= values[name] <= largest:  # a run of misread digits
                 values[name] = None

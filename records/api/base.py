@@ -18,7 +18,7 @@ DEFAULT_LIMIT, MOST_RESULTS = 100, 1000
 
 
 class Paging(StrictForm):
-    cursor = forms.CharField(max_length=60, help_text="From a page's `next` or `previous`; or `last`.")
+    cursor = forms.CharField(max_length=80, help_text="From a page's `next` or `previous`; or `last`.")
     limit = number("Limit", f"Results on a page; {DEFAULT_LIMIT} by default.", 1, MOST_RESULTS)
 
 

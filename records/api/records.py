@@ -14,22 +14,23 @@ from records.api.schema import PROBLEMS, page_of, parameters_of, serializer_of
 from records.domain.columns import RECORD_COLUMNS
 from records.filters.parameters import StrictForm
 from records.filters.records import RecordFilters
-from records.filters.selection import Selection
+from records.filters.selection import MATCH_COLUMNS, Selection
 from records.linking.links import counterpart
 from records.models import RetiredRecord
 from records.models.columns import as_dicts
 from records.search.terms import Match
 from records.store.visibility import visible_records
 
-LISTED = serializer_of(
-    "Record",
-    RECORD_COLUMNS,
-    url=serializers.URLField(help_text="The record's page."),
-    match=serializers.ChoiceField(
+MATCH_FIELDS = {
+    "match": serializers.ChoiceField(
         list(dict.fromkeys(match.label for match in Match)),
         required=False,
-        help_text="How the name matches `q`.",
+        help_text=MATCH_COLUMNS[0].description,
     ),
+    "match_words": serializers.CharField(required=False, help_text=MATCH_COLUMNS[1].description),
+}
+LISTED = serializer_of(
+    "Record", RECORD_COLUMNS, url=serializers.URLField(help_text="The record's page."), **MATCH_FIELDS
 )
 IN_FULL = serializer_of(
     "RecordInFull",
@@ -55,13 +56,12 @@ class RecordList(PublicView):
         selection = Selection(request.GET, request.user, also=Paging.base_fields)
         paging = Paging(request.GET, also=RecordFilters.base_fields).given()
         page = selection.page(paging.get("cursor", ""), paging.get("limit", DEFAULT_LIMIT))
-        by_id = {row["id"]: row for row in as_dicts(page.visible.filter(id__in=page.ids), RECORD_COLUMNS)}
+        rows = selection.explained(page.visible.filter(id__in=page.ids), RECORD_COLUMNS, page.worst)
+        by_id = {row["id"]: row for row in as_dicts(*rows)}
         # Reversing each address would take longer than the query.
         head, _, tail = _page_of_record(request, 0).rpartition("0")
         for pk, row in by_id.items():
             row["url"] = f"{head}{pk}{tail}"
-            if pk in page.matches:
-                row["match"] = page.matches[pk]
         return Response(
             {
                 "results": [by_id[pk] for pk in page.ids if pk in by_id],

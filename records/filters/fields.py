@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from records.models import Parish
-from records.search.spelling import written_words
+from records.search.spelling import query_words
 
 LONGEST_QUERY = 200
 MOST_QUERY_WORDS = 16
@@ -59,7 +59,8 @@ class WordsField(forms.CharField):
         super().__init__(max_length=LONGEST_QUERY, **options)
 
     def validate(self, value: str) -> None:
-        if len(written_words(value[: LONGEST_QUERY + 1])) > MOST_QUERY_WORDS:
+        words = [word for word in query_words(value[: LONGEST_QUERY + 1]) if not word.isdecimal()]
+        if len(words) > MOST_QUERY_WORDS:
             raise ValidationError(_("Give at most %(most)d words."), params={"most": MOST_QUERY_WORDS})
 
 

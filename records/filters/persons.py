@@ -8,13 +8,12 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from records.domain.person_columns import PERSON_COLUMNS
 from records.domain.tables import Columns
-from records.filters.records import conditions, detail_conditions
-from records.filters.selection import Selection, bad_cursor
+from records.filters.records import PERSONAL, conditions, detail_conditions
+from records.filters.selection import Selection, bad_cursor, sorted_positions
 from records.models import Person
+from records.search.lookups import with_person
 from records.search.paging import FIRST, Cursor
 
-# These ask about the person. The rest ask about the move.
-OWN_FILTERS = {"sex", "birth_date", "birth_year", "birth_year_min", "birth_year_max", "age_min", "age_max"}
 OWN_DETAILS = {"sex", "age", "birth_year"}
 
 
@@ -33,8 +32,14 @@ class PersonSelection(Selection):
 
     def table(self) -> tuple[QuerySet, Columns]:
         by_record = F("record_id") + 0 if self.search else F("record_id")
-        first = [F("record__year").asc(nulls_last=True)] if self.values.get("order") == "year" else []
-        return self.persons().order_by(*first, by_record, "position"), PERSON_COLUMNS
+        orders: dict[str, list] = {
+            "id": [by_record, "position"],
+            "year": [F("record__year").asc(nulls_last=True), by_record, "position"],
+            "name": [self._sort_key, "id"],
+        }
+        return self.explained(
+            self.persons().order_by(*orders[self.values.get("order", "id")]), PERSON_COLUMNS
+        )
 
     def page_of_persons(self, cursor: str, size: int) -> PersonPage:
         """In the records' order. A cursor names a record, and after a stop the last person given of it."""
@@ -46,6 +51,12 @@ class PersonSelection(Selection):
             raise bad_cursor() from None
         if back or (cursor != FIRST and not done):
             raise bad_cursor()
+        if self.values.get("order") == "name" and self._sort_key:
+            if at and not isinstance(at.key, str):
+                raise bad_cursor()
+            found = sorted_positions(self.persons(), self._sort_key, at, size + 1, back=False)
+            following = f"{Cursor(found[size - 1], False)}.0" if len(found) > size else None
+            return PersonPage([place.id for place in found[:size]], following)
         # The cursor's own record may have nobody left to give, and one more shows whether a page follows.
         found = self._positions(at and at._replace(id=at.id - 1), size + 2, back=False)
         places = {place.id: place for place in found}
@@ -60,15 +71,17 @@ class PersonSelection(Selection):
 
     @cached_property
     def _own(self) -> Q:
-        return Q(*detail_conditions(self._values(own=True)))
+        named = self.query.on_persons() if self.query and self.asks_name else Q()
+        return Q(*detail_conditions(self._values(own=True))) & named
 
     @cached_property
     def _conditions(self) -> list[Q]:
-        holding = [Q(Exists(Person.objects.filter(self._own, record=OuterRef("pk"))))] if self._own else []
-        return [*conditions(self._values(own=False)), *holding]
+        holding = Q(Exists(Person.objects.filter(self._own, record=OuterRef("pk")))) if self._own else Q()
+        holding = with_person(self._own) if self.asks_name else holding
+        return [*conditions(self._values(own=False)), *filter(None, [holding, self._born_on_the_day])]
 
     def _values(self, own: bool) -> dict[str, Any]:
-        values = {name: value for name, value in self.values.items() if (name in OWN_FILTERS) == own}
+        values = {name: value for name, value in self.values.items() if (name in PERSONAL) == own}
         for name in ("known", "unknown"):
             values.pop(name, None)
             if details := [detail for detail in self.values.get(name, ()) if (detail in OWN_DETAILS) == own]:

@@ -25,6 +25,7 @@ from records.filters.moves import MoveFilters, move_conditions
 from records.filters.occupations import OccupationFilters, occupation_conditions
 from records.filters.parameters import SpatialForm, places_in_area
 from records.models.records import YEAR_ORDER
+from records.search.query import WORD_FILTERS
 
 DIRECTIONS = {"in": _("Arrivals"), "out": _("Departures")}
 
@@ -42,7 +43,14 @@ UNKNOWN = {
 
 
 class RecordFilters(MoveFilters, OccupationFilters, SpatialForm):
-    q = WordsField(label=_("Name"), help_text="Words of the name, in any order, form or spelling.")
+    q = WordsField(
+        label=_("Name"),
+        help_text="Words of a name in any order, form or spelling, and of the farm, village or notes. "
+        "`*` is any letters.",
+    )
+    given_names = WordsField(label=_("Given names"), help_text="As `q`, in one person's given names.")
+    patronymic = WordsField(label=_("Patronymic"), help_text="As `q`, in that person's patronymic.")
+    surname = WordsField(label=_("Surname"), help_text="As `q`, in that person's own or family's surname.")
     exact = FlagField(label=_("Exact spelling only"), help_text="Match the words only as they are typed.")
     parish = PlacesField(label=_("Parish"), help_text="Whose book: gazetteer ids.")
     place = PlacesField(label=_("Other place"), help_text="The other end of the move: gazetteer ids.")
@@ -56,7 +64,9 @@ class RecordFilters(MoveFilters, OccupationFilters, SpatialForm):
     occupation = WordsField(
         label=_("Occupation"), help_text="Words of the title or occupation, in either language."
     )
-    village = WordsField(label=_("Village or farm"), help_text="Words of the village or farm.")
+    village = WordsField(
+        label=_("Village or farm"), help_text="Words of the village or farm, and its number."
+    )
     birth_date = forms.DateField(
         label=_("Date of birth"),
         input_formats=["%Y-%m-%d", "%d.%m.%Y", "%d/%m/%Y"],
@@ -101,7 +111,7 @@ class RecordFilters(MoveFilters, OccupationFilters, SpatialForm):
     order = choice(
         _("Order"),
         "Of a list. By default best matches first, and then by id.",
-        {"id": _("As in the books"), "year": _("By year")},
+        {"id": _("As in the books"), "year": _("By year"), "name": _("By surname")},
     )
 
     def clean(self) -> None:
@@ -120,7 +130,8 @@ LOOKUPS = {
     "distance_min": "distance_km__gte",
     "distance_max": "distance_km__lt",
 }
-WORD_FILTERS = {"q", "occupation", "village"}
+# These ask about a person. The rest ask about the move.
+PERSONAL = {"sex", "birth_date", "birth_year", "birth_year_min", "birth_year_max", "age_min", "age_max"}
 INDEXED_YEARS = {"year": Exact, "year_min": GreaterThanOrEqual, "year_max": LessThanOrEqual}
 RULES: dict[str, Callable[[Any], Q]] = {
     "birth_date": lambda day: Q(birth_year=day.year, birth_month=day.month, birth_day=day.day),

@@ -5,23 +5,33 @@ from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, TextField, Value
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Concat
 from django.utils.translation import gettext as _
 
 from records.domain.columns import RECORD_COLUMNS
-from records.domain.tables import Columns
+from records.domain.tables import Column, Columns
 from records.filters.listing import ids_in_order
 from records.filters.parameters import BadParameters, Parameters
-from records.filters.records import WORD_FILTERS, RecordFilters, conditions
-from records.models import Book, Record
+from records.filters.records import PERSONAL, RecordFilters, conditions, detail_conditions
+from records.models import Book, Person, Record
 from records.models.records import YEAR_ORDER
 from records.search.engine import Search
+from records.search.guesses import Scope
+from records.search.lookups import any_of, with_person
 from records.search.paging import Cursor, Page, Position
+from records.search.query import WORD_FILTERS, Query
 from records.search.terms import Match
-from records.store.visibility import Visitor, visible_records
+from records.search.tokens import PARISH, quote
+from records.store.visibility import Visitor, visible_records, visible_words
 
 PAGE_SIZE = 50
 MOST_COUNTED = 1000
+MATCH_COLUMNS = (
+    Column("match", "string", "How the name matches: exact, form, prefix or similar."),
+    Column("match_words", "string", "The same for each word asked for, or missing, unread or different."),
+)
 
 
 class Count(NamedTuple):
@@ -45,18 +55,24 @@ class Selection:
         )
 
     @cached_property
-    def search(self) -> Search | None:
-        values = self.values
-        if not values.keys() & WORD_FILTERS:
+    def query(self) -> Query | None:
+        """The words that are asked for."""
+        if not (asked := {name: text for name, text in self.values.items() if name in WORD_FILTERS}):
             return None
-        return Search(
-            visible_records(self.visitor, duplicates=True),
-            values.get("q", ""),
-            occupation=values.get("occupation", ""),
-            village=values.get("village", ""),
-            exact=values.get("exact", False),
-            parishes=values.get("parish") or self._parishes_of_books(),
-        )
+        parishes = self.values.get("parish") or self._parishes_of_books()
+        books = Q(book__in=self.values["book"]) if "book" in self.values else Q()
+        narrowed = (Q(parish__in=parishes) if parishes else Q()) & books & self._born_on_the_day
+        lookups = [any_of([quote(PARISH + parish) for parish in parishes])] if parishes else []
+        scope = Scope(visible_records(self.visitor, duplicates=True), lookups, narrowed or None)
+        return Query(asked, self.values.get("exact", False), scope, visible_words(self.visitor))
+
+    @cached_property
+    def search(self) -> Search | None:
+        return self.query and Search(self.query)
+
+    @property
+    def asks_name(self) -> bool:
+        return bool(self.query and self.query.terms)
 
     def records(self) -> QuerySet[Record]:
         """All the selected records, in no order."""
@@ -66,8 +82,16 @@ class Selection:
         """The rows of a download, in order, and its columns."""
         # With words, the index finds the records and they are sorted; it must not read them all by id.
         by_id = F("id") + 0 if self.search else F("id")
-        order = [YEAR_ORDER, by_id] if self.values.get("order") == "year" else [by_id]
-        return self.records().order_by(*order), RECORD_COLUMNS
+        first = [] if self._sort_key is None else [self._sort_key]
+        return self.explained(self.records().order_by(*first, by_id), RECORD_COLUMNS)
+
+    def explained(
+        self, rows: QuerySet, columns: Columns, worst: Match = Match.PARTIAL
+    ) -> tuple[QuerySet, Columns]:
+        """Records or persons and their columns, with how each one matches if a name is asked for."""
+        if not (self.query and self.asks_name):
+            return rows, columns
+        return rows.annotate(**self.query.explanation(rows.model is Person, worst)), columns + MATCH_COLUMNS
 
     def count(self, most: int = MOST_COUNTED) -> Count:
         """Counts up to `most`: counting millions takes seconds."""
@@ -86,11 +110,12 @@ class Selection:
         positions = self._positions(after, size + 1, back)
         has_more, positions = len(positions) > size, sorted(positions[:size])
         has_next, has_previous = (bool(after), has_more) if back else (has_more, bool(after))
-        ranked = "q" in self.values and self.values.get("order") != "year"
+        ranked = self.asks_name and self._sort_key is None
         return Page(
             ids=[position.id for position in positions],
             visible=visible_records(self.visitor, duplicates=True),
             matches={p.id: Match(p.match).label for p in positions if ranked},
+            worst=self._worst(positions),
             next=str(Cursor(positions[-1], False)) if positions and has_next else None,
             previous=str(Cursor(positions[0], True)) if positions and has_previous else None,
         )
@@ -101,7 +126,38 @@ class Selection:
 
     @cached_property
     def _conditions(self) -> list[Q]:
-        return list(conditions(self.values))
+        """With a name, sex and birth are those of whoever bears it. A date of birth is always anybody's."""
+        personal = PERSONAL if self.asks_name else {"birth_date"}
+        found = list(conditions({name: value for name, value in self.values.items() if name not in personal}))
+        found += filter(None, [self._born_on_the_day])
+        own = Q(*detail_conditions({name: value for name, value in self.values.items() if name in PERSONAL}))
+        if self.query and self.asks_name and own:
+            bearer = with_person(own & self.query.on_persons())
+            # `q` also takes a whole entry, whose words are several people's.
+            found.append(bearer if any(term.part for term in self.query.terms) else own | bearer)
+        return found
+
+    @property
+    def _born_on_the_day(self) -> Q:
+        if "birth_date" not in self.values:
+            return Q()
+        born = Person.objects.filter(*detail_conditions({"birth_date": self.values["birth_date"]}))
+        return Q(id__in=born.values("record"))
+
+    @cached_property
+    def _sort_key(self) -> Combinable | None:
+        """What the rows are sorted by before their ids, if not by their match."""
+        order = self.values.get("order")
+        if order != "name":
+            return YEAR_ORDER if order == "year" else None
+        # Words that lie together in the alphabet must not be sought by reading its index from the start.
+        terms = self.query.terms if self.query else []
+        scattered = not self.query or (len(terms) == 1 and terms[0].groups and not terms[0].part)
+        return F("name_order") if scattered else Concat("name_order", Value(""), output_field=TextField())
+
+    def _worst(self, positions: list[Position]) -> Match:
+        worst = Match(max((position.match for position in positions), default=0))
+        return worst if self._sort_key is None and worst < Match.CLOSE else Match.PARTIAL
 
     @property
     def _parishes(self) -> list[str] | None:
@@ -125,17 +181,26 @@ class Selection:
         return [] if None in parishes else sorted(parishes)
 
     def _positions(self, after: Position | None, size: int, back: bool) -> list[Position]:
-        past, sign = ("lt", "-") if back else ("gt", "")
-        if self.values.get("order") == "year":
-            records = self.records().annotate(key=YEAR_ORDER).order_by(f"{sign}key", f"{sign}id")
-            if after:
-                later = Q((f"key__{past}", after.key)) | Q((f"id__{past}", after.id))
-                records = records.filter(Q((f"key__{past}e", after.key)), later)
-            return [Position(0, year, pk) for year, pk in records.values_list("key", "id")[:size]]
+        if after and isinstance(after.key, str) != (self.values.get("order") == "name"):
+            raise bad_cursor()
+        if self._sort_key is not None:
+            return sorted_positions(self.records(), self._sort_key, after, size, back)
         if self.search:
             return self.search.positions(self._filtered, after, size, back)
         ids = ids_in_order(self._filtered, self._parishes, after and after.id, size, back)
         return [Position(0, 0, pk) for pk in ids]
+
+
+def sorted_positions(
+    rows: QuerySet, key: Combinable, after: Position | None, size: int, back: bool
+) -> list[Position]:
+    """The next rows in the order of a key, and then of id."""
+    past, sign = ("lt", "-") if back else ("gt", "")
+    rows = rows.annotate(key=key).order_by(f"{sign}key", f"{sign}id")
+    if after:
+        later = Q((f"key__{past}", after.key)) | Q((f"id__{past}", after.id))
+        rows = rows.filter(Q((f"key__{past}e", after.key)), later)
+    return [Position(0, *row) for row in rows.values_list("key", "id")[:size]]
 
 
 def bad_cursor() -> BadParameters:

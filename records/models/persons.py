@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 
 from records.domain.person_columns import PersonColumns
@@ -24,11 +25,16 @@ class Person(models.Model, Typed):
     position = models.PositiveSmallIntegerField()  # in the entry; 0 is the one whom the record's columns name
     household = models.BigIntegerField()  # the id of the household's first record
     life_course = models.BigIntegerField(db_index=True)  # its own id, until it is linked
-    age = models.PositiveSmallIntegerField(null=True, editable=False)  # filled by records.store.derived
+
+    # Filled by records.store.derived.
+    words = SearchVectorField(default="", editable=False)  # not indexed: the record's hold them all
+    name_order = models.TextField(default="z", db_collation="C", editable=False)
+    age = models.PositiveSmallIntegerField(null=True, editable=False)
 
     class Meta:
         indexes = [
             models.Index(fields=["record", "position"], name="person_record"),
+            models.Index(fields=["name_order", "id"], name="person_name_order"),
             models.Index(
                 fields=["birth_year", "birth_month", "birth_day"],
                 name="person_birth",

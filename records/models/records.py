@@ -69,6 +69,7 @@ class Record(models.Model, Typed):
 
     # Filled by records.store.derived.
     words = SearchVectorField(default="", editable=False)
+    name_order = models.TextField(default="z", db_collation="C", editable=False)
     age = models.PositiveSmallIntegerField(null=True, editable=False)
     distance_km = models.FloatField(null=True, editable=False)
     hisco = models.TextField(blank=True, editable=False)
@@ -84,6 +85,7 @@ class Record(models.Model, Typed):
             models.Index(fields=["parish", "id"], name="record_parish"),
             models.Index(fields=["place", "id"], name="record_place"),
             models.Index(fields=["year", "id"], name="record_year"),
+            models.Index(fields=["name_order", "id"], name="record_name_order"),
             models.Index(YEAR_ORDER, "id", name="record_year_order"),
             models.Index("parish", YEAR_ORDER, "id", name="record_parish_year_order"),
             models.Index(

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
@@ -19,6 +20,8 @@ from records.filters.selection import Count, Selection
 from records.models import Book, Record
 from records.pages.search_form import SearchForm, chips
 from records.search.paging import Page
+from records.search.ranking import LACKING
+from records.search.terms import Match
 
 OWN_PARAMETERS = ("cursor",)
 MOST_COUNTED_BY_INDEX = 10_000
@@ -27,7 +30,7 @@ MATCHES = {
     "exact": _("Written as you typed it"),
     "form": _("Other forms and spellings of the name"),
     "prefix": _("Names that begin the same way"),
-    "similar": _("Similar names, perhaps misread"),
+    "similar": _("Similar names, perhaps misread or written shorter"),
 }
 
 
@@ -88,21 +91,48 @@ def _movers(selection: Selection, all_records: list[Record] | None) -> dict[str,
 
 def _groups(selection: Selection, page: Page) -> list[dict[str, Any]]:
     """The page's records under a heading for each way of matching, with the matching words highlighted."""
-    wanted = selection.search.highlights if selection.search else lambda word: False
-    groups = []
-    for match, records in groupby(page.records, lambda record: page.matches.get(record.pk, "")):
-        rows = []
-        for record in records:
-            name = _highlighted(record.name_text, wanted)
-            found = {"record": record, "name": name}
-            # A match that the name itself does not show needs explaining.
-            if record.surname not in record.name_text:
-                found["surname"] = _highlighted(record.surname, wanted)
-            if (plain := _highlighted(record.name_plain, wanted)).count("<mark>") > name.count("<mark>"):
-                found["plain"] = plain
-            rows.append(found)
-        groups.append({"heading": MATCHES.get(match, ""), "rows": rows})
-    return groups
+    wanted = selection.query.highlights if selection.query else lambda word: False
+    lacking = _lacking(selection, page)
+    return [
+        {
+            "heading": MATCHES.get(match, ""),
+            "rows": [_row(record, wanted) | {"lacking": lacking.get(record.pk)} for record in records],
+        }
+        for match, records in groupby(page.records, lambda record: page.matches.get(record.pk, ""))
+    ]
+
+
+def _row(record: Record, wanted: Callable[[str], bool]) -> dict[str, Any]:
+    """A match that the name itself does not show needs explaining."""
+    name = _highlighted(record.name_text, wanted)
+    found: dict[str, Any] = {"record": record, "name": name}
+    if record.surname not in record.name_text:
+        found["surname"] = _highlighted(record.surname, wanted)
+    if (plain := _highlighted(record.name_plain, wanted)).count("<mark>") > name.count("<mark>"):
+        found["plain"] = plain
+    unmarked = (word for word in record.name_readings if not wanted(word["text"]))
+    found["runners_up"] = [text for word in unmarked for text, _ in word["runners_up"] if wanted(text)][:1]
+    found["village"] = _highlighted(
+        Truncator(f"{record.village} {record.house_number}".strip()).chars(60), wanted
+    )
+    if "<mark>" in (notes := _highlighted(record.notes, wanted)):
+        found["notes"] = notes
+    return found
+
+
+def _lacking(selection: Selection, page: Page) -> dict[int, list[str]]:
+    """The words of the query that each record is listed without."""
+    if not selection.asks_name or page.worst < Match.PARTIAL:
+        return {}
+    rows, _columns = selection.explained(page.visible.filter(id__in=page.ids), ())
+    return {
+        pk: [
+            word.capitalize()
+            for word, _, verdict in (each.rpartition(":") for each in words.split())
+            if verdict in LACKING
+        ]
+        for pk, words in rows.values_list("id", "match_words")
+    }
 
 
 def _highlighted(text: str, wanted: Callable[[str], bool]) -> SafeString:

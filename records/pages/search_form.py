@@ -20,6 +20,7 @@ from records.pages import wording
 # The rest, which charts and scripts use, travel as hidden fields and show as chips.
 CONTROLS = (
     *("q", "exact", "parish", "place", "direction", "year_min", "year_max"),
+    *("given_names", "patronymic", "surname"),
     *("sex", "occupation", "village", "birth_date", "birth_year_min", "birth_year_max", "order"),
 )
 

@@ -19,6 +19,16 @@ ENDINGS = {
     "daughter": (("tytär", "t", "tr", "tyt"), ("dotter", "dr", "dtr", "d", "dott", "dot")),
 }
 SEPARATE_ENDINGS = ("poika", "tytar", "p", "t", "son", "doter", "dr")  # folded
+# What ends the name of a village, a farm or a family, in Finnish and as Swedish clerks wrote it. Folded.
+PLACE_ENDINGS = (
+    ("lahti", "laks", "laksi", "laht"),
+    ("jarvi", "jervi", "jarf", "jarv"),
+    ("maki", "mak", "meki"),
+    ("niemi", "nemi", "niem"),
+    ("kyla", "by"),
+    ("koski", "kosk", "fors"),
+    ("joki", "jok"),
+)
 TITLE = "title/"
 SHORTEST_MISREAD_FORM = 3
 
@@ -26,6 +36,7 @@ SHORTEST_MISREAD_FORM = 3
 @dataclass(frozen=True)
 class _Table:
     groups: dict[str, frozenset[str]]  # by folded form
+    forms: dict[str, list[str]]  # by group: those that are written out
     by_length: dict[int, list[str]]  # the forms that a word of this length may be a misreading of
 
 
@@ -60,6 +71,26 @@ def surname_forms(folded: str) -> set[str]:
     return {folded}
 
 
+@lru_cache(maxsize=1000)
+def word_forms(folded: str) -> frozenset[str]:
+    """The forms of a word that is not listed: those of a surname, and Tuovilanlax for Tuovilanlahti."""
+    of_place = (
+        stem + other
+        for endings in PLACE_ENDINGS
+        for ending in endings
+        if (stem := folded.removesuffix(ending)) != folded and len(stem) >= 3
+        for other in endings
+    )
+    return frozenset({folded, *surname_forms(folded), *map(fold_spelling, of_place)})
+
+
+@lru_cache(maxsize=1000)
+def forms_of(folded: str) -> list[str]:
+    """Every way to write a word out, itself first."""
+    listed = {form for group in groups_of(folded) for form in _table().forms.get(group, ())}
+    return [folded, *sorted(listed or word_forms(folded))]
+
+
 def joined_patronymic(father: str, ending: str) -> str | None:
     """Antinpoika for the two written words "Antin poika"; None if they are not a patronymic."""
     # "Johan son" may as well be a son called Johan, so only a genitive is joined.
@@ -91,12 +122,14 @@ def _table() -> _Table:
                 groups[patronymic].add(f"{forms[0]}/{child}")
                 if in_full:
                     written_out.add(patronymic)
-    by_length = defaultdict(list)
+    by_length, by_group = defaultdict(list), defaultdict(list)
     for form in sorted(written_out):
+        for group in groups[form]:
+            by_group[group].append(form)
         if len(form) >= SHORTEST_MISREAD_FORM:
             for length in range(len(form) - slips_allowed(form), len(form) + slips_allowed(form) + 1):
                 by_length[length].append(form)
-    return _Table({form: frozenset(names) for form, names in groups.items()}, dict(by_length))
+    return _Table({form: frozenset(names) for form, names in groups.items()}, dict(by_group), dict(by_length))
 
 
 def _patronymics(forms: list[str]) -> Iterator[tuple[str, str, bool]]:

@@ -1,47 +1,119 @@
-"""Within a parish: names that are like the query as a whole, though a word is misread past recognition."""
+"""Entries that may be the person, though a word is missing, another, or misread past recognition."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from math import exp, log
 
-from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import QuerySet
+import numpy as np
+from django.contrib.postgres.aggregates import StringAgg
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Replace
+from rapidfuzz import process
+from rapidfuzz.distance import LCSseq
 
 from records.models import Record
-from records.search.lookups import any_of, looked_up
-from records.search.similarity import Wanted, shortlist
+from records.search.entries import Ranked, rank
+from records.search.lookups import looked_up
+from records.search.ranking import Ranking, Verdict, part_of
+from records.search.rarity import rarity
 from records.search.terms import Match, Term
+from records.search.writing import Part
 
-MOST_PARISHES = 3
-MOST_GUESSES = 100
-LEAST_SIMILARITY = 0.6
-LARGE_PARISH = 25_000  # records. Of fewer, every name is compared; of more, those that the index suggests.
+FEW_RECORDS = 20_000  # Of fewer, every name is compared; of more, those that the index suggests.
+MOST_CLUES = 4
+MOST_BY_CLUE = 600  # a clue that gives more says too little
+MOST_GUESSES = 80
+# To tell from a name's rarity whether it is worth looking up, at least so many records are assumed.
+IN_A_PARISH, IN_THE_COUNTRY = 20_000, 300_000
+LEAST_ODDS = -7.0  # the logarithm of the odds that a guess is the person
+SHARE_OF_BEST = 0.4  # of the best entry's score, which a guess must reach
+RARE = 4.0  # the score from which one word is enough, where the others are missing
+BETWEEN = "\x1f"  # names in one string
 
 
-def guess(visible: QuerySet[Record], terms: Sequence[Term], parishes: Sequence[str], scope: str) -> list[int]:
-    """The ids of similar names. They ignore other filters, so that a selection's parts add up."""
-    if sum(not term.is_initial for term in terms) < 2 or not 0 < len(parishes) <= MOST_PARISHES:
+@dataclass(frozen=True)
+class Scope:
+    """What guesses are made among. It takes no other filter into account, so a selection's parts add up."""
+
+    records: QuerySet[Record]
+    lookups: Sequence[str] = ()  # of its parishes, for the index
+    narrowed: Q | None = None  # None for the whole country
+
+
+def guess(scope: Scope, terms: Sequence[Term], ranking: Ranking) -> list[Ranked]:
+    telling = [term for term in terms if not term.is_initial and part_of(term.folded) is not Part.OTHER]
+    if len(terms) < 2 or not telling:
         return []
-    if Record.objects.filter(parish__in=parishes).values("parish")[:LARGE_PARISH].count() < LARGE_PARISH:
-        candidates = visible.filter(parish__in=parishes)
-    elif clues := _clues(terms):
-        candidates = visible.filter(looked_up([scope, any_of(sorted(clues, key=len))]))
-    else:
-        return []
-    # As two arrays, which cost a fraction of what as many rows do.
-    found = candidates.aggregate(ids=ArrayAgg("id", default=[]), names=ArrayAgg("name_text", default=[]))
-    rows = sorted(zip(found["ids"], found["names"], strict=True))
-    best = shortlist([term.written for term in terms], [name.lower() for _, name in rows], MOST_GUESSES)
-    texts = Record.objects.filter(id__in=[rows[position][0] for position in best]).order_by("id")
-    wanted = Wanted([term.folded for term in terms])
-    return [
-        pk
-        for pk, *text in texts.values_list("id", "name_text", "name_plain", "surname")
-        if wanted.similarity(*text) >= LEAST_SIMILARITY and wanted.may_be(*text)
-    ]
+    records = scope.records.filter(scope.narrowed or Q())
+    size = records.values("id")[:FEW_RECORDS].count()
+    names = _names(records) if size < FEW_RECORDS else {}
+    credit: Counter[int] = Counter()
+    assumed = size if size < FEW_RECORDS else IN_A_PARISH if scope.narrowed else IN_THE_COUNTRY
+    for worth, found in _by_clues(records, scope.lookups, telling, assumed):
+        names |= found
+        credit.update(dict.fromkeys(found, round(worth)))
+    ranked = list(rank(ranking, _shortlist(terms, names, credit)))
+    least = max([log(size or 1) + LEAST_ODDS, *(SHARE_OF_BEST * each.fit.score for each in ranked)])
+    counted = [term in telling or term.is_initial for term in terms]
+    return [each for each in ranked if each.fit.score >= least and _is_plausible(each, terms, counted)]
 
 
-def _clues(terms: Sequence[Term]) -> list[str]:
-    """Queries that narrow the candidates: a surname, or any two given names or patronymics."""
-    telling = [term for term in terms if not term.is_title and not term.is_initial]
-    common = [term.query(Match.CLOSE) for term in telling if term.groups][:4]
-    pairs = [f"({one} & {any_of(common[n + 1 :])})" for n, one in enumerate(common[:-1])]
-    return pairs + [term.query(Match.SIMILAR) for term in telling if not term.groups]
+def _by_clues(
+    records: QuerySet[Record], scope: Sequence[str], terms: Sequence[Term], size: int
+) -> Iterator[tuple[float, dict[int, str]]]:
+    """The names that the rarest words lead to, with those words' rarity. Common words are taken in pairs."""
+    rarest = sorted(terms, key=lambda term: -rarity(term.folded))
+    clues = [*combinations(rarest, 1), *(combinations(rarest, 2) if len(rarest) > 2 else ())]
+    served: set[Term] = set()
+    tried = 0
+    for clue in clues:
+        worth = sum(rarity(term.folded) for term in clue)
+        if tried < MOST_CLUES and served.isdisjoint(clue) and size * exp(-worth) <= MOST_BY_CLUE:
+            tried += 1
+            queries = [*scope, *filter(None, (term.lookup(Match.SIMILAR) for term in clue))]
+            found = dict(
+                records.filter(looked_up(queries)).values_list("id", "name_text")[: MOST_BY_CLUE + 1]
+            )
+            if len(found) <= MOST_BY_CLUE:
+                served.update(clue if len(clue) == 1 else ())
+                yield worth, found
+
+
+def _names(records: QuerySet[Record]) -> dict[int, str]:
+    """As two strings, which cost a fraction of what as many rows do."""
+    found = records.aggregate(
+        ids=StringAgg(Cast("id", TextField()), " ", default=""),
+        names=StringAgg(Replace("name_text", Value(BETWEEN), Value(" ")), BETWEEN, default=""),
+    )
+    return dict(zip(map(int, found["ids"].split()), found["names"].split(BETWEEN), strict=False))
+
+
+def _shortlist(terms: Sequence[Term], names: dict[int, str], credit: Counter[int]) -> list[int]:
+    """The records that are worth the cost of ranking: by their clues, and the letters that they share."""
+    if len(names) <= MOST_GUESSES:
+        return list(names)
+    words = [term.written for term in terms]
+    orders = [" ".join(words), " ".join([*words[1:], words[0]])]  # people also put the surname first
+    texts = list(map(str.lower, names.values()))
+    shared = process.cdist(orders, texts, scorer=LCSseq.similarity).max(axis=0)
+    ids, lengths = np.fromiter(names, np.int64), np.fromiter(map(len, texts), float)
+    likeness = shared - lengths / 10
+    for index in np.flatnonzero(np.isin(ids, list(credit))):
+        likeness[index] += credit[ids[index]] / 2
+    return ids[np.lexsort((ids, -likeness))[:MOST_GUESSES]].tolist()
+
+
+def _is_plausible(found: Ranked, terms: Sequence[Term], counted: Sequence[bool]) -> bool:
+    """Two words must agree to outweigh one that does not. One alone must be rare, or the rest unread."""
+    verdicts = Counter(verdict for verdict, counts in zip(found.fit.verdicts, counted, strict=True) if counts)
+    agreeing = verdicts[Verdict.SIMILAR]
+    if agreeing >= 2:
+        return agreeing > verdicts[Verdict.DIFFERENT]
+    numbers = (
+        v is Verdict.SIMILAR for v, term in zip(found.fit.verdicts, terms, strict=True) if term.is_number
+    )
+    if not agreeing or verdicts[Verdict.DIFFERENT] or not all(numbers):
+        return False
+    return found.fit.score >= RARE or bool(verdicts[Verdict.UNREAD])

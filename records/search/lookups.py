@@ -1,4 +1,4 @@
-"""Two ways to test a record's tokens, so that we choose the plan and PostgreSQL does not.
+"""Ways to test a row's tokens, so that we choose the plan and PostgreSQL does not.
 
 Its estimates take words to be independent. It expects thousands of Juho Antintytär, sets out
 to read the table until it has fifty, and reads all of it.
@@ -7,8 +7,11 @@ to read the table until it has fifty, and reads all of it.
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from django.db.models import BooleanField, F, Func, Q, Value
+from django.db.models import BooleanField, F, Func, OuterRef, Q, Subquery, TextField, Value
+from django.db.models.functions import Cast
+from django.db.models.lookups import IsNull, Regex
 
+from records.models import Person
 from records.models.records import ID_BLOCK
 
 
@@ -20,6 +23,18 @@ def looked_up(queries: Iterable[str]) -> Q:
 def checked(queries: Iterable[str]) -> Q:
     """Tests the queries on rows that are read anyway, by a function that cannot use the index."""
     return Q(_test("ts_match_vq(%(expressions)s::tsquery)", ", ", " & ".join(sorted(queries, key=len))))
+
+
+def with_token_like(expression: str, weight: str | None) -> Q:
+    """Tests rows that are read anyway for a token that fits a regular expression."""
+    marked = f":[0-9A-D,]*{weight}" if weight else ""
+    return Q(Regex(Cast("words", TextField()), f"(^| )'{expression}'{marked}"))
+
+
+def with_person(condition: Q) -> Q:
+    """Tests the persons of records that are read anyway. As EXISTS, it might read all persons instead."""
+    persons = Person.objects.filter(condition, record=OuterRef("pk"))
+    return Q(IsNull(Subquery(persons.values("id")[:1]), False))
 
 
 def in_block(block: int) -> Q:

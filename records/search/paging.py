@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
 from records.models import Record
+from records.search.terms import Match
 
 FIRST, LAST = "", "last"
-_CURSOR = re.compile(r"([ab])([0-4])_([0-9]{1,5})_([0-9]{1,18})")
+_CURSOR = re.compile(r"([ab])([0-5])_([0-9]{1,5}|[A-Za-z-]{1,40})_([0-9]{1,18})")
 
 
 class Position(NamedTuple):
     match: int  # how well the name matches; 0 without a query
-    key: int  # the year, or the dissimilarity of a similar name; else 0
+    key: Any  # the year, the name's order, or how unlikely a ranked match is; else 0
     id: int
 
 
@@ -30,18 +31,21 @@ class Cursor(NamedTuple):
             return cls(None, text == LAST)
         if not (parts := _CURSOR.fullmatch(text)):
             raise ValueError(f"Not a cursor: {text!r}")
-        return cls(Position(*map(int, parts.groups()[1:])), parts[1] == "b")
+        way, match, key, pk = parts.groups()
+        return cls(Position(int(match), int(key) if key.isdigit() else key, int(pk)), way == "b")
 
     def __str__(self) -> str:
         if self.position is None:
             return LAST if self.back else FIRST
-        return ("b" if self.back else "a") + "_".join(str(int(part)) for part in self.position)
+        match, key, pk = self.position
+        return f"{'b' if self.back else 'a'}{match:d}_{key}_{pk}"
 
 
 @dataclass(frozen=True)
 class Page:
     ids: list[int]
     matches: dict[int, str]  # by record id: exact, form, prefix or similar; empty without a name query
+    worst: Match  # that any of them can be
     next: str | None
     previous: str | None
     visible: QuerySet[Record]

@@ -2,14 +2,23 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
-from records.domain.folding import fold_spelling
+from records.domain.folding import fold_spelling, without_accents
 
 LONGEST_WORD = 40
+LONGEST_ORDER = 40
+STAR = "*"
 
 # A colon or an apostrophe shortens a word (Joh:son), and a question mark is an unread letter.
 _INSIDE_WORD = re.compile(r"(?<=[^\W\d_])[:'’´`?]+(?=[^\W\d_])")
 _WORD = re.compile(r"[^\W\d_]+")
+_NUMBER = re.compile(r"(?<![0-9])0*([0-9]{1,6})(?![0-9])")
+_NUMBER_SIGN = re.compile(r"\b(?:no|nro|nr|n)\W*(?=[0-9])")
+_QUERY_WORD = re.compile(rf"((?:[^\W\d_]|\*)+)|{_NUMBER.pattern}")
+# In the order of bytes, capitals come before small letters. The alphabet ends in å, ä and ö, and W is V.
+_LAST_LETTERS = {"å": "a", "ä": "b", "æ": "b", "ö": "c", "ø": "c", "w": "V", "ü": "Y", " ": "-"}
+NAMELESS = "z"
 
 # Letters that a reader mistakes for one another in these hands.
 LOOK_ALIKES = ("ao", "ei", "numv", "rs", "ltf", "hkb", "gjy", "d", "p")
@@ -18,8 +27,32 @@ _SHAPES = str.maketrans({letter: group[0] for group in LOOK_ALIKES for letter in
 
 def written_words(text: str) -> list[str]:
     """The words of a text, without case or punctuation."""
-    text = _INSIDE_WORD.sub("", unicodedata.normalize("NFKC", text).casefold())
-    return [word[:LONGEST_WORD] for word in _WORD.findall(text)]
+    return [word[:LONGEST_WORD] for word in _WORD.findall(_plain(text))] if text else []
+
+
+def written_numbers(text: str) -> list[str]:
+    return _NUMBER.findall(text)
+
+
+def query_words(text: str) -> list[str]:
+    """The words of a query with their stars, and its numbers."""
+    text = re.sub(r"\*+", STAR, _NUMBER_SIGN.sub("", _plain(text)))
+    return [word[:LONGEST_WORD] or number for word, number in _QUERY_WORD.findall(text)]
+
+
+def _plain(text: str) -> str:
+    return _INSIDE_WORD.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+def name_order(surname: str, given_names: str) -> str:
+    """A key that sorts by surname and given names, and can stand in an address. No surname comes last."""
+    return f"{_in_order(surname) or NAMELESS}--{_in_order(given_names) or NAMELESS}"[:LONGEST_ORDER]
+
+
+@lru_cache(maxsize=20_000)
+def _in_order(name: str) -> str:
+    letters = " ".join(written_words(name))
+    return "".join(_LAST_LETTERS.get(c) or re.sub("[^A-Z]", "", without_accents(c).upper()) for c in letters)
 
 
 def folded_text(text: str) -> str:

@@ -1,10 +1,11 @@
-"""The tokens by which a record is found. This module needs no Django.
+"""The tokens by which a record or a person is found. This module needs no Django.
 
-    =wäisänen   a word of the name, as written
+    =wäisänen   a word or a number, as written
     vaisanen    the same in folded spelling
     +juho       a listed name or title, in any of its forms
-    ~juho       an unlisted word that may be a misreading of one
-    o:  v:      a word of the occupation, of the village
+    ~juho       a word that may be a misreading of one, or has one as a runner-up
+    ?vaisanen   any other runner-up: what the reader thinks that a word may also be
+    o:  v:      a word of the occupation, of the village or farm
     @pielavesi  whose book it is
 
 Common names have thousands of misreadings, too many to look up one by one, so those are
@@ -12,6 +13,7 @@ recognised here, once. A search looks up the misreadings of other words in the v
 """
 
 from collections.abc import Iterable
+from enum import Enum, auto
 from itertools import pairwise
 
 from records.domain.folding import fold_spelling
@@ -19,7 +21,17 @@ from records.search.forms import groups_near, groups_of, joined_patronymic
 from records.search.spelling import written_words
 
 WRITTEN, LISTED, MISREAD, OCCUPATION, VILLAGE, PARISH = "=", "+", "~", "o:", "v:", "@"
+RUNNER_UP = "?"
+MARKS = "=+~?:@"  # a token with none of them is a word in folded spelling
 MOST_WORDS = 300  # of one cell; a page read as one cell must not overflow the index
+
+
+class Kind(Enum):
+    """What a word is to its entry."""
+
+    NAME = auto()
+    RUNNER_UP = auto()
+    AROUND = auto()  # in another cell than the name's
 
 
 def name_words(text: str) -> list[str]:
@@ -33,13 +45,27 @@ def name_tokens(word: str) -> set[str]:
     return {WRITTEN + word, folded, *groups}
 
 
+def word_tokens(word: str, kind: Kind) -> set[str]:
+    if word.isdecimal():
+        return {WRITTEN + word}
+    if kind is Kind.RUNNER_UP:
+        folded = fold_spelling(word)
+        return {MISREAD + group for group in groups_of(folded)} or {RUNNER_UP + folded}
+    return {token for token in name_tokens(word) if kind is Kind.NAME or not token.startswith(MISREAD)}
+
+
+def bare_word(listed: str) -> str:
+    """A word of the vocabulary without its mark."""
+    return listed.removeprefix(RUNNER_UP)
+
+
 def occupation_tokens(word: str) -> set[str]:
     folded = fold_spelling(word)
     return {OCCUPATION + folded, *(OCCUPATION + LISTED + group for group in groups_of(folded))}
 
 
 def village_tokens(word: str) -> set[str]:
-    return {VILLAGE + fold_spelling(word)}
+    return {VILLAGE + (word if word.isdecimal() else fold_spelling(word))}
 
 
 def quote(token: str) -> str:
@@ -47,5 +73,5 @@ def quote(token: str) -> str:
     return "'" + token.replace("\\", "\\\\").replace("'", "''") + "'"
 
 
-def vector(tokens: Iterable[str]) -> str:
-    return " ".join(quote(token) for token in sorted(tokens) if token)
+def vector(tokens: Iterable[str], place: str = "") -> str:
+    return " ".join(quote(token) + place for token in sorted(tokens) if token)

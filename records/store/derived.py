@@ -9,11 +9,11 @@ from records.domain.company import company_of
 from records.domain.distances import geodesic_km
 from records.domain.occupations.coding import Occupation, code_title
 from records.models import Parish, Person, Record
-from records.search.index import add_words, index_records
+from records.search.index import Vocabulary, add_words, index_records
 
 OCCUPATION_FIELDS = tuple(vars(Occupation()))
-DERIVED_FIELDS = ("words", "age", "distance_km", "company", *OCCUPATION_FIELDS)
-DERIVED_OF_PERSONS = ("age",)
+DERIVED_FIELDS = ("words", "name_order", "age", "distance_km", "company", *OCCUPATION_FIELDS)
+DERIVED_OF_PERSONS = ("words", "name_order", "age")
 OLDEST_AGE = 110  # anything above is a misread year
 
 
@@ -22,7 +22,7 @@ def complete(records: Sequence[Record], persons: Sequence[Person] = ()) -> None:
     add_words(derive(records, persons))
 
 
-def derive(records: Sequence[Record], persons: Sequence[Person]) -> set[str]:
+def derive(records: Sequence[Record], persons: Sequence[Person]) -> Vocabulary:
     """Sets the derived fields, and gives the words to add. It writes nothing, so it needs no lock."""
     kilometres = distances({(r.parish_id, r.place_id) for r in records if r.parish_id and r.place_id})
     for record in records:
@@ -33,7 +33,7 @@ def derive(records: Sequence[Record], persons: Sequence[Person]) -> set[str]:
     by_id = {record.pk: record for record in records}
     for person in persons:
         person.age = _age(person, by_id[person.record_id])
-    return index_records(records)
+    return index_records(records, persons)
 
 
 def distances(pairs: set[tuple[str, str]]) -> dict[tuple[str, str], float]:

@@ -9,7 +9,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet, Value
 from django.utils import timezone
 
-from records.models import Opening, Person, Record
+from records.models import Opening, Person, Record, Word
 
 Visitor = AbstractBaseUser | AnonymousUser | None  # None is the public
 
@@ -43,6 +43,11 @@ def visible_persons(visitor: Visitor = None, *, duplicates: bool = False) -> Que
     """The persons of the `visible_records`."""
     persons = Person.objects.filter(past_embargo(visitor, "record__"))
     return persons if duplicates else persons.filter(record__duplicate=False)
+
+
+def visible_words(visitor: Visitor = None) -> QuerySet[Word]:
+    """The vocabulary, without the words that only closed records hold."""
+    return Word.objects.filter(past_embargo(visitor))
 
 
 def with_visibility(openings: QuerySet[Opening], visitor: Visitor = None) -> QuerySet[Opening]:

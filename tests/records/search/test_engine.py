@@ -45,6 +45,7 @@ SAME_PERSON = [
     ("Huttunen", "Hut?unen"),
     ("Margareta", "Marqarcta"),
     ("Margaretq", "Greta"),
+    ("Tuovilanlahti", "Tuovilanlax"),
     ("Tikkanen Juho", "Torp. Juho Tikkanen"),
 ]
 
@@ -86,15 +87,16 @@ def test_searches_the_plain_reading_and_an_inherited_surname():
     assert found("Aaro Remes") == ["son Aaro"]
 
 
-def test_within_a_small_parish_every_word_may_be_misread(monkeypatch):
+def test_among_few_records_every_word_may_be_misread(monkeypatch):
     add("Pig StsnayRytkönenv", "Pig Stina Ruxtsaqaiben", "Pig Maria Huttunen")
     assert found("Stina Rytkönen", parish="pielavesi") == ["Pig StsnayRytkönenv"]
-    monkeypatch.setattr("records.search.guesses.LARGE_PARISH", 3)
+    assert found("Stina Rytkönen") == ["Pig StsnayRytkönenv"]
+    monkeypatch.setattr("records.search.guesses.FEW_RECORDS", 3)
     assert found("Stina Rytkönen", parish="pielavesi") == []
 
 
 def test_within_a_large_parish_the_surname_is_enough_to_go_on(monkeypatch):
-    monkeypatch.setattr("records.search.guesses.LARGE_PARISH", 2)
+    monkeypatch.setattr("records.search.guesses.FEW_RECORDS", 2)
     add("Sxchrix Ruotsalainen", "Maria Ruotsalainen")
     assert found("Zachris Ruotsalainen", parish="pielavesi") == ["Sxchrix Ruotsalainen"]
 
@@ -118,7 +120,7 @@ def test_occupation_and_village():
         assert [record.title for record in Selection(filters).page().records] == ["Dräng"]
 
 
-@pytest.mark.parametrize("q", ["%", "1880", "') | !(", "\\", ":*", "\u0301"])
+@pytest.mark.parametrize("q", ["%", "1880", "') | !(", "\\", ":*", "\u0301", "*", "** *"])
 def test_a_query_without_words_finds_nothing(q):
     add("Juho Tikkanen")
     assert found(q) == []
@@ -153,5 +155,5 @@ def test_every_plan_gives_the_same_pages_both_ways(filters, monkeypatch):
 
 def test_marks_the_words_that_were_asked_for():
     add("Johan Tikkauen")
-    search = Selection({"q": "Juho Tikkanen"}).search
-    assert [search.highlights(word) for word in ("Johan", "Tikkauen,", "Remes")] == [True, True, False]
+    query = Selection({"q": "Juho Tikkanen"}).query
+    assert [query.highlights(word) for word in ("Johan", "Tikkauen,", "Remes")] == [True, True, False]
