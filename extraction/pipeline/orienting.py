@@ -25,12 +25,13 @@ from records.domain.orientation import Orientation
 RECENT_SCANS = 3  # of a book, whose fault the next one is expected to share
 FLIPS = (Orientation.UPRIGHT, Orientation.MIRROR, Orientation.FLIP, Orientation.MIRROR | Orientation.FLIP)
 
-# The reader's doubt of a letter. The right way round it is mostly 0.2 to 0.8, and any other way over 0.8.
+# The reader's doubt of a letter. The right way round it is mostly 0.2 to 0.8, and any other way over 0.7.
 PLAIN, LEGIBLE = 0.55, 1.1
 CLEARLY_LESS = 0.8  # of the doubt that the next best way leaves
 LEAST_LETTERS = 25
 
 SAMPLED_LINES = 12
+GLANCE = 2  # every other one is enough to confirm the usual way
 ROOM, LENGTH = 2.0, 6.0  # of a sample, in line pitches
 ROOM_PIXELS = 96
 LINE_HEIGHT = 4.3  # in heights of the small letters
@@ -56,21 +57,18 @@ def find_orientation(
     judge = reader if reader.name == BUILTIN else _builtin()
     layout = cache(lambda way: analyser(way.upright(grey)))
 
-    @cache
-    def samples(way: Orientation) -> list[np.ndarray]:
-        return _samples(way.upright(grey), layout(way))
-
-    def doubts(way: Orientation, flips: Sequence[Orientation]) -> dict[Orientation, float]:
+    def doubts(way: Orientation, flips: Sequence[Orientation], every: int = 1) -> dict[Orientation, float]:
         """Lines lie in the same places however a page is flipped, so one layout serves for all flips."""
-        return {way ^ flip: _doubt([flip.upright(line) for line in samples(way)], judge) for flip in flips}
+        lines = _samples(way.upright(grey), layout(way), every)
+        return {way ^ flip: _doubt([flip.upright(line) for line in lines], judge) for flip in flips}
 
     shade = Orientation.INVERT if _is_negative(grey) else Orientation.UPRIGHT
     for first in dict.fromkeys((usual & ~Orientation.INVERT | shade, usual)):
-        found = doubts(first, FLIPS[:1])
+        found = doubts(first, FLIPS[:1], GLANCE)
         if found[first] > PLAIN:
-            found |= doubts(first, FLIPS[1:])
+            found |= doubts(first, FLIPS[1:], GLANCE)
         if _clear_best(found) != first:
-            found |= doubts(first ^ Orientation.TRANSPOSE, FLIPS)
+            found = doubts(first, FLIPS) | doubts(first ^ Orientation.TRANSPOSE, FLIPS)
         if (best := _clear_best(found)) is not None:
             return best, layout(best)
     return usual, layout(usual)
@@ -100,7 +98,7 @@ def _clear_best(doubts: dict[Orientation, float]) -> Orientation | None:
     return best if clear and doubts[best] < LEGIBLE else None
 
 
-def _samples(grey: np.ndarray, layout: Layout) -> list[np.ndarray]:
+def _samples(grey: np.ndarray, layout: Layout, every: int) -> list[np.ndarray]:
     """The middles of the longest lines."""
     lines = []
     for page in layout.pages:
@@ -109,7 +107,7 @@ def _samples(grey: np.ndarray, layout: Layout) -> list[np.ndarray]:
         level = (line for line in dict.fromkeys((*written, *page.headings)) if not line.turned)
         lines += [(page.page, line, pitch) for line in level]
     lines.sort(key=lambda found: -found[1].length)
-    return [_sample(grey, *found) for found in lines[:SAMPLED_LINES]]
+    return [_sample(grey, *found) for found in lines[:SAMPLED_LINES:every]]
 
 
 def _sample(grey: np.ndarray, page: Page, line: TextLine, pitch: float) -> np.ndarray:

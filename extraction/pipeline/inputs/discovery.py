@@ -17,6 +17,7 @@ from extraction.pipeline.inputs.formats.catalogue import Catalogue, NotCatalogue
 from extraction.pipeline.inputs.formats.year_files import BookFinder, read_years
 from extraction.pipeline.inputs.openings import OpeningCollector, sshy_place
 from extraction.pipeline.inputs.options import BookOptions, parish_id
+from extraction.pipeline.inputs.repeats import repeats
 from extraction.pipeline.inputs.sorting import BookSorter, PageYears
 from extraction.pipeline.inputs.walking import Walker
 from records.domain import scans
@@ -33,7 +34,6 @@ HINTS = {
     ".csv": "a CSV file is taken only under the release's names, which end like _12_left_5.csv",
     ".xls": "save the catalogue as .xlsx",
     ".ods": "save the catalogue as .xlsx",
-    ".heic": "save the photograph as JPEG",
     ".rar": "pack it as zip or tar",
     ".7z": "pack it as zip or tar",
 }
@@ -108,8 +108,10 @@ class _Discoverer:
             listed.append(Refusal(error.path, error.cause))
 
     def finish(self, options: BookOptions, gazetteer: Gazetteer) -> Discovery:
-        collector = OpeningCollector(self.scans)
-        collector.add_pages(self.pages)
+        repeated = repeats(self.scans, [page for page, _ in self.pages])
+        self.found.unrecognised += repeated.values()
+        collector = OpeningCollector(opening for opening in self.scans if opening.scan not in repeated)
+        collector.add_pages(pair for pair in self.pages if pair[0] not in repeated)
         collector.add_tables(self.tables)
         self.found.unrecognised += collector.passed_over
         sorter = BookSorter(options, self.catalogue, gazetteer)

@@ -30,8 +30,10 @@ def page_lines(path: Path, refused: list[Refusal]) -> Iterator[tuple[np.ndarray,
                     refused.append(Refusal(opening.page.path, "its scan is not among the files"))
                     continue
                 try:
-                    lines = list(_transcribed(cells)) if (cells := opening.cells()) else []
-                    scan = to_grey(opening.decode()) if lines else np.zeros((1, 1), np.uint8)
+                    cells = opening.cells()
+                    if not (cells and (lines := list(_transcribed(cells)))):
+                        continue
+                    scan = cells.orientation.upright(to_grey(opening.decode()))
                 except FileError as error:
                     refused.append(Refusal(error.path, error.cause))
                     continue

@@ -25,6 +25,7 @@ from extraction.pipeline.inputs.formats.pagexml.elements import (
 )
 from extraction.pipeline.inputs.formats.pagexml.rearranging import rearrange
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Side, Table, bounds
+from records.domain.orientation import Orientation
 
 READER = "PAGE XML"
 _SAFE = {
@@ -77,6 +78,7 @@ def read_page(content: bytes, image: str = "", size: tuple[int, int] | None = No
         height=sheet.height,
         key_points=sheet.points(own.get("keyPoints", ""), page),
         reader=reader,
+        orientation=_orientation(page),
         remark=unquote(own.get("remark", "")) or ("" if own and tables else _remark(tables, headings)),
     )
 
@@ -97,10 +99,18 @@ def open_page(content: bytes, size: tuple[int, int] | None) -> tuple[Element, Sh
     if page is None:
         raise InputError("it has no Page element")
     stated = integer(page, "imageWidth", 0, MAX_COORDINATE), integer(page, "imageHeight", 0, MAX_COORDINATE)
-    width, height = size or stated
+    width, height = _orientation(page).size(size) if size else stated
     sheet = Sheet(width, height, *((width / stated[0], height / stated[1]) if all(stated) else (1, 1)))
     rearrange(page, sheet)
     return page, sheet
+
+
+def _orientation(page: Element) -> Orientation:
+    """What makes the scan fit the outlines, in a file that Muutto wrote."""
+    stated = custom.parse(page.get("custom"), "muutto").get("orientation", "0")
+    if stated not in map(str, range(sum(Orientation) + 1)):
+        raise InputError(f"its orientation is {stated[:20]!r}, not a number from 0 to {sum(Orientation)}")
+    return Orientation(int(stated))
 
 
 def _check_root(root: Element) -> None:

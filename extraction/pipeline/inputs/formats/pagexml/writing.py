@@ -45,6 +45,7 @@ def write_page(cells: OpeningCells, dialect: Dialect = Dialect.TRANSKRIBUS, scan
     own = {
         "reader": quote(cells.reader),
         "remark": quote(cells.remark),
+        "orientation": int(cells.orientation) or "",
         "keyPoints": " ".join(f"{x},{y}" for x, y in cells.key_points),
     }
     page = _add(
