@@ -18,6 +18,7 @@ from extraction.pipeline.book import read_cells
 from extraction.pipeline.layout.ink import to_grey
 from extraction.pipeline.layout.methods import layout_method
 from extraction.pipeline.layout.template import Template
+from extraction.pipeline.opening import read_drawn_cells
 from extraction.pipeline.orienting import RECENT_SCANS
 from extraction.pipeline.recognition.readers import Reader, ReaderError, load_reader
 from extraction.pipeline.recognition.readers.builtin import MODEL_FILE
@@ -29,10 +30,13 @@ from extraction.pipeline.recognition.readers.choosing import (
 )
 from extraction.publishing.adapting import PublishedReading, keep_what_is_better
 from extraction.publishing.book import publish
+from extraction.review.correcting import refresh_filmings
 from records.domain.cells import OpeningCells, orientation_in
 from records.domain.orientation import Orientation
+from records.domain.repairs.repair import Kind
 from records.domain.scans import decode
-from records.models import Book, Document, Opening, Run
+from records.models import Book, Correction, Document, Opening, Run
+from records.store.corrections import Corrections
 from records.store.gazetteer import current_gazetteer
 
 logger = logging.getLogger(__name__)
@@ -54,6 +58,29 @@ def read_scan(book_id: int, run_id: int, opening_id: int, template_id: int | Non
             geometry=layout_method(),
             content=replace(cells, reader=run.reader).to_bytes(),
         )
+
+
+def read_repair(book_id: int, opening_id: int, correction_id: int) -> None:
+    """Read the cells that a repair made, and keep their text with it."""
+    repair = Correction.objects.filter(
+        pk=correction_id, opening__book=book_id, state=Correction.State.STANDING
+    ).first()
+    document = Opening.objects.get(pk=opening_id).published_document()
+    if not (repair and document) or (document.imported and repair.kind == Kind.COLUMNS):  # it is transcribed
+        return
+    if not (unread := Corrections([opening_id]).over(document).unread.get(correction_id)):
+        return
+    reader = _loaded(
+        "builtin" if document.imported else learned_readers.or_builtin(document.reader),
+        current_options.get().device,
+        current_options.get().threads,
+    )
+    grey = Orientation(repair.orientation).upright(to_grey(_scan(document.opening)))
+    read = [cell for table, cells in unread for cell in read_drawn_cells(grey, table, cells, reader)]
+    repair.repair = replace(repair.repair, read=tuple(read))
+    with states.finishing():
+        repair.save(update_fields=["detail"])
+        refresh_filmings([opening_id])
 
 
 def publish_book(book_id: int, run_id: int | None = None) -> None:

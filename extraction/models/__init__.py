@@ -1,5 +1,14 @@
 from extraction.models.fingerprints import StoredFingerprint
-from extraction.models.jobs import PUBLISH, READ, Job, Queue, Worker
+from extraction.models.jobs import PUBLISH, READ, READ_REPAIR, Job, Queue, Worker
 from extraction.models.spellings import UnlinkedSpelling
 
-__all__ = ["PUBLISH", "READ", "Job", "Queue", "StoredFingerprint", "UnlinkedSpelling", "Worker"]
+__all__ = [
+    "PUBLISH",
+    "READ",
+    "READ_REPAIR",
+    "Job",
+    "Queue",
+    "StoredFingerprint",
+    "UnlinkedSpelling",
+    "Worker",
+]

@@ -15,6 +15,7 @@ from records.models import Book, Document, Opening, Run
 LEASE = timedelta(seconds=20)
 
 READ, PUBLISH = "extraction.tasks.read_scan", "extraction.tasks.publish_book"
+READ_REPAIR = "extraction.tasks.read_repair"
 
 
 class Queue(models.TextChoices):
@@ -119,7 +120,7 @@ class Job(models.Model):
         ]
 
     def __str__(self) -> str:
-        verbs = {READ: "reading", PUBLISH: "interpreting"}
+        verbs = {READ: "reading", PUBLISH: "interpreting", READ_REPAIR: "reading a repair of"}
         verb = verbs.get(self.function) or self.function.rpartition(".")[2].replace("_", " ")
         return f"{verb} {self.opening or self.book or ''}".strip()
 

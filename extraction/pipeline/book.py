@@ -5,17 +5,18 @@ Workers share the first two out as jobs. Last, both compare the fingerprints of 
 """
 
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from extraction.pipeline.duplicates.fingerprints import Fingerprint, fingerprints_of
-from extraction.pipeline.embargo.bounds import Bounds, bounds_of
+from extraction.pipeline.embargo.bounds import Bounds, bounds_of, raised
 from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.inputs.formats.year_files import with_years
 from extraction.pipeline.inputs.sides import with_named_side
 from extraction.pipeline.interpretation.book import interpret
 from extraction.pipeline.interpretation.entry import Interpretation
+from extraction.pipeline.interpretation.understood import with_understood
 from extraction.pipeline.layout.methods import load_analyser
 from extraction.pipeline.layout.template import Template, column_counts, odd_openings
 from extraction.pipeline.opening import read_opening
@@ -67,5 +68,7 @@ def interpret_book(
     cells = [with_named_side(opening) for opening in cells]
     interpretation = interpret(cells, facts, gazetteer)
     fingerprints = fingerprints_of(interpretation.entries)
-    bounds = bounds_of(cells, interpretation.entries, facts) if embargo else None
-    return InterpretedBook(cells, interpretation, fingerprints, bounds)
+    entries = with_understood(interpretation.entries, cells, gazetteer)
+    # The page sets the bounds. What a person understood can only make them later.
+    bounds = raised(bounds_of(cells, interpretation.entries, facts), entries) if embargo else None
+    return InterpretedBook(cells, replace(interpretation, entries=entries), fingerprints, bounds)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from extraction.pipeline.layout.dewarping import Page
+from extraction.pipeline.layout.drawn_cells import analyse_drawn_cells, with_faded_rows_darkened
 from extraction.pipeline.layout.ink import flatten_at, to_grey
 from extraction.pipeline.layout.methods import load_analyser
 from extraction.pipeline.layout.regions import (
@@ -70,6 +71,19 @@ def read_opening(
         reader=reader.name,
         remark="" if tables else _why_no_table(layout),
         orientation=orientation,
+    )
+
+
+def read_drawn_cells(
+    grey: np.ndarray, table: Table, cells: Sequence[Cell], reader: Reader
+) -> tuple[Cell, ...]:
+    """Read some cells of a repaired table on its upright scan. Gives those that have writing."""
+    grey = with_faded_rows_darkened(grey, cells)
+    pages = list(analyse_drawn_cells(grey, table, cells).pages)
+    (read,) = _read(pages, _cut(grey, pages, reader), reader)
+    found = (_cell(pages[0].page, cell, read) for cell in pages[0].tables[0].cells)
+    return tuple(
+        replace(own, outline=cell.outline) for cell, own in zip(cells, found, strict=True) if own.lines
     )
 
 

@@ -41,10 +41,7 @@ class PublishedReading:
     def interpret(self, cells: Sequence[OpeningCells]) -> InterpretedBook:
         """These cells in place of the documents' own, with the book's corrections."""
         corrections = Corrections([document.opening_id for document in self.documents])
-        corrected = [
-            corrections.over(own.opening_id, one).cells
-            for own, one in zip(self.documents, cells, strict=True)
-        ]
+        corrected = [corrections.over(own, one).cells for own, one in zip(self.documents, cells, strict=True)]
         years = [() if own.imported else own.opening.year_headings() for own in self.documents]
         return interpret_book(corrected, years, facts_of(self.book), current_gazetteer(), embargo=False)
 

@@ -118,9 +118,10 @@ def _corrected(book: Book, documents: Sequence[Document]) -> tuple[list[OpeningC
     made = corrections.Corrections([document.opening_id for document in documents])
     cells = []
     for document in documents:
-        corrected = made.over(document.opening_id, document.cells())
+        corrected = made.over(document)
         cells.append(corrected.cells)
-        fits |= {correction.pk: True for correction in corrected.standing.values()}
+        fits |= {one.pk: True for one in corrected.fitting if one.opening_id == document.opening_id}
+        corrections.add_witnesses(document, corrected)
     return cells, fits
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 
 from extraction.jobs.runs import refresh
-from records.domain.cells import bounds
+from records.domain.repairs.repair import Kind
 from records.models import Book, Correction, Opening
-from records.store.corrections import addressed, corrected_cells, other_filmings
+from records.store.anchoring import witnesses_of
+from records.store.corrections import corrected_cells, other_filmings
 
 State = Correction.State
+ANCHORED = ("box", "orientation", "table", "row", "column", "read_text", "text", "detail")
 
 
 def pairs_changed(pairs: Iterable[Iterable[int]]) -> None:
@@ -24,20 +26,23 @@ def hand_over(book: Book) -> None:
     own = list(book.openings.values_list("pk", flat=True))
     others = {other for of_opening in other_filmings(own).values() for other in of_opening}
     for opening in Opening.objects.filter(pk__in=others).exclude(book=book).order_by("pk"):
-        document, corrected = opening.published_document(), corrected_cells(opening)
-        if not (document and corrected):
+        corrected = corrected_cells(opening)
+        if corrected is None:
             continue
-        cells = dict(addressed(document.cells()))
-        for address, shared in corrected.shared.items():
-            cell, older = cells[address], corrected.standing.get(address)
+        replaced = {
+            shared.pk: corrected.standing.get(address) for address, shared in corrected.shared.items()
+        }
+        texts_in_force = {found.correction.pk for found in corrected.retypings}
+        for shared in corrected.fitting:
+            if shared.kind == Kind.TEXT and shared.pk not in texts_in_force:
+                continue
+            older = replaced.get(shared.pk)
+            older = older if older and older.kind == shared.kind == Kind.TEXT else None
             moved = Correction.objects.filter(pk=shared.pk, opening__in=own).update(
+                **{name: getattr(shared, name) for name in ANCHORED},
                 opening=opening,
-                box=bounds(cell.outline) if cell.outline else None,
-                table=address[0],
-                row=address[1],
-                column=address[2],
-                read_text=cell.text,
-                text=shared.text,
+                scan=opening.sha256,
+                witnesses=witnesses_of(shared, corrected.read),
                 replaces=older,
             )
             if moved and older:

@@ -1,16 +1,24 @@
 """Making, suggesting and undoing corrections. Each change has the book interpreted again."""
 
 import unicodedata
+import uuid
+from collections.abc import Callable, Iterable
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
+from django_q.tasks import async_task
 
 from extraction.jobs.runs import refresh
-from records.domain.cells import bounds
+from extraction.jobs.turns import AT_ONCE, fair_turns
+from extraction.models import READ_REPAIR, Queue
+from extraction.review.entries import WrittenPage
+from records.domain.cells import OpeningCells, bounds
+from records.domain.repairs.repair import Kind
 from records.models import Correction, Document, Opening
 from records.models.corrections import MAX_TEXT_LENGTH
-from records.store.corrections import CellAddress, addressed, apply, locate, other_filmings
+from records.store.anchoring import witnesses_of
+from records.store.corrections import CellAddress, Corrections, other_filmings, place_of
 
 State = Correction.State
 
@@ -20,11 +28,14 @@ class CorrectionError(Exception):
 
 
 class ConflictError(CorrectionError):
-    """The cell is no longer as the reviewer saw it. `standing` is what somebody else made of it."""
+    """The cell is no longer as the reviewer saw it.
 
-    def __init__(self, message: str, standing: Correction | None = None) -> None:
+    `standing` is what somebody else made of it, and `version` is the one to send in order to replace that.
+    """
+
+    def __init__(self, message: str, standing: Correction | None = None, version: int | None = None) -> None:
         super().__init__(message)
-        self.standing = standing
+        self.standing, self.version = standing, version
 
 
 @transaction.atomic
@@ -33,24 +44,56 @@ def correct(document: Document, address: CellAddress, text: str, *, author: User
 
     `version` is `Corrected.version(address)` as the reviewer saw it.
     """
-    return _let_stand(_draft(document, address, text), author, version)
+    _lock(document.opening_id)
+    return _let_text_stand(_draft(document, address, text), author, version)
+
+
+@transaction.atomic
+def repair(draft: Callable[[], list[Correction]], opening: Opening, *, author: User) -> list[Correction]:
+    """Let repairs stand, as one step to undo. They are drafted once nobody else can change the opening."""
+    _lock(opening.pk)
+    made = draft()
+    step, turns = uuid.uuid4() if len(made) > 1 else None, fair_turns()
+    for correction in made:
+        correction.step = step
+        _let_stand(correction, author)
+        if correction.kind in (Kind.ADD, Kind.COLUMNS) and correction.opening.scan:
+            subject = {"book_id": opening.book_id, "opening_id": correction.opening_id}
+            turn = AT_ONCE if correction.opening_id == opening.pk else next(turns)
+            async_task(READ_REPAIR, **subject, correction_id=correction.pk, cluster=Queue.GPU, turn=turn)
+    refresh_filmings(correction.opening_id for correction in made)
+    return made
 
 
 def suggest(
     document: Document, address: CellAddress, text: str, *, visitor: str = "", comment: str = ""
 ) -> Correction:
     """Store a visitor's text, which changes nothing until a reviewer accepts it."""
-    suggestion = _draft(document, address, text)
+    return keep_suggestion(_draft(document, address, text), visitor, comment)
+
+
+def keep_suggestion(suggestion: Correction, visitor: str, comment: str) -> Correction:
     suggestion.state = State.SUGGESTED
-    suggestion.visitor = " ".join(_clean(visitor).split())[:100]
-    suggestion.comment = _clean(comment)
+    suggestion.visitor = " ".join(clean_text(visitor).split())[:100]
+    suggestion.comment = clean_text(comment)
     suggestion.save()
     return suggestion
 
 
 @transaction.atomic
 def accept(suggestion: Correction, *, author: User, version: int) -> Correction:
-    return _let_stand(_locked(suggestion, State.SUGGESTED), author, version)
+    """`version` is that of the cell, or of the whole entry, as the reviewer saw it."""
+    suggestion = _locked(suggestion, State.SUGGESTED)
+    if suggestion.kind == Kind.TEXT:
+        return _let_text_stand(suggestion, author, version)
+    document = suggestion.opening.published_document()
+    item = document and WrittenPage(document).item_of(suggestion)
+    if item is None or item.version != version:
+        raise ConflictError("The entry has changed meanwhile. Look at it again.")
+    suggestion.repair = suggestion.repair.after(item.understood)
+    _let_stand(suggestion, author)
+    refresh_filmings([suggestion.opening_id])
+    return suggestion
 
 
 @transaction.atomic
@@ -60,56 +103,81 @@ def reject(suggestion: Correction, *, author: User) -> None:
 
 @transaction.atomic
 def undo(correction: Correction, *, author: User) -> None:
-    """Take back a standing correction. The one that it replaced stands again."""
+    """Take back a standing correction, with the others of its step. The one that it replaced stands again."""
     correction = _locked(correction, State.STANDING)
-    _close(correction, State.UNDONE, author)
-    Correction.objects.filter(pk=correction.replaces_id or 0).update(state=State.STANDING)
-    _refresh(correction.opening)
-
-
-def _draft(document: Document, address: CellAddress, text: str) -> Correction:
-    cells = document.cells()
-    cell = dict(addressed(cells)).get(address)
-    if cell is None:
-        raise CorrectionError("The opening has no such cell.")
-    table, row, column = address
-    return Correction(
-        opening_id=document.opening_id,
-        box=bounds(cell.outline) if cell.outline else None,
-        orientation=cells.orientation,
-        table=table,
-        row=row,
-        column=column,
-        read_text=cell.text,
-        text=_clean(text),
+    step = (
+        Correction.objects.filter(step=correction.step, state=State.STANDING)
+        if correction.step
+        else [correction]
     )
+    for undone in step:
+        _close(undone, State.UNDONE, author)
+    Correction.objects.filter(pk=correction.replaces_id or 0).update(state=State.STANDING)
+    refresh_filmings(undone.opening_id for undone in step)
 
 
-def _let_stand(correction: Correction, author: User, version: int) -> Correction:
-    opening = _lock(correction.opening_id)
-    published = opening.published_document()
-    cells = published.cells() if published else None
-    if cells is None or (address := locate(correction, cells)) is None:
-        raise ConflictError("The opening has been read again, and no longer has this cell.")
-    corrected = apply(cells, opening.corrections.filter(state=State.STANDING))
-    standing = corrected.standing.get(address)
-    if corrected.version(address) != version:
-        if standing is None:
-            raise ConflictError("The correction that you saw has been undone meanwhile.")
-        raise ConflictError(f"{standing.author} has meanwhile made this cell “{standing.text}”.", standing)
-    if standing is not None:
-        standing.state = State.REPLACED
-        standing.save(update_fields=["state"])
-    correction.state, correction.author, correction.replaces = State.STANDING, author, standing
-    correction.save()
-    _refresh(opening)
+def anchored(correction: Correction, document: Document, read: OpeningCells) -> Correction:
+    """Tie a draft to its page: the scan, the way up that it was, and the names that were `read` there."""
+    correction.opening, correction.scan = document.opening, document.opening.sha256
+    correction.orientation = read.orientation
+    correction.witnesses = witnesses_of(correction, read)
     return correction
 
 
-def _refresh(opening: Opening) -> None:
-    """Queue interpreting for every book with a filming of the opening, since they share corrections."""
-    others = Opening.objects.filter(pk__in=other_filmings([opening.pk]).get(opening.pk, []))
-    refresh([opening.book_id, *others.values_list("book", flat=True)])
+def refresh_filmings(openings: Iterable[int]) -> None:
+    """Queue interpreting for every book with a filming of these openings, since they share corrections."""
+    own = set(openings)
+    refresh(
+        Opening.objects.filter(pk__in=own.union(*other_filmings(own).values())).values_list("book", flat=True)
+    )
+
+
+def clean_text(text: str) -> str:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise CorrectionError(f"The text is longer than {MAX_TEXT_LENGTH} characters.")
+    if "\0" in text:
+        raise CorrectionError("The text has a null character.")
+    lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def _draft(document: Document, address: CellAddress, text: str) -> Correction:
+    corrected = Corrections([document.opening_id]).over(document)
+    if (cell := corrected.as_read(address)) is None:
+        raise CorrectionError("The opening has no such cell.")
+    table, row, column = address
+    box = bounds(cell.outline) if cell.outline else None
+    draft = Correction(
+        box=box, table=table, row=row, column=column, read_text=cell.text, text=clean_text(text)
+    )
+    return anchored(draft, document, corrected.read)
+
+
+def _let_text_stand(correction: Correction, author: User, version: int) -> Correction:
+    document = correction.opening.published_document()
+    corrected = document and Corrections([document.opening_id]).over(document)
+    if not (document and corrected and (address := place_of(correction, document, corrected))):
+        raise ConflictError("The opening has been read again, and no longer has this cell.")
+    standing, now = corrected.standing.get(address), corrected.version(address)
+    if now != version:
+        if not corrected.is_same_cell(address, version):
+            raise ConflictError("The page has been repaired meanwhile. Check the cell once more.")
+        if standing is None:
+            raise ConflictError("The correction that you saw has been undone meanwhile.", None, now)
+        raise ConflictError(
+            f"{standing.author} has meanwhile made this cell “{standing.text}”.", standing, now
+        )
+    if standing is not None and standing.kind == Kind.TEXT:  # the rest of an edited entry still stands
+        correction.replaces, standing.state = standing, State.REPLACED
+        standing.save(update_fields=["state"])
+    _let_stand(correction, author)
+    refresh_filmings([correction.opening_id])
+    return correction
+
+
+def _let_stand(correction: Correction, author: User) -> None:
+    correction.state, correction.author, correction.since = State.STANDING, author, timezone.now()
+    correction.save()
 
 
 def _lock(opening_id: int) -> Opening:
@@ -128,12 +196,3 @@ def _locked(correction: Correction, expected: State) -> Correction:
 def _close(correction: Correction, state: State, author: User) -> None:
     correction.state, correction.closed_by, correction.closed = state, author, timezone.now()
     correction.save(update_fields=["state", "closed_by", "closed"])
-
-
-def _clean(text: str) -> str:
-    if len(text) > MAX_TEXT_LENGTH:
-        raise CorrectionError(f"The text is longer than {MAX_TEXT_LENGTH} characters.")
-    if "\0" in text:
-        raise CorrectionError("The text has a null character.")
-    lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines())
-    return "\n".join(filter(None, lines))

@@ -8,10 +8,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from extraction.review.models import LONGEST_WORD, QueuedCell
+import msgspec
+
+from extraction.review.models import LONGEST_WORD, Piece, QueuedCell
+from extraction.review.names import bare, least_sure_word
 from extraction.review.wording import PlaceWording
 from records.domain.cells import Cell, CellKind, Side, bounds
 from records.domain.gazetteer import Gazetteer
+from records.domain.readings import WordReading
 from records.domain.reasons import Reason
 from records.domain.roles import Role
 from records.models import Record
@@ -20,6 +24,7 @@ from records.store.corrections import HEADINGS, CellAddress, Corrected, addresse
 Kind = QueuedCell.Kind
 
 LEAST_DOUBT = 0.01  # so that sure cells come last, by their number of records
+LEAST_NAME_DOUBT = 0.05  # six million sure names would bury the queue
 BIRTHPLACE_WORTH = 0.25  # against an end of the move, on which every map and count rests
 SURE_READING = 0.9  # from this confidence up, an odd spelling is likely the clerk's own
 FAIR_GUESS = 0.3  # the probability from which an unlinked cell is shown under its likeliest place
@@ -39,6 +44,8 @@ class Doubt:
     text: str
     chance: float
     records: int = 0
+    pieces: tuple[Piece, ...] = ()  # where it is more than its own cell
+    unsure: WordReading | None = None  # of a name
 
     @property
     def gain(self) -> float:
@@ -47,6 +54,8 @@ class Doubt:
 
     @property
     def word(self) -> str:
+        if self.unsure:
+            return bare(self.unsure.text)
         return " ".join(self.text.casefold().split()).strip(" .,")
 
 
@@ -63,7 +72,12 @@ class BookDoubts:
 
     def __iter__(self) -> Iterator[Doubt]:
         seen = set()
-        for doubt in (*self._years(), *self._places(Kind.PLACE), *self._places(Kind.BIRTH_PLACE)):
+        for doubt in (
+            *self._years(),
+            *self._places(Kind.PLACE),
+            *self._places(Kind.BIRTH_PLACE),
+            *self._names(),
+        ):
             key = doubt.opening, doubt.address
             checkable = doubt.cell.outline and doubt.address not in self.readings[doubt.opening].standing
             if checkable and doubt.records and 0 < len(doubt.word) <= LONGEST_WORD and key not in seen:
@@ -109,6 +123,22 @@ class BookDoubts:
         if guess and whole and len(cell.lines) == 1 and cell.confidence < SURE_READING:
             text = self.wording.nearest(text, guess)
         return Doubt(record.opening_id, address, cell, kind, text, 1 - (sureness or 0) if linked else 1)
+
+    def _names(self) -> Iterator[Doubt]:
+        for record in self.records:
+            readings = msgspec.convert(record.name_readings, tuple[WordReading, ...])
+            chance, unsure = least_sure_word(record, readings)
+            written = self._written(record, Role.NAME) if chance >= LEAST_NAME_DOUBT else {}
+            if not written or record.inferred.get("surname") == Reason.REVIEWER:
+                continue
+            reading = self.readings[record.opening_id]
+            if not any(cell.corrected for cell in written.values()):
+                pieces = tuple(
+                    Piece(at, reading.version(at), tuple(line.text for line in cell.lines))
+                    for at, cell in written.items()
+                )
+                first = next(iter(written.items()))
+                yield Doubt(record.opening_id, *first, Kind.NAME, record.name_text, chance, 1, pieces, unsure)
 
     def _years(self) -> list[Doubt]:
         doubts: list[Doubt] = []

@@ -1,5 +1,8 @@
 """What waits for reviewers. Their work itself is kept as `records.models.Correction`."""
 
+from typing import NamedTuple
+
+import msgspec
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -10,13 +13,20 @@ from records.store.corrections import CellAddress
 LONGEST_WORD = 100
 
 
+class Piece(NamedTuple):
+    address: CellAddress
+    version: int = 0  # as `Corrected.version` had it
+    lines: tuple[str, ...] = ()  # of a name, as read
+
+
 class QueuedCell(models.Model):
-    """A place or a year on a published scan, with what checking it is likely to mend."""
+    """A place, a year or a name on a published scan, with what checking it is likely to mend."""
 
     class Kind(models.TextChoices):
         PLACE = "place", _("Place")
         YEAR = "year", _("Year")
         BIRTH_PLACE = "birth_place", _("Birthplace")
+        NAME = "name", _("Name")
 
     class State(models.TextChoices):
         OPEN = "open"
@@ -36,6 +46,9 @@ class QueuedCell(models.Model):
     records = models.PositiveIntegerField()  # that take their value from this cell
     gain = models.FloatField()  # records, times the chance that the value is wrong
     screen_gain = models.FloatField()  # of the whole screen that this cell would be on
+    # Each cell that the text is written in, as a `Piece`. A name may take several.
+    pieces = models.JSONField(default=list)
+    choices = models.JSONField(default=list)  # for a name: the runners-up of its least sure `word`
 
     state = models.CharField(max_length=9, choices=State, default=State.OPEN)
     # Who has it on screen, or who gave it its state.
@@ -61,6 +74,10 @@ class QueuedCell(models.Model):
     @property
     def address(self) -> CellAddress:
         return self.table, self.row, self.column
+
+    @property
+    def written_in(self) -> list[Piece]:
+        return msgspec.convert(self.pieces, list[Piece]) or [Piece(self.address)]
 
 
 class CheckedOpening(models.Model):

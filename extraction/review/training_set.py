@@ -14,7 +14,7 @@ from records.domain.cells import Cell, Outline, bounds
 from records.domain.roles import Role
 from records.domain.spreadsheet import csv_cell
 from records.models import Correction, Opening, Record
-from records.store.corrections import addressed, apply
+from records.store.corrections import Corrections
 from records.store.visibility import with_visibility
 
 
@@ -49,20 +49,18 @@ class TrainingSet:
             except (OSError, scans.ScanError) as error:
                 self.unreadable.append(f"{opening.image}: {error}")
                 continue
-            cells = document.cells()
-            scan = cells.orientation.upright(scan)
-            as_read = dict(addressed(cells))
+            corrected = Corrections([opening.pk]).over(document)
+            scan = corrected.cells.orientation.upright(scan)
             written = Record.objects.filter(opening=opening).values_list("cells", flat=True)
             name_cells = {tuple(address) for own in written for address in own.get(Role.NAME, ())}
-            for address, correction in sorted(
-                apply(cells, standing.filter(opening=opening)).standing.items()
-            ):
+            for number, (text, address, as_read, _) in enumerate(corrected.still_typed()):
+                if text.opening_id != opening.pk:  # its own filming gives it
+                    continue
                 name = "{}/{}_{}-{}-{}".format(opening.book.slug, opening.pk, *address)
-                yield from self._files(name, scan, as_read[address], correction.text.splitlines())
+                name += f"-{number}" if corrected.unread else ""  # a repair gives an address to another cell
+                yield from self._files(name, scan, as_read, text.text.splitlines())
                 if address in name_cells:
-                    names.append(
-                        (opening.book.parish_id, " ".join(correction.text.split()), as_read[address].text)
-                    )
+                    names.append((opening.book.parish_id, " ".join(text.text.split()), as_read.text))
         if names:
             table = StringIO()
             rows = ([csv_cell(text) for text in row] for row in names)

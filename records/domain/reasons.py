@@ -36,6 +36,7 @@ class Reason(StrEnum):
     NEIGHBOURS = "neighbours"
     NEAREST_TOWN = "nearest_town"
     DECODED = "decoded"
+    REVIEWER = "reviewer"
     # Doubtful
     IMPLAUSIBLE = "implausible"
     UNREADABLE = "unreadable"
@@ -69,6 +70,7 @@ SENTENCES = {
     Reason.NEIGHBOURS: _("Taken from the pages before and after."),
     Reason.NEAREST_TOWN: _("The page says only “the town”; this is the nearest one."),
     Reason.DECODED: _("Not the plainest reading of the writing, but the likeliest for this column."),
+    Reason.REVIEWER: _("Given by a person who looked at the page."),
     Reason.IMPLAUSIBLE: _("What is written is not plausible here, so it was not used."),
     Reason.UNREADABLE: _("Something is written, but it could not be read."),
     Reason.AMBIGUOUS: _("More than one answer fits about equally well."),

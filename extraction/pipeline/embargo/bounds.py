@@ -82,6 +82,18 @@ def bounds_of(openings: Sequence[OpeningCells], entries: Sequence[Entry], facts:
     return Bounds(bounds, of_openings, past_range)
 
 
+def raised(bounds: Bounds, entries: Sequence[Entry]) -> Bounds:
+    """The bounds, each at least as late as any year that a person gave its entry."""
+    own, openings = list(bounds.entries), list(bounds.openings)
+    for position, entry in enumerate(entries):
+        given = [(entry.year, entry.inferred.get("year"))]
+        given += [(person.birth_year, person.inferred.get("birth_year")) for person in entry.people]
+        if year := max((year or 0 for year, why in given if why == Reason.REVIEWER), default=0):
+            own[position] = _later(own[position], Bound(year, Ground.DATED))
+            openings[entry.opening] = (page := openings[entry.opening]) and max(page, year)
+    return replace(bounds, entries=own, openings=openings)
+
+
 def latest_years(
     entries: Sequence[Entry], facts: BookFacts, shown: Mapping[int, Bound] | None = None
 ) -> list[Bound]:

@@ -4,26 +4,26 @@ from typing import Any
 
 from django import template
 from django.http import HttpRequest
-from django.utils.translation import gettext
 
+from extraction.review.describing import KINDS, understood_changes
 from extraction.review.models import CheckedOpening
-from records.domain.roles import LABELS, Role
-from records.models import Opening, Record
+from records.domain.repairs.repair import Kind
+from records.models import Correction, Opening, Record
 from records.store.corrections import HEADINGS, corrected_cells
 from records.store.visibility import can_see_cells
 
 register = template.Library()
+register.filter(understood_changes)
+
+
+@register.filter
+def kind_in_words(correction: Correction) -> str:
+    return str(KINDS[Kind(correction.kind)])
 
 
 @register.simple_tag
-def correctable_cells(request: HttpRequest, record: Record) -> list[tuple[str, list[int]]]:
-    """The record's cells with their columns' names, from left to right."""
-    if not can_see_cells(request.user, record.opening):
-        return []
-    found = sorted(
-        (at[0], at[2], at[1], role) for role, addresses in record.cells.items() for at in addresses
-    )
-    return [(gettext(LABELS[Role(role)]), [table, row, column]) for table, column, row, role in found]
+def is_correctable(request: HttpRequest, record: Record) -> bool:
+    return can_see_cells(request.user, record.opening)
 
 
 @register.simple_tag

@@ -1,5 +1,6 @@
 """One cell: its crop, and the form on which a reviewer corrects it and a visitor suggests."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -11,13 +12,16 @@ from django.urls import reverse
 from django.utils.cache import patch_cache_control
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from rest_framework.throttling import SimpleRateThrottle
 
 from extraction.review import correcting
 from extraction.review.access import is_reviewer
-from records.domain.cells import bounds
+from records.domain.cells import Box
 from records.domain.orientation import Orientation
+from records.domain.repairs.geometry import box_of
+from records.domain.repairs.repair import Kind
 from records.domain.scans import ScanError
 from records.models import Correction, Document, Opening
 from records.models.corrections import MAX_TEXT_LENGTH
@@ -29,6 +33,8 @@ State = Correction.State
 
 SUGGESTION_RATE = "60/hour"  # from one address
 WAITING_FOR_AN_OPENING = 200  # suggestions; more is not a reader of the book
+SAVED = gettext_lazy("Saved. The records follow in a moment.")
+SENT = gettext_lazy("Thank you. A reviewer will compare your suggestion with the page.")
 
 
 class SuggestionThrottle(SimpleRateThrottle):
@@ -59,7 +65,7 @@ def cell(request: HttpRequest, pk: int, address: CellAddress) -> HttpResponse:
             return _saved(request, opening, _save(request, opening, address))
         except correcting.CorrectionError as error:
             problem = str(error)
-            status = {correcting.ConflictError: 409, TooManyError: 429}.get(type(error), 400)
+            status = status_of(error)
     context = _describe(request, opening, address) | {"problem": problem, "next": _next(request, opening)}
     if problem:  # what was typed is not lost
         context |= {name: request.POST.get(name, "") for name in ("text", "visitor", "comment")}
@@ -72,15 +78,27 @@ def cell(request: HttpRequest, pk: int, address: CellAddress) -> HttpResponse:
 
 
 def crop(request: HttpRequest, pk: int, address: CellAddress) -> HttpResponse:
-    document = get_object_or_404(Document.objects.select_related("opening"), pk=pk)
-    cells = document.cells()
-    found = dict(addressed(cells)).get(address)
-    if not (found and found.outline and can_see_scan(request.user, document.opening)):
+    return crop_of(request, get_object_or_404(Document.objects.select_related("opening"), pk=pk), [address])
+
+
+def crop_of(request: HttpRequest, document: Document, addresses: Sequence[CellAddress]) -> HttpResponse:
+    """The picture of these cells, with all of their writing, which may run over a rule."""
+    cells = Corrections([document.opening_id]).over(document).cells
+    found = [cell for address, cell in addressed(cells) if address in addresses and cell.outline]
+    if not found:
         raise Http404
+    left, top, right, bottom = box_of(found)
+    xs = [left, right, *(x for cell in found for line in cell.lines for x, _y in line.outline)]
     opening = document.opening  # shown as its published document has it, which may be another one
     size, shown = (opening.width, opening.height), Orientation(opening.orientation)
+    return picture_of(request, opening, cells.orientation.carry((min(xs), top, max(xs), bottom), size, shown))
+
+
+def picture_of(request: HttpRequest, opening: Opening, box: Box) -> HttpResponse:
+    if not can_see_scan(request.user, opening):
+        raise Http404
     try:
-        picture = crops.cut(request, opening, cells.orientation.carry(bounds(found.outline), size, shown))
+        picture = crops.cut(request, opening, box)
     except (OSError, ScanError, ValueError) as error:
         raise Http404 from error
     response = HttpResponse(picture, content_type="image/jpeg")
@@ -90,6 +108,21 @@ def crop(request: HttpRequest, pk: int, address: CellAddress) -> HttpResponse:
 
 class TooManyError(correcting.CorrectionError):
     pass
+
+
+def status_of(error: correcting.CorrectionError) -> int:
+    return {correcting.ConflictError: 409, TooManyError: 429}.get(type(error), 400)
+
+
+def allow_suggestion(request: HttpRequest, opening: Opening) -> None:
+    """Count a suggestion, or refuse it."""
+    if "suggest" not in request.POST:
+        raise correcting.CorrectionError(
+            _("You are no longer signed in. Sign in again, or send this as a suggestion.")
+        )
+    crowded = opening.corrections.filter(state=State.SUGGESTED).count() >= WAITING_FOR_AN_OPENING
+    if crowded or not SuggestionThrottle().allow_request(request, None):  # type: ignore[arg-type]
+        raise TooManyError(_("Too many suggestions are waiting. Please try again later."))
 
 
 def _save(request: HttpRequest, opening: Opening, address: CellAddress) -> Correction:
@@ -107,26 +140,22 @@ def _save(request: HttpRequest, opening: Opening, address: CellAddress) -> Corre
         return correcting.correct(
             document, address, given["text"], author=request.user, version=given["version"]
         )
-    if "suggest" not in request.POST:
-        raise correcting.CorrectionError(
-            _("You are no longer signed in. Sign in again, or send this as a suggestion.")
-        )
-    now = dict(addressed(Corrections([opening.pk]).over(opening.pk, document.cells()).cells))
+    corrected = Corrections([opening.pk]).over(document)
+    now = dict(addressed(corrected.cells))
+    if not given["text"]:
+        raise correcting.CorrectionError(_("Nothing was typed, so nothing was saved."))
     if address in now and now[address].text.split() == given["text"].split():
         raise correcting.CorrectionError(_("The cell already says that."))
-    crowded = opening.corrections.filter(state=State.SUGGESTED).count() >= WAITING_FOR_AN_OPENING
-    if crowded or not SuggestionThrottle().allow_request(request, None):  # type: ignore[arg-type]
-        raise TooManyError(_("Too many suggestions are waiting. Please try again later."))
+    if not corrected.is_same_cell(address, given["version"]):
+        raise correcting.ConflictError(_("The opening has been read again. Check the cell once more."))
+    allow_suggestion(request, opening)
     visitor = given["visitor"] or request.user.get_username()
     return correcting.suggest(document, address, given["text"], visitor=visitor, comment=given["comment"])
 
 
 def _saved(request: HttpRequest, opening: Opening, correction: Correction) -> HttpResponse:
     stands = correction.state == State.STANDING
-    if stands:
-        message = _("Saved. The records follow in a moment.")
-    else:
-        message = _("Thank you. A reviewer will compare your suggestion with the page.")
+    message = SAVED if stands else SENT
     if _by_script(request):
         return JsonResponse({"message": message, "text": correction.text if stands else None})
     messages.success(request, message)
@@ -137,12 +166,10 @@ def _describe(request: HttpRequest, opening: Opening, address: CellAddress) -> d
     document = opening.published_document()
     if document is None:
         raise Http404
-    cells = document.cells()
-    as_read = dict(addressed(cells)).get(address)
-    if as_read is None:
+    corrected = Corrections([opening.pk]).over(document)
+    if (as_read := corrected.as_read(address)) is None:
         raise Http404
-    made = list(opening.corrections.select_related("author", "closed_by"))
-    corrected = Corrections([opening.pk]).over(opening.pk, cells)
+    made = opening.corrections.filter(kind=Kind.TEXT).select_related("author", "closed_by")
     standing = corrected.in_force.get(address)
     return {
         "opening": opening,
@@ -153,7 +180,9 @@ def _describe(request: HttpRequest, opening: Opening, address: CellAddress) -> d
         "version": corrected.version(address),
         "has_crop": bool(as_read.outline) and can_see_scan(request.user, opening),
         "reviewing": is_reviewer(request),
-        "changes": [each for each in made if is_reviewer(request) and locate(each, cells) == address],
+        "changes": [each for each in made if locate(each, corrected.cells) == address]
+        if is_reviewer(request)
+        else [],
         "longest": MAX_TEXT_LENGTH,
     }
 

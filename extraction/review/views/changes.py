@@ -19,11 +19,13 @@ from django.views.decorators.http import require_POST
 
 from extraction.review import correcting
 from extraction.review.access import ReviewerRequest, for_reviewers, within_sight
+from extraction.review.entries import WrittenPage
 from extraction.review.models import CheckedOpening
 from extraction.review.training_set import TrainingSet
 from extraction.review.views.cells import way_back
+from records.domain.repairs.repair import Kind
 from records.models import Correction, Opening
-from records.store.corrections import addressed, apply, locate
+from records.store.corrections import addressed, place_of
 from records.store.visibility import can_see_scan, sees_everything
 
 State = Correction.State
@@ -55,19 +57,30 @@ def suggestions(request: ReviewerRequest) -> HttpResponse:
     for suggestion in page:
         context["suggestion"] = suggestion
         opening = suggestion.opening
-        document = opening.published_document()
-        if document and (address := locate(suggestion, cells := document.cells())):
-            corrected = apply(cells, opening.corrections.filter(state=State.STANDING))
-            now = dict(addressed(corrected.cells))[address]
-            context |= {
-                "document": document,
-                "address": address,
-                "now": now.text,
-                "standing": corrected.standing.get(address),
-                "version": corrected.version(address),
-                "has_crop": bool(now.outline) and can_see_scan(request.user, opening),
-            }
+        if document := opening.published_document():
+            context |= _subject(suggestion, WrittenPage(document), can_see_scan(request.user, opening))
     return render(request, "review/suggestions.html", context)
+
+
+def _subject(suggestion: Correction, page: WrittenPage, has_scan: bool) -> dict[str, object]:
+    """What the suggestion would change as it is now, with its pictures. Nothing, if that is gone."""
+    if suggestion.kind != Kind.TEXT:
+        if (item := page.item_of(suggestion)) is None:
+            return {}
+        parts = range(len(item.parts)) if has_scan and item.bands[0].top else ()
+        pictures = [reverse("review:entry-picture", args=[page.opening.pk, item.key, part]) for part in parts]
+        return {"found": True, "now": item.text, "version": item.version, "pictures": pictures}
+    if (address := place_of(suggestion, page.document, page.corrected)) is None:
+        return {}
+    now = dict(addressed(page.cells))[address]
+    return {
+        "found": True,
+        "now": now.text,
+        "standing": page.corrected.standing.get(address),
+        "version": page.corrected.version(address),
+        "pictures": [reverse("review:crop", args=[page.document.pk, address])]
+        * bool(has_scan and now.outline),
+    }
 
 
 def _judge(request: ReviewerRequest) -> None:
@@ -78,8 +91,10 @@ def _judge(request: ReviewerRequest) -> None:
     try:
         if "accept" in request.POST:
             correcting.accept(suggestion, author=request.user, version=verdict.cleaned_data["version"])
+            messages.success(request, _("Accepted. The records follow in a moment."))
         elif "reject" in request.POST:
             correcting.reject(suggestion, author=request.user)
+            messages.success(request, _("The suggestion was rejected."))
     except correcting.CorrectionError as error:
         messages.error(request, str(error))
 

@@ -35,3 +35,11 @@ def aino(new_reviewer):
 @pytest.fixture
 def eero(new_reviewer):
     return new_reviewer("eero")
+
+
+@pytest.fixture
+def signed_in(page, live_server, aino):
+    page.context.add_cookies(
+        [{"name": "sessionid", "value": aino.session.session_key, "url": live_server.url}]
+    )
+    return page

@@ -80,6 +80,7 @@ def test_suggestions_are_limited(opening, client, monkeypatch):
     monkeypatch.setattr(cells.SuggestionThrottle, "rate", "2/hour")
     sent = form(client, opening, "Nilsiään")
     assert client.post(url(opening), sent | {"text": "a" * 501}).status_code == 400
+    assert client.post(url(opening), sent | {"text": " "}).status_code == 400
     assert client.post(url(opening), sent | {"text": "Xqzw"}).status_code == 400
     assert [client.post(url(opening), sent).status_code for _ in range(3)] == [302, 302, 429]
 
@@ -105,5 +106,7 @@ def test_a_private_scan_can_be_corrected_from_but_not_seen(db, client):
     assert client.get(f"/review/crops/{opening.published_document().pk}/0-4-{PLACE}.jpg").status_code == 404
 
 
-def test_the_record_page_links_to_its_cells(opening, client):
-    assert url(opening) in client.get(f"/records/{opening.records.get(row=4).pk}/").text
+def test_the_record_page_links_to_its_form(opening, client):
+    pk = opening.records.get(row=4).pk
+    assert f"/review/records/{pk}/" in client.get(f"/records/{pk}/").text
+    assert "Xqzw</textarea>" in client.get(f"/review/records/{pk}/", follow=True).text

@@ -11,14 +11,6 @@ from tests.support.ledger import PLACE
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-@pytest.fixture
-def signed_in(page, live_server, aino):
-    page.context.add_cookies(
-        [{"name": "sessionid", "value": aino.session.session_key, "url": live_server.url}]
-    )
-    return page
-
-
 def press_and_load(page, key):
     with page.expect_navigation():
         page.keyboard.press(key)
@@ -82,3 +74,13 @@ def test_correcting_in_the_opening_view_with_a_conflict(opening, signed_in, live
     cell = page.locator(f"[data-cell='0-4-{PLACE}']")
     expect(cell).to_have_text("<i>Nilsiään")
     expect(cell).to_be_focused()
+
+
+def test_back_after_a_words_screen_shows_nothing_ticked(opening, signed_in, live_server):
+    signed_in.goto(f"{live_server.url}/review/words/?kind=place")
+    expect(signed_in.get_by_role("button", name="The others are right")).to_be_enabled()
+    signed_in.keyboard.press("q")
+    press_and_load(signed_in, "Enter")
+    signed_in.go_back()
+    expect(signed_in.locator(".crop")).not_to_have_count(0)
+    expect(signed_in.locator(".crop :checked")).to_have_count(0)

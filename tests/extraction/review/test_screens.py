@@ -174,3 +174,12 @@ def test_nonsense_is_a_bad_request(db, aino):
     assert aino.get("/review/words/?word=%00").status_code == 400
     assert aino.post(WORDS, {"cell": ["x"], "word": "a"}).status_code == 400
     assert aino.post(WORDS, {"cell": list(range(13)), "word": "a"}).status_code == 400
+
+
+def test_a_conflict_while_typing_keeps_the_text(opening, aino, eero):
+    cell = QueuedCell.objects.get(row=4, kind="place")
+    eero.post("/review/typing/", {"cell": cell.pk, "text": "Ouluun"})
+    refused = aino.post("/review/typing/", {"cell": cell.pk, "text": "Nilsiään"})
+    assert "eero has meanwhile" in refused.text and "Nilsiään</textarea>" in refused.text
+    aino.post("/review/typing/", {"cell": cell.pk, "text": "Nilsiään", "version": refused.context["version"]})
+    assert Correction.objects.get(state="standing").text == "Nilsiään"

@@ -1,0 +1,75 @@
+"""Telling whether a place on a page still holds the same person, after its cells came from another file."""
+
+from collections.abc import Sequence
+
+from records.domain.cells import Box, OpeningCells
+from records.domain.name_likeness import name_words, shared_words
+from records.domain.repairs.geometry import box_of, is_outlined, overlap, rows_of
+
+NEIGHBOURS = 3
+LEAST_LETTERS = 6
+ON_ROW = 0.5  # of the lower one's height, that a box and a row share
+# Shares of a name's words:
+UNCHANGED = 0.75  # above this it is the same name
+RESPELT = 0.5  # above this it may be, if its neighbours are there too
+
+
+class RowNames:
+    """The name on each row of an opening, taken to be its wordiest cell."""
+
+    def __init__(self, cells: OpeningCells) -> None:
+        self.names: dict[tuple[int, int], str] = {}
+        self.boxes: dict[tuple[int, int], Box] = {}
+        self.figured: list[tuple[int, int]] = []  # rows without a figure are mostly any book's headings
+        for index, table in enumerate(cells.tables):
+            outlined = is_outlined(table)
+            for number, row in rows_of(table).items():
+                name = max((cell.text for cell in row), key=_letters)
+                if _letters(name) >= LEAST_LETTERS:
+                    self.names[index, number] = name
+                    if any(char.isdigit() for cell in row for char in cell.text):
+                        self.figured.append((index, number))
+                if outlined:
+                    self.boxes[index, number] = box_of(row)
+
+    def witnesses(self, box: Box | None, row: tuple[int, int] | None) -> list[str]:
+        """The name at a place, which may be none, and then the nearest others. No `row` means no person's."""
+        own = self._at(box, row) if row else []
+
+        def distance(other: tuple[int, int]) -> float:
+            if box and other in self.boxes:
+                return sum(abs(one - two) for one, two in zip(box, self.boxes[other], strict=True))
+            return abs(other[1] - row[1]) if row else 0
+
+        others = sorted((other for other in self.figured if other not in own), key=distance)
+        name = max((self.names[at] for at in own), key=_letters, default="")
+        return [name, *(self.names[other] for other in others[:NEIGHBOURS])]
+
+    def bear_out(self, witnesses: Sequence[str], box: Box | None, row: tuple[int, int], typed: str) -> bool:
+        """Whether the place is still the one that had these witnesses. The file may have the `typed` name."""
+        name, *others = witnesses
+        here = " ".join(self.names[at] for at in self._at(box, row))
+        if name:
+            share = max(_share(name, here), _share(typed, here) if len(typed.split()) > 1 else 0)
+            if share > UNCHANGED:
+                return True
+            if share <= RESPELT or self._has(name):
+                return False
+        return 2 * sum(map(self._has, others)) >= len(others)
+
+    def _has(self, name: str) -> bool:
+        return any(_share(name, other) > UNCHANGED for other in self.names.values())
+
+    def _at(self, box: Box | None, row: tuple[int, int]) -> list[tuple[int, int]]:
+        if box is None or not self.boxes:
+            return [row] if row in self.names else []
+        return [at for at in self.names if at in self.boxes and overlap(box, self.boxes[at])[1] >= ON_ROW]
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
+
+
+def _share(name: str, among: str) -> float:
+    words = name_words(name)
+    return shared_words(words, name_words(among)) / len(words)
