@@ -25,6 +25,7 @@ from extraction.pipeline.recognition.crops.lines import cut_lines
 from extraction.pipeline.recognition.readers import Reader
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Outline, Table
 from records.domain.orientation import Orientation
+from records.domain.reasons import gettext_noop
 
 SHARPEST = 4.0  # pixels of a crop to one of the layout; a reader would only shrink a larger one
 # More writing than this outside any table is prose, and reading it would only cost time.
@@ -147,7 +148,11 @@ def _outline(page: Page, rect: Rect) -> Outline:
 def _why_no_table(layout: Layout) -> str:
     lines = sum(len(page.headings) for page in layout.pages)
     if not layout.pages:
-        return "No page was found on the image: it may be a cover."
+        return gettext_noop("No page was found on the image: it may be a cover.")
     if lines > MOST_HEADINGS:
-        return "There is writing but no filled table: free text is not read."
-    return "There is no filled table: it may be a cover or a title page." if lines else "The pages are blank."
+        return gettext_noop("There is writing but no filled table: free text is not read.")
+    return (
+        gettext_noop("There is no filled table: it may be a cover or a title page.")
+        if lines
+        else gettext_noop("The pages are blank.")
+    )

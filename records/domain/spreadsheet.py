@@ -5,7 +5,7 @@ import re
 # What makes a spreadsheet run a cell as a formula. Some trim leading white space first.
 FORMULA_START = "^([\t\r\n]|[ \t\r\n\u00a0]*[-=+@＝＋－＠])"
 # What Excel turns into a date, a time or another number: 12/3, 1.5, 8-9, 007, 1e5.
-NUMBER_LOOK_ALIKE = "^(0[0-9]+|[0-9]{12,}|[0-9]+[-/.,: eE][-/.,: 0-9]*)$"
+NUMBER_LOOK_ALIKE = "^(0[0-9]+|[0-9]{12,}|[0-9]+[-/.,: eE][-/.,: ]*[0-9][-/.,: 0-9]*)$"
 TEXT_MARK = "'"
 
 _formula_start = re.compile(FORMULA_START)

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
+from django.db.models import Case, Count, Exists, Max, Min, OuterRef, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext
@@ -56,8 +56,10 @@ def _called(sought: str) -> set[str]:
 
 
 def listed_books() -> QuerySet[Book]:
-    scanned = Opening.objects.filter(book=OuterRef("pk")).exclude(scan="")
-    return Book.objects.select_related("parish").annotate(has_scans=Exists(scanned))
+    """The books, each with `has_scans`: whether the public can see any scan of it."""
+    shown = visibility.with_visibility(Opening.objects.filter(book=OuterRef("pk"))).filter(scan_visible=True)
+    has_scans = Case(When(scans_public=True, then=Exists(shown)), default=False)
+    return Book.objects.select_related("parish").annotate(has_scans=has_scans)
 
 
 @require_safe
@@ -80,6 +82,7 @@ def book(request: HttpRequest, slug: str) -> HttpResponse:
             count=Count("pk"),
             arrivals=Count("pk", filter=Q(direction="in")),
             departures=Count("pk", filter=Q(direction="out")),
+            undirected=Count("pk", filter=Q(direction="")),
             copies=Count("pk", filter=Q(duplicate=True)),
             first_year=Min("year"),
             last_year=Max("year"),
@@ -105,6 +108,7 @@ def opening(request: HttpRequest, pk: int) -> HttpResponse:
     records = list(visible.select_related("book", "parish", "place").order_by("position"))
     cells_visible = visibility.can_see_cells(request.user, found)
     corrected = corrected_cells(found) if cells_visible else None
+    tables = grids(corrected.cells, records) if corrected else []
     siblings = found.book.openings.all()
     before = Q(number__lt=found.number) | Q(number=found.number, pk__lt=pk)
     context = {
@@ -114,7 +118,8 @@ def opening(request: HttpRequest, pk: int) -> HttpResponse:
         "cells_visible": cells_visible,
         "remark": gettext(found.remark) if found.remark and cells_visible else "",
         "cells": corrected and corrected.cells,
-        "grids": grids(corrected.cells, records) if corrected else [],
+        "grids": tables,
+        "has_understood_names": any(table.has_understood_names for table in tables),
         "scan_notice": scan_notice(request, found),
         "document": found.published_document(),
         "previous": siblings.filter(before).order_by("-number", "-pk").first(),

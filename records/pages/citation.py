@@ -29,6 +29,6 @@ def citation(record: Record, address: str) -> str:
         "address": address,
         "date": wording.date(today.year, today.month, today.day),
     }
-    name = f": {record.name_text.rstrip('.')}" if record.name_text else ""
+    name = f": {whole.rstrip('.')}" if (whole := wording.whole_name(record)) else ""
     warning = _("Made-up example, not a historical source.") if record.book.made_up else ""
     return f"{warning} {', '.join(source)}{name}. {seen}".strip()

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from records.domain.cells import DITTO, Cell, CellKind, OpeningCells, Table
 from records.domain.roles import LABELS, Role
 from records.models import Record
+from records.pages.wording import whole_name
 
 UNSURE_BELOW = 0.5  # a reader's confidence; such cells are marked
 
@@ -19,6 +20,7 @@ class GridCell:
     address: str  # table-row-column
     cell: Cell
     is_name: bool
+    understood: str | None = None  # the name, where it differs from the plain reading
 
     @property
     def lines(self) -> list[str]:
@@ -47,6 +49,10 @@ class Grid:
     columns: list[str]  # what each was taken to hold, or ""
     rows: list[GridRow]
 
+    @property
+    def has_understood_names(self) -> bool:
+        return any(item.understood for row in self.rows for item in row.cells)
+
 
 def grids(cells: OpeningCells, records: Sequence[Record]) -> list[Grid]:
     starts = defaultdict(list)
@@ -59,6 +65,7 @@ def grids(cells: OpeningCells, records: Sequence[Record]) -> list[Grid]:
             for table_index, row, column in addresses:
                 owners.setdefault((table_index, row), record.pk)
                 roles[table_index, column][role] += 1
+    names = _understood_names(cells, records)
     role_of = {column: Role(votes.most_common(1)[0][0]) for column, votes in roles.items()}
     return [
         Grid(
@@ -73,6 +80,7 @@ def grids(cells: OpeningCells, records: Sequence[Record]) -> list[Grid]:
                             f"{index}-{row}-{cell.column}",
                             cell,
                             role_of.get((index, cell.column)) is Role.NAME,
+                            names.get((index, row, cell.column)),
                         )
                         for cell in row_cells
                     ],
@@ -85,6 +93,24 @@ def grids(cells: OpeningCells, records: Sequence[Record]) -> list[Grid]:
         for index, table in enumerate(cells.tables)
         if table.cells
     ]
+
+
+def _understood_names(cells: OpeningCells, records: Sequence[Record]) -> dict[tuple[int, ...], str]:
+    """By address: each whole name in the first of its cells, and nothing in the others."""
+    plain: dict[tuple[int, ...], str] = {
+        (index, cell.row, cell.column): cell.text
+        for index, table in enumerate(cells.tables)
+        for cell in table.cells
+    }
+    users = Counter(tuple(address) for record in records for own in record.cells.values() for address in own)
+    names = {}
+    for record in records:
+        own = [tuple(address) for address in record.cells.get(Role.NAME, ())]
+        name = whole_name(record)
+        # A cell that also holds a date, a place or another entry is left as it was read.
+        if name and all(users[at] == 1 for at in own) and name != " ".join(plain.get(at, "") for at in own):
+            names |= {at: "" if position else name for position, at in enumerate(own)}
+    return names
 
 
 def _label(role: Role) -> str:

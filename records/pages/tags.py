@@ -14,6 +14,7 @@ from records.store.visibility import last_public_year
 register = template.Library()
 register.filter(wording.place_name)
 register.filter(wording.other_name)
+register.filter(wording.whole_name)
 register.filter(wording.number)
 register.filter(wording.reader_name)
 register.simple_tag(wording.date, name="partial_date")

@@ -5,7 +5,8 @@ from django.utils.formats import number_format
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
-from records.models import Parish
+from records.domain.cells import DITTO
+from records.models import Parish, Record
 
 DIRECTIONS = {"in": _("Arrival"), "out": _("Departure")}
 SEXES = {"male": _("Male"), "female": _("Female")}
@@ -41,6 +42,15 @@ def place_name(place: Parish) -> str:
 def other_name(place: Parish) -> str:
     """The name in the other national language, if it differs."""
     return next((name for name in (place.name_fi, place.name_sv) if name != place_name(place)), "")
+
+
+def whole_name(record: Record) -> str:
+    """The name as written; or as understood, where dittos or the family supplied a part of it."""
+    parts = record.title, record.given_names, record.patronymic, record.surname
+    written = record.name_text.casefold()
+    if any(parts[1:]) and (DITTO in written or any(part.casefold() not in written for part in parts[1:])):
+        return " ".join(filter(None, parts))
+    return record.name_text
 
 
 def alphabetical(text: str) -> str:

@@ -1,7 +1,10 @@
 // The opening page: zoom and pan the scan, and mark a cell on both the scan and the table.
 
+import { chosenRows } from "./chosen.js";
+
 const ZOOM_STEP = 1.5;
 const MAX_ZOOM = 12;
+const LEGIBLE_ROW = 36; // pixels
 const DRAG_FROM = 4; // pixels; anything shorter is a click
 
 const viewport = document.querySelector(".scan-viewport");
@@ -11,6 +14,7 @@ let zoom = 1;
 
 // Zooms so that the point (x, y) of the viewport stays where it is.
 function zoomBy(factor, x = viewport.clientWidth / 2, y = viewport.clientHeight / 2) {
+  zoom = parseFloat(sheet.style.width || 100) / 100; // the repair screen restores it
   const next = Math.min(Math.max(zoom * factor, 1), MAX_ZOOM);
   const left = (viewport.scrollLeft + x) * (next / zoom) - x;
   const top = (viewport.scrollTop + y) * (next / zoom) - y;
@@ -108,20 +112,38 @@ function pointAtScan({ target, type, buttons }) {
 sheet.addEventListener("pointerover", pointAtScan);
 sheet.addEventListener("click", pointAtScan);
 
-// A record's page links here with its row in the fragment: show that row, large enough to read.
-const linkedRow = document.getElementById(location.hash.slice(1))?.closest("tbody tr");
-if (linkedRow) {
-  mark(linkedRow);
-  reveal(linkedRow.querySelector("[data-name]"), tables);
-  const boxes = [...sheet.querySelectorAll(".marked")].map((outline) => outline.getBoundingClientRect());
-  if (boxes.length) {
-    const frame = sheet.getBoundingClientRect();
-    const left = Math.min(...boxes.map((box) => box.left));
-    const width = Math.max(...boxes.map((box) => box.right)) - left;
-    zoomBy((0.94 * viewport.clientWidth) / width);
-    viewport.scrollTo(
-      (left + width / 2 - frame.left) * zoom - viewport.clientWidth / 2,
-      (boxes[0].top - frame.top) * zoom - viewport.clientHeight / 2,
-    );
-  }
+const outlinesIn = (selector) =>
+  chosenRows.flatMap((row) => [...row.querySelectorAll(selector)]).map(outlineOf).filter(Boolean);
+
+function around(outlines) {
+  const boxes = outlines.map((outline) => outline.getBoundingClientRect());
+  const [left, top] = ["left", "top"].map((edge) => Math.min(...boxes.map((box) => box[edge])));
+  const [right, bottom] = ["right", "bottom"].map((edge) => Math.max(...boxes.map((box) => box[edge])));
+  return new DOMRect(left, top, right - left, bottom - top);
+}
+
+// Shows the chosen entry large enough to read: all of it where that fits, and else its name.
+function landOnChosen() {
+  document.querySelector(".opening-bar").scrollIntoView({ behavior: "instant" });
+  viewport.focus({ preventScroll: true });
+  reveal(chosenRows[0].querySelector("[data-name]") ?? chosenRows[0], tables);
+  const entry = outlinesIn("[data-cell]");
+  if (!entry.length) return;
+  for (const outline of entry) outline.classList.add("chosen");
+  const name = outlinesIn("[data-name]").length ? outlinesIn("[data-name]") : entry;
+  const fitting = (outlines) => (0.94 * viewport.clientWidth) / around(outlines).width;
+  const legible = LEGIBLE_ROW / around([name[0]]).height;
+  zoomBy(Math.max(fitting(entry), Math.min(legible, fitting(name))));
+  const box = around(fitting(entry) > 0.94 ? entry : name);
+  const frame = viewport.getBoundingClientRect();
+  viewport.scrollBy(
+    box.left + box.width / 2 - frame.left - viewport.clientWidth / 2,
+    box.top + box.height / 2 - frame.top - viewport.clientHeight / 2,
+  );
+}
+
+if (chosenRows.length) {
+  landOnChosen();
+  // Until the page has loaded, the browser may still jump to the address's fragment.
+  addEventListener("load", () => requestAnimationFrame(landOnChosen));
 }

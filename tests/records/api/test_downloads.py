@@ -16,7 +16,7 @@ from records.domain.spreadsheet import escape_cell
 from records.exports import batches, formats
 from tests.factories import make_book, make_record, make_records
 
-AWKWARD = ["=1+1", 'Juho "Jussi", poika;\nWäisänen', " -x", "NULL", "\\.", "12/3", "\\N"]
+AWKWARD = ["=1+1", 'Juho "Jussi", poika;\nWäisänen', " -x", "NULL", "\\.", "12/3", "\\N", "344."]
 
 
 def download(client, format, query=""):
@@ -49,7 +49,7 @@ def test_excel_csv_suits_a_finnish_excel(client, awkward):
     data = download(client, "excel.csv")
     assert data.startswith(b"\xef\xbb\xbfid;")
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig")), delimiter=";"))
-    assert [rows[n]["name_text"] for n in (0, 1, 5)] == ["'=1+1", AWKWARD[1], "'12/3"]
+    assert [rows[n]["name_text"] for n in (0, 1, 5, 7)] == ["'=1+1", AWKWARD[1], "'12/3", "344."]
     assert rows[0]["place_confidence"] == "0,5"
 
 

@@ -85,3 +85,30 @@ def test_a_browser_puts_every_cell_in_its_own_column(spans):
             }
             shown.add((row, column))
     assert shown >= {(cell.row, cell.column) for cell in cells}
+
+
+def test_a_tile_counts_the_entries_that_have_no_direction(scanned, visit):
+    book = scanned({"direction": "in"}, {"direction": "in"}, {"direction": ""})[0].book
+    assert "2 arrivals 1 with no direction" in visit(f"/books/{book.slug}/").text
+
+
+def test_a_book_whose_scans_are_all_closed_is_not_said_to_have_scans(scanned, visit):
+    scanned({"year": 2000, "latest_year": 2000})
+    assert "With scans" not in visit("/books/").text
+    scanned(paper="ivory")
+    assert "With scans" in visit("/books/").text
+
+
+def test_a_heading_and_a_citation_give_the_whole_name(scanned, visit):
+    record = scanned(
+        {"name_text": '" Johanna.', "title": "Piika", "given_names": "Johanna", "surname": "Borg"}
+    )[0]
+    shown = visit(f"/records/{record.pk}/")
+    assert shown.texts("//h1") == ["Piika Johanna Borg"]
+    assert ": Piika Johanna Borg. " in shown.texts("//*[@id='citation']")[0]
+
+
+def test_signing_in_from_a_closed_record_returns_to_it(scanned, visit, client, admin_user):
+    address = f"/records/{scanned({'year': 2000, 'latest_year': 2000})[0].pk}/"
+    (sign_in,) = visit(address, status=404).tree.xpath("//a[.='Sign in']/@href")
+    assert client.post(sign_in, {"username": "admin", "password": "password"}).url == address

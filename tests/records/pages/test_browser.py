@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PHONE, DESK = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
-MARKED = re.compile(r"\bmarked\b")
+MARKED, CHOSEN = re.compile(r"\bmarked\b"), re.compile(r"\bchosen\b")
 
 
 @pytest.fixture
@@ -22,7 +22,9 @@ def row_in(picture, row_shown):
     return row_shown(picture.screenshot())
 
 
-def test_from_a_search_to_the_row_on_the_scan(page, live_server, records, row_shown):
+@pytest.mark.parametrize("size", [DESK, PHONE], ids=["desk", "phone"])
+def test_from_a_search_to_the_row_on_the_scan(page, live_server, records, row_shown, size):
+    page.set_viewport_size(size)
     page.goto(live_server.url)
     page.get_by_label("Find a person").fill("Maija Väisänen")
     page.get_by_role("button", name="Search").click()
@@ -30,10 +32,28 @@ def test_from_a_search_to_the_row_on_the_scan(page, live_server, records, row_sh
     assert row_in(page.get_by_alt_text("The entry as it is written"), row_shown) == 1
 
     page.get_by_role("link", name="See the whole opening").click()
-    expect(page.locator("tr.marked")).to_contain_text("Wäisänen")
+    expect(page.locator("tr.chosen")).to_contain_text("Wäisänen")
     outline = page.locator("[data-outline='0-1-1']")
-    expect(outline).to_have_class(MARKED)
+    expect(outline).to_have_class(CHOSEN)
     expect(outline).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#chosen-entry")).to_have_text("Marked entry: Piika Maria Wäisänen")
+    expect(page.locator("#chosen-entry")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".scan-viewport")).to_be_focused()
+
+    page.get_by_role("cell", name="Keitele").hover()
+    expect(page.locator("tr.marked")).to_contain_text("Andersson")
+    expect(outline).to_have_class(CHOSEN)
+    page.get_by_role("button", name="Svenska").click()
+    expect(page.locator("#chosen-entry")).to_have_text("Markerad post: Piika Maria Wäisänen")
+
+
+def test_the_table_shows_names_as_understood_and_the_plain_reading_on_request(page, live_server, scanned):
+    record = scanned({"name_text": '" Johanna.', "given_names": "Johanna", "surname": "Borg"})[0]
+    page.goto(f"{live_server.url}/openings/{record.opening_id}/")
+    cell = page.locator("[data-cell='0-0-1']")
+    assert cell.inner_text() == "Johanna Borg"
+    page.get_by_label("Show names as plainly read").check()
+    assert cell.inner_text() == '" Johanna.'
 
 
 def test_pointing_at_the_scan_or_the_table_marks_the_other(page, live_server, records, row_shown):

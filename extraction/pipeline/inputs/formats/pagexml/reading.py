@@ -26,6 +26,7 @@ from extraction.pipeline.inputs.formats.pagexml.elements import (
 from extraction.pipeline.inputs.formats.pagexml.rearranging import rearrange
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Side, Table, bounds
 from records.domain.orientation import Orientation
+from records.domain.reasons import gettext_noop
 
 READER = "PAGE XML"
 _SAFE = {
@@ -195,7 +196,9 @@ def _remark(tables: list[Table], headings: list[Heading]) -> str:
     if any(cell.text not in ("", DITTO) for table in tables for cell in table.cells):
         return ""
     if tables:
-        return "The cells of its tables hold no text. Add its scan with it, and the scan is read."
+        return gettext_noop(
+            "The cells of its tables hold no text. Add its scan with it, and the scan is read."
+        )
     if headings:
-        return "It has no table, and its lines of text do not stand in rows and columns."
-    return "It has neither a table nor any text. Add its scan with it, and the scan is read."
+        return gettext_noop("It has no table, and its lines of text do not stand in rows and columns.")
+    return gettext_noop("It has neither a table nor any text. Add its scan with it, and the scan is read.")
