@@ -144,6 +144,9 @@ function landOnChosen() {
 
 if (chosenRows.length) {
   landOnChosen();
+  // Tabbing on from the scan reaches the entry, not the top of its table.
+  const toEntry = () => tables.matches(":focus-visible") && chosenRows[0].querySelector("a")?.focus();
+  tables.addEventListener("focus", toEntry, { once: true });
   // Until the page has loaded, the browser may still jump to the address's fragment.
   addEventListener("load", () => requestAnimationFrame(landOnChosen));
 }

@@ -130,6 +130,8 @@ def test_by_keyboard_alone(page, live_server, records):
     follow(page)
     tab_to(page, "See the whole opening", most=20)
     follow(page)
+    expect(page.locator(".scan-viewport")).to_be_focused()
+    tab_to(page, "Piika Maria", most=5)  # past the scan's four controls
     tab_to(page, "Torpare Johan", most=2)
     expect(page.locator("[data-outline='0-2-1']")).to_have_class(MARKED)
 
