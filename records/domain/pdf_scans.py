@@ -6,7 +6,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import IO
+from typing import IO, Any, BinaryIO, cast
 
 import pikepdf
 import pypdfium2 as pdfium
@@ -86,8 +86,9 @@ def _mask_sizes(file: IO[bytes], frame: int) -> dict[Size, Size]:
     file.seek(0)
     # Whether the file can be used is for PDFium to say.
     unusable = (pikepdf.PdfError, pikepdf.PasswordError, AttributeError, LookupError, TypeError, ValueError)
-    with suppress(*unusable, RuntimeError), pikepdf.open(file) as document:
-        waiting, seen = [document.pages[frame].obj], set()
+    with suppress(*unusable, RuntimeError), pikepdf.open(cast(BinaryIO, file)) as document:
+        waiting: list[Any] = [document.pages[frame].obj]
+        seen = set()
         while waiting:
             holder = waiting.pop()
             for mask in (holder.get("/Mask"), holder.get("/SMask")):
