@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import exp, log
+from time import monotonic
 
 import numpy as np
 from django.contrib.postgres.aggregates import StringAgg
@@ -25,12 +26,16 @@ FEW_RECORDS = 20_000  # Of fewer, every name is compared; of more, those that th
 MOST_CLUES = 4
 MOST_BY_CLUE = 600  # a clue that gives more says too little
 MOST_GUESSES = 80
+MOST_AMONG_MANY = 25  # where most of the names that a clue leads to are namesakes'
+SIZE_KEPT = 300  # seconds for which the whole country is known to have many records
 # To tell from a name's rarity whether it is worth looking up, at least so many records are assumed.
 IN_A_PARISH, IN_THE_COUNTRY = 20_000, 300_000
 LEAST_ODDS = -7.0  # the logarithm of the odds that a guess is the person
 SHARE_OF_BEST = 0.4  # of the best entry's score, which a guess must reach
 RARE = 4.0  # the score from which one word is enough, where the others are missing
 BETWEEN = "\x1f"  # names in one string
+
+_many_until: dict[str, float] = {}
 
 
 @dataclass(frozen=True)
@@ -47,17 +52,29 @@ def guess(scope: Scope, terms: Sequence[Term], ranking: Ranking) -> list[Ranked]
     if len(terms) < 2 or not telling:
         return []
     records = scope.records.filter(scope.narrowed or Q())
-    size = records.values("id")[:FEW_RECORDS].count()
+    size = _size(records, remember=scope.narrowed is None)
     names = _names(records) if size < FEW_RECORDS else {}
     credit: Counter[int] = Counter()
     assumed = size if size < FEW_RECORDS else IN_A_PARISH if scope.narrowed else IN_THE_COUNTRY
     for worth, found in _by_clues(records, scope.lookups, telling, assumed):
         names |= found
         credit.update(dict.fromkeys(found, round(worth)))
-    ranked = list(rank(ranking, _shortlist(terms, names, credit)))
+    most = MOST_GUESSES if size < FEW_RECORDS else min(MOST_GUESSES, MOST_AMONG_MANY)
+    ranked = list(rank(ranking, _shortlist(terms, names, credit, most)))
     least = max([log(size or 1) + LEAST_ODDS, *(SHARE_OF_BEST * each.fit.score for each in ranked)])
     counted = [term in telling or term.is_initial for term in terms]
     return [each for each in ranked if each.fit.score >= least and _is_plausible(each, terms, counted)]
+
+
+def _size(records: QuerySet[Record], remember: bool) -> int:
+    """Counts up to `FEW_RECORDS`, which takes as long as the rest of a search does."""
+    first = records.values("id")[:FEW_RECORDS]
+    key = str(first.query) if remember else ""  # it holds the visitor's embargo
+    if _many_until.get(key, 0) > monotonic():
+        return FEW_RECORDS
+    if (size := first.count()) == FEW_RECORDS and remember:
+        _many_until[key] = monotonic() + SIZE_KEPT
+    return size
 
 
 def _by_clues(
@@ -90,9 +107,9 @@ def _names(records: QuerySet[Record]) -> dict[int, str]:
     return dict(zip(map(int, found["ids"].split()), found["names"].split(BETWEEN), strict=False))
 
 
-def _shortlist(terms: Sequence[Term], names: dict[int, str], credit: Counter[int]) -> list[int]:
+def _shortlist(terms: Sequence[Term], names: dict[int, str], credit: Counter[int], most: int) -> list[int]:
     """The records that are worth the cost of ranking: by their clues, and the letters that they share."""
-    if len(names) <= MOST_GUESSES:
+    if len(names) <= most:
         return list(names)
     words = [term.written for term in terms]
     orders = [" ".join(words), " ".join([*words[1:], words[0]])]  # people also put the surname first
@@ -102,7 +119,7 @@ def _shortlist(terms: Sequence[Term], names: dict[int, str], credit: Counter[int
     likeness = shared - lengths / 10
     for index in np.flatnonzero(np.isin(ids, list(credit))):
         likeness[index] += credit[ids[index]] / 2
-    return ids[np.lexsort((ids, -likeness))[:MOST_GUESSES]].tolist()
+    return ids[np.lexsort((ids, -likeness))[:most]].tolist()
 
 
 def _is_plausible(found: Ranked, terms: Sequence[Term], counted: Sequence[bool]) -> bool:

@@ -4,8 +4,8 @@ A score is a sum of log-likelihood ratios: how much likelier each word is writte
 anybody. So a rare name counts most, and a word that is another well-known name is a poor misreading.
 """
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -33,7 +33,7 @@ SECOND_NAME, UNASKED_WORD = 0.3, 0.1
 INITIAL, NUMBER = 2.0, 3.0  # what their agreement is worth
 TRACE = 0.3  # the least ratio of a word that may be the one asked for
 # So many words end so that the letters are no evidence: Korhonen is not half of Virtanen.
-ENDINGS = ("lainen", "inen", "nen", "npoika", "ntytar", "sdoter", "son")
+ENDING = re.compile("(lainen|inen|nen|npoika|ntytar|sdoter|son)$")
 
 
 class Verdict(StrEnum):
@@ -61,8 +61,7 @@ class Fit(NamedTuple):
     verdicts: tuple[Verdict, ...]  # for each word asked for
 
 
-@dataclass(frozen=True, slots=True)
-class _Option:
+class _Option(NamedTuple):
     """A word that may answer one of the query's."""
 
     word: Word
@@ -83,15 +82,8 @@ class Ranking:
 
     def _fit(self, writing: Writing, person: int) -> Fit:
         options = _options(writing, person)
-        ratios = sorted(
-            (
-                (self._ratio(asked, option.word) - option.cost - self._misplaced(asked, option), asked, index)
-                for asked, term in enumerate(self.terms)
-                for index, option in enumerate(options)
-                if term.part in (None, option.word.part) and (option.own or not term.part)
-            ),
-            key=lambda found: -found[0],
-        )
+        ratios = [found for asked in range(len(self.terms)) for found in self._answers(asked, options)]
+        ratios.sort(key=lambda found: -found[0])
         best: dict[int, float] = {}
         used: set[int] = set()
         for ratio, asked, index in ratios:
@@ -118,6 +110,22 @@ class Ranking:
             score -= SECOND_NAME
         return Fit(score, person, tuple(verdicts))
 
+    def _answers(self, asked: int, options: Sequence[_Option]) -> list[tuple[float, int, int]]:
+        """Each option's ratio for a word of the query. The very word makes the others needless to weigh."""
+        term = self.terms[asked]
+        allowed = [
+            (index, option)
+            for index, option in enumerate(options)
+            if not term.part or (option.own and option.word.part is term.part)
+        ]
+        same = [
+            (index, option) for index, option in allowed if option.own and option.word.text == term.written
+        ]
+        return [
+            (self._ratio(asked, option.word) - option.cost - self._misplaced(asked, option), asked, index)
+            for index, option in same or allowed
+        ]
+
     def _ratio(self, asked: int, word: Word) -> float:
         known = self._ratios[asked]
         if word not in known:
@@ -136,7 +144,12 @@ class Ranking:
     def _split(self, asked: int, left: Sequence[Word]) -> float:
         """The ratio of two words that a misread space may have made of one."""
         term = self.terms[asked]
-        joined = () if term.is_number else (fold_spelling(a.text + b.text) for a, b in pairwise(left))
+        words = [] if term.is_number else [fold_spelling(word.text) for word in left]
+        joined = (
+            first + second
+            for first, second in pairwise(words)
+            if abs(len(first + second) - len(term.folded)) <= 2
+        )
         return max((_misread(term.folded, word, 1) - JOINED for word in joined), default=0)
 
     def _lacking(self, asked: int, left: Sequence[Word]) -> Verdict:
@@ -205,10 +218,10 @@ def _misread(wanted: str, read: str, slips: float) -> float:
     if groups_of(wanted) and groups_of(read) and slips == 1:
         return LACKING[Verdict.DIFFERENT]  # Anna and Anni are told apart by the list, not by their letters
     form = process.extractOne(read, forms_of(wanted), scorer=Levenshtein.distance)[0]
-    against = min(
-        slips * _slips(form, read) + OTHER_FORM * (form != wanted) - _unusualness(read, slips),
-        slips * _slips(wanted, read) - _unusualness(read, slips),
-    )
+    cost = slips * _slips(wanted, read)
+    if form != wanted:
+        cost = min(cost, slips * _slips(form, read) + OTHER_FORM)
+    against = cost - _unusualness(read, slips)
     if len(read) > len(wanted) + 2 and known_rarity(read) is None:
         for piece in (read[: len(wanted)], read[-len(wanted) :]):
             against = min(against, slips * _slips(wanted, piece) + JOINED - _unusualness(piece, slips))
@@ -220,9 +233,9 @@ def _slips(wanted: str, read: str) -> float:
     return OTHER_SLIP * unlike + LOOK_ALIKE_SLIP * (Levenshtein.distance(wanted, read) - unlike)
 
 
+@lru_cache(maxsize=50_000)
 def _unusualness(read: str, slips: float) -> float:
     """Minus the logarithm of the chance to read this word of anybody."""
-    ending = next((ending for ending in ENDINGS if read.endswith(ending)), "")
-    as_letters = ANY_LETTER * (len(read) - len(ending)) + ANY_ENDING
+    as_letters = ANY_LETTER * len(ENDING.sub("", read)) + ANY_ENDING
     # A reader that is unsure is drawn to the names that it knows, so one of them says less.
     return min(as_letters, (known_rarity(read) or as_letters) / slips)

@@ -59,6 +59,7 @@ def folded_text(text: str) -> str:
     return " ".join(fold_spelling(word) for word in written_words(text))
 
 
+@lru_cache(maxsize=20_000)
 def shape(folded: str) -> str:
     return folded.translate(_SHAPES)
 

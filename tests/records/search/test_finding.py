@@ -169,6 +169,7 @@ def test_a_download_says_how_each_row_matched(client, table):
 def test_closed_records_change_no_search(client, admin_client, monkeypatch):
     monkeypatch.setattr("records.search.vocabulary.MOST_MISREADINGS", 1)
     monkeypatch.setattr("records.search.guesses.FEW_RECORDS", 5)
+    monkeypatch.setattr("records.search.guesses.SIZE_KEPT", 0)
     monkeypatch.setattr("records.search.engine.RANKED", 3)
     make_records([entry("Juho//Hultuuen"), entry("Jnbo//Hxtxunen"), entry("Anna//Huttnuen")])
 
