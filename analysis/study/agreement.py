@@ -14,6 +14,7 @@ from analysis.study.wording import figure, percent
 from analysis.summaries.counts import AreaCounts
 from analysis.summaries.precedence import OPPOSITE
 from analysis.summaries.topics import Topic
+from records.models import Book
 
 Route = tuple[str, str]  # its direction, seen from the parish, and its other end as shown
 
@@ -23,6 +24,17 @@ def parish_agreement(study: ParishStudy) -> Chart | None:
     theirs: Counter[Route] = Counter()
     for (direction, parish), count in AreaCounts(study.id, study.window).total(Topic.MENTION).items():
         theirs[OPPOSITE[direction], study.shown.id(parish)] += study.value(count)
+    # A real parish is not set against made-up books, of which its page does not warn.
+    made_up = set(
+        map(
+            study.shown.id,
+            Book.objects.filter(made_up=True, parish__isnull=False).values_list("parish", flat=True),
+        )
+    )
+    if study.id not in made_up:
+        own, theirs = (
+            Counter({r: n for r, n in side.items() if r[1] not in made_up}) for side in (own, theirs)
+        )
     if not (larger := own | theirs):
         return None
     routes = sorted(larger, key=lambda route: (-larger[route], route))[:TOP_PLACES]

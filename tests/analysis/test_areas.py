@@ -151,6 +151,8 @@ def test_the_two_books_are_compared_where_both_are_read_in_full(whole_book, stud
     whole_book("pielavesi", 1881, 1882, left + moves("out", "kiuruvesi", 5, 1882))
     whole_book("kiuruvesi", 1881, 1881, moves("in", "pielavesi", 9))
     whole_book("keitele", 1881, 1881, moves("in", "viitasaari", 2))
+    whole_book("pielavesi", 1883, 1883, moves("out", "nilsia", 2, 1883))
+    whole_book("nilsia", 1883, 1883, moves("in", "keitele", 2, 1883), made_up=True)
     page = study("/parishes/pielavesi/")
     assert marks(page, "agreement") == {"Pielavesi → Kiuruvesi": (10, None), "Pielavesi → Keitele": (2, None)}
     assert [value for value, _state in marks(page, "agreement", 1).values()] == [9, 0]
