@@ -33,10 +33,10 @@ def breakdown(study: Study, topic: Topic, categories: list[Category]) -> list[Se
     counts = study.total(topic)
     found = []
     for name in study.series:
-        marks = []
+        marks, nothing = [], Mark(study.zero(name))
         for category in categories:
             value = sum(study.value(counts.get((name, key))) for key in category.keys)
-            marks.append(Mark(value, study.link(study.moves(name) | category.filters) if value else ""))
+            marks.append(Mark(value, study.link(study.moves(name) | category.filters)) if value else nothing)
         # A direction of which the books say nothing is left out, not drawn as zeros.
         if any(mark.value for mark in marks):
             found.append(Series(study.series[name], name, marks))
@@ -178,7 +178,10 @@ def sexes(study: Study) -> Chart:
         _records, persons, males, females = added(by_series[name])
         values = {"male": males, "female": females, "unknown": persons - males - females}
         marks = [
-            Mark(values[sex], study.link(study.moves(name), movers=sex) if values[sex] else "")
+            Mark(
+                values[sex] or study.zero(name),
+                study.link(study.moves(name), movers=sex) if values[sex] else "",
+            )
             for sex in MOVERS
         ]
         found.append(Series(study.series[name], name, marks))

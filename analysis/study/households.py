@@ -66,13 +66,13 @@ def _shares(
     study: Study, id: str, kind: str, title: str, axis: str, categories: Categories, counts: Counter
 ) -> Chart:
     """The marks are counts, which the page draws as shares. A category without movers has no shares."""
-    moves = study.moves(*study.series)
+    moves, zero = study.moves(*study.series), study.zero(*study.series)
     filled = {key for (_company, key), count in counts.items() if count}
 
     def mark(company: str, key: str) -> Mark:
         value = counts[company, key]
         url = study.link(moves | categories[key][1], company=company) if value else ""
-        return Mark(value if key in filled else None, url)
+        return Mark(value or (zero if key in filled else None), url)
 
     series = [
         Series(str(name), str(number), [mark(company, key) for key in categories])

@@ -187,7 +187,7 @@ def _comparisons(study: Study) -> dict[str, Chart]:
     elif isinstance(study, ParishStudy):
         found = {"rates": rates.parish_rates(study)}
         found["agreement"] = None if study.narrowing else agreement.parish_agreement(study)
-    return {name: chart for name, chart in found.items() if chart}
+    return {name: chart for name, chart in found.items() if chart and chart.series}
 
 
 def _headlines(study: Study, charts: dict[str, Chart]) -> list[Headline]:

@@ -55,7 +55,7 @@ def returns(study: Study) -> Chart:
         _("Year"),
         study.unit,
         [str(year) for year in study.years],
-        series,
+        series if any(mark.value for one in series for mark in one.marks) else [],
         summary=said % {"back": back, "onward": onward},
         coverage=f"{caution} {years_read(study, list(study.series))}",
     )

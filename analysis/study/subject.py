@@ -161,6 +161,10 @@ class Study(ABC):
     def year(self, series: str, year: int) -> Year:
         return self.coverage[series][year]
 
+    def zero(self, *series: str) -> int | None:
+        """What a breakdown of these series shows for a category without moves."""
+        return 0
+
     def value(self, count: Count | None) -> int:
         return count[MEASURES.index(self.measure)] if count else 0
 
@@ -304,6 +308,12 @@ class AreaStudy(Study):
     @cached_property
     def shown(self) -> Shown:
         return Shown(self.places, self.joined)
+
+    def zero(self, *series: str) -> int | None:
+        """Which distances or kinds of place an area has depends on whose books are read."""
+        return (
+            0 if all(y.state == State.READ for name in series for y in self.coverage[name].values()) else None
+        )
 
     def states_of(self, shown_ids: Sequence[str]) -> np.ndarray:
         """The codes of places' states as sources for routes, by place, direction and year."""

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from django.utils.translation import gettext as _
 
+from analysis.coverage.states import GAPS, State
 from analysis.study.breakdowns import years_read
 from analysis.study.charts import Chart, Mark, Series
 from analysis.study.subject import AreaStudy, Study
@@ -20,8 +21,9 @@ def to_towns(study: Study) -> Chart:
             kinds[year][kind] += study.value(count)
 
     def mark(year: int, *counted: str) -> Mark:
-        covered, moves = study.year(leaving[0], year), kinds[year]
-        if not moves.total():
+        covered, moves = study.year("out", year), kinds[year]
+        # Seen from other parishes' books alone, the share would only tell which of those were read.
+        if not moves.total() or covered.state in (*GAPS, State.INDIRECT):
             return Mark(None, state=covered.state, note=covered.label)
         filters = {
             "destination_kind" if of_area else "place_kind": counted[-1],
@@ -30,7 +32,12 @@ def to_towns(study: Study) -> Chart:
         }
         url = study.link(study.moves(*leaving) | filters) if moves[counted[-1]] else ""
         share = 100 * sum(moves[kind] for kind in counted) / moves.total()
-        return Mark(round(share, 2), url, covered.state, covered.label)
+        return Mark(
+            round(share, 2) if share or covered.state == State.READ else None,
+            url,
+            covered.state,
+            covered.label,
+        )
 
     series = [
         Series(_("Surely to a town"), "out", [mark(year, "town") for year in study.years]),
@@ -43,7 +50,7 @@ def to_towns(study: Study) -> Chart:
         _("Year"),
         _("%(unit)s, per cent") % {"unit": study.unit},
         [str(year) for year in study.years],
-        series if any(mark.value is not None for mark in series[0].marks) else [],
+        series if any(mark.value is not None for mark in series[1].marks) else [],
         summary=" ".join(
             [
                 _("The share that ends in a Finnish town, of the moves from here with a known end."),

@@ -17,6 +17,7 @@
   const HATCHES = { partial: "/", indirect: "." };
   const NOTHING_SEEN = { color: "#f6f3ec" };
   const SHARE_COLOURS = ["#17506d", "#5b9cbb", "#dc8449", "#cfcac0"]; // apart in lightness too
+  const LEAST_PLOT_PX = 66; // Plotly takes the room for a lower plot from its axis
   const LEGEND_ROW_PX = 19;
 
   const axis = (more) => ({ fixedrange: true, automargin: true, gridcolor: colours.grid, zeroline: false, ...more });
@@ -126,11 +127,11 @@
     const [traces, layout] = compared(chart, width);
     const [low, high] = chart.series.map(values);
     const runs = [[]];
-    low.forEach((value, at) => (value === null ? runs.push([]) : runs.at(-1).push(at)));
+    high.forEach((value, at) => (value === null ? runs.push([]) : runs.at(-1).push(at)));
     const around = (lower, upper) => runs.filter((run) => run.length).flatMap((run) => [...run.map(lower), ...run.toReversed().map(upper), null]);
     const year = (at) => +chart.categories[at];
     const band = {
-      x: around(year, year), y: around((at) => low[at], (at) => high[at]), mode: "lines", line: { width: 0 },
+      x: around(year, year), y: around((at) => low[at] ?? 0, (at) => high[at]), mode: "lines", line: { width: 0 },
       fill: "toself", fillcolor: "rgba(194,87,31,.18)", hoverinfo: "skip", showlegend: false,
     };
     return [[band, ...traces], layout];
@@ -166,14 +167,14 @@
     const traces = chart.series.map((series) => ({
       ...marks(chart, series), type: "bar", orientation: "h", y: chart.categories.map((_, at) => at), x: values(series),
       marker: { color: isFunnel ? series.marks.map((mark) => stepColours[mark.state]) : colours[series.role] },
-      text: series.marks.map((mark) => (!mark.value && several ? "" : number(mark.value) + (isFunnel && mark.value ? ` (${mark.note})` : ""))),
+      text: series.marks.map((mark) => (mark.value === null || (!mark.value && several) ? "" : number(mark.value) + (isFunnel && mark.value ? ` (${mark.note})` : ""))),
       textposition: "outside", cliponaxis: false, constraintext: "none", textfont: { size: 12, color: colours.muted },
     }));
     const names = chart.categories.map((name) => Figures.wrap(name, width < NARROW ? 19 : 40));
     const rowHeight = Math.max(several ? 8 + 14 * chart.series.length : 27, 2 + 16 * Math.max(...names.map((name) => name.length)));
     return [traces, {
       showlegend: several, bargap: 0.25,
-      height: chart.categories.length * rowHeight + (several ? 84 : 56),
+      height: Math.max(chart.categories.length * rowHeight, LEAST_PLOT_PX) + (several ? 84 : 56),
       margin: { t: several ? 34 : 6, r: isFunnel ? 84 : 48, b: 8, l: 8 },
       xaxis: counted(chart, largest(chart), { nticks: 4, tickangle: 0, range: [0, largest(chart) || 1] }),
       yaxis: axis({

@@ -58,6 +58,9 @@ def test_a_province_without_books_has_gaps_and_no_zeros(whole_book, study):
     }
     for chart in ("years-within", "years-out", "years-net"):
         assert {value for value, _state in marks(page, chart).values()} == {None}
+    assert 0 not in [
+        m["value"] for chart in page["charts"].values() for s in chart["series"] for m in s["marks"]
+    ]
     headlines = page["response"].context["headlines"]
     assert [(h.value, h.note) for h in headlines[:3]] == [
         ("–", "No book"),

@@ -23,16 +23,16 @@ def test_households_are_told_apart_by_year_distance_and_age(whole_book, study):
         far | {"females": 1, "household": 900_001, "others": [child]},
     ]
     whole_book("pielavesi", 1880, 1882, rows)
-    for address in ("/parishes/pielavesi/", "/study/"):
+    for address, zero in (("/parishes/pielavesi/", 0), ("/study/", None)):  # the country is not read in full
         charts = study(address)["charts"]
         assert values(charts["company-years"]) == {
-            "Alone": [1, None, 0],
-            "As a couple": [2, None, 0],
-            "With children": [0, None, 5],
-            "Others, or not told": [0, None, 5],
+            "Alone": [1, None, zero],
+            "As a couple": [2, None, zero],
+            "With children": [zero, None, 5],
+            "Others, or not told": [zero, None, 5],
         }
-        assert values(charts["company-distance"])["With children"] == [0, None, None, 5]
-        assert values(charts["company-age"])["With children"] == [None, 0, None, 1, None]
+        assert values(charts["company-distance"])["With children"] == [zero, None, None, 5]
+        assert values(charts["company-age"])["With children"] == [None, zero, None, 1, None]
 
 
 @pytest.fixture
