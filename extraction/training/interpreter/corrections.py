@@ -25,7 +25,7 @@ def read_corrections(path: Path) -> dict[str, list[Example]]:
     Where a row gives the first person's name fields, they are the right answer. Where it gives
     `read_text`, the text before it was corrected, that is an example too, with the corrected text's tags.
     """
-    examples = defaultdict(list)
+    examples: dict[str, list[Example]] = defaultdict(list)
     with path.open(encoding="utf-8-sig", newline="") as file:
         rows = csv.DictReader(file, restval="")
         try:

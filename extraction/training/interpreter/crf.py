@@ -35,7 +35,8 @@ def fit_chain(
     transitions = np.zeros((edge + 1, edge + 1))
     squares, transition_squares = np.full_like(emissions, DAMPING), np.full_like(transitions, DAMPING)
     starts = np.cumsum(data.lengths) - data.lengths
-    transitions[_counts(*_batch(data, starts, np.asarray(chosen))[1:3], edge) == 0] = UNSEEN
+    _, states, firsts, _ = _batch(data, starts, np.asarray(chosen))
+    transitions[_counts(states, firsts, edge) == 0] = UNSEEN
     for _ in range(epochs):
         for batch in np.array_split(rng.permutation(chosen), len(chosen) // BATCH + 1):
             rows, states, firsts, lengths = _batch(data, starts, batch)

@@ -87,6 +87,7 @@ class Tagger:
         self._emissions = np.vstack([weights.emissions, np.zeros_like(weights.emissions[:1])])
         self._transitions = np.exp(weights.transitions)
         self._lock = Lock()
+        self._sums: np.ndarray  # a row for each of the encoder's bundles
         self._forget()
 
     def tag(self, texts: Sequence[str], style: Style = Style.UNKNOWN) -> list[list[Word]]:
@@ -118,7 +119,7 @@ class Tagger:
             bundles = encoder.encode(words, lengths, style)
             if new := encoder.new_bundles:
                 if encoder.count > len(self._sums):
-                    self._sums = np.resize(self._sums, (2 * encoder.count, len(FACTORS)))
+                    self._sums = np.pad(self._sums, ((0, encoder.count), (0, 0)))
                 rows = np.fromiter(map(self._rows.get, chain(*new), repeat(len(self._rows))), np.int32)
                 ends = np.cumsum([0, *map(len, new)], dtype=np.int32)
                 features = csr_array(
