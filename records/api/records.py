@@ -39,6 +39,7 @@ IN_FULL = serializer_of(
     written=serializers.DictField(help_text="The text of each column, as read."),
     boxes=serializers.ListField(help_text="Where the entry is on the scan: left, top, right, bottom."),
     place_candidates=serializers.ListField(help_text="Other places that it may be, with probabilities."),
+    name_readings=serializers.ListField(help_text="Each word of the name: text, probability, runners_up."),
     suggested_counterpart=serializers.IntegerField(
         allow_null=True, help_text="The record that is probably the same move in the other parish's book."
     ),
@@ -92,6 +93,7 @@ class RecordDetail(PublicView):
                 "written": record.written,
                 "boxes": record.boxes,
                 "place_candidates": record.place_candidates,
+                "name_readings": record.name_readings,
                 "suggested_counterpart": other.pk if other else None,
             }
         )

@@ -5,7 +5,7 @@ Candidates come from the word list, from the reader's own letters, and from the 
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -52,12 +52,12 @@ class _Votes:
 
     def __init__(self, lookups: Sequence[Lookup]) -> None:
         known = known_words()
-        self.own: list[Counter[str]] = []
+        self.own: list[dict[str, float]] = []
         self.book: dict[str, float] = defaultdict(float)
         self.surnames: dict[int, dict[str, float]] = defaultdict(dict)  # by cell
         self.spelling: dict[str, str] = {}
         for lookup in lookups:
-            votes: dict[str, float] = Counter()
+            votes: dict[str, float] = defaultdict(float)
             sureness = lookup.span.writing.sureness
             clear = sureness**2  # so much of the vote goes to the letters as they stand
             for row, chance in zip(lookup.rows[:FROM_LIST], lookup.chances, strict=False):
@@ -66,7 +66,7 @@ class _Votes:
             votes[fold_letters(text)] += clear + (1 - clear) * (1 - lookup.chances.sum()) * math.sqrt(
                 sureness
             )
-            self.own.append(Counter({word: vote for word, vote in votes.items() if vote >= LEAST_VOTE}))
+            self.own.append({word: vote for word, vote in votes.items() if vote >= LEAST_VOTE})
             for word, vote in self.own[-1].items():
                 row = known.rows.get(word)
                 self.book[word] += vote
@@ -103,7 +103,7 @@ def candidates(lookups: Sequence[Lookup], confusions: ConfusionMatrix) -> Candid
         ]
     word, texts = np.array([at for at, *_ in pairs]), [text for _, text, _ in pairs]
     folded = [folded for *_, folded in pairs]
-    in_book = np.array([votes.book.get(key, 0) - votes.own[at][key] for at, _, key in pairs])
+    in_book = np.array([votes.book.get(key, 0) - votes.own[at].get(key, 0) for at, _, key in pairs])
     features = _of_word(lookups, word) | _of_language(lookups, word, texts, folded)
     features |= _of_writing(lookups, word, texts, folded, confusions)
     near = np.array([nearby[at].get(key, 0) for at, _, key in pairs])
@@ -144,9 +144,9 @@ def _letters(text: str) -> str:
 def _spelt_as_read(spelling: str, read: str) -> str:
     """A listed word with the clerk's own W, C or É."""
     letters = list(spelling)
-    for tag, at, read_at in Levenshtein.editops(spelling, read).as_list():
-        if tag == "replace" and {spelling[at], read[read_at]} in _SAME_SOUND:
-            letters[at] = read[read_at]
+    for edit in Levenshtein.editops(spelling, read):
+        if edit.tag == "replace" and {spelling[edit.src_pos], read[edit.dest_pos]} in _SAME_SOUND:
+            letters[edit.src_pos] = read[edit.dest_pos]
     return "".join(letters)
 
 
