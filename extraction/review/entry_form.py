@@ -7,8 +7,11 @@ from typing import Any
 
 import msgspec
 from django import forms
+from django.forms.utils import flatatt
 from django.http import QueryDict
 from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -84,8 +87,17 @@ def _year() -> forms.Field:
     return _number(FIRST_YEAR, timezone.localdate().year)
 
 
+class PlainSelect(forms.Select):
+    """Django renders a template for each option, which is slow for the gazetteer's hundreds of places."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        marked = ((key, " selected" * (key == (value or "")), label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', marked)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
+
+
 def _choice(choices: Any) -> forms.Field:
-    return forms.ChoiceField(required=False, choices=choices)
+    return forms.ChoiceField(required=False, choices=choices, widget=PlainSelect)
 
 
 def _person_fields() -> dict[str, forms.Field]:

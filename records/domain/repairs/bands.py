@@ -144,7 +144,12 @@ def _by_outlines(table: Table, band: Band, entry: bool, understood: Understood |
     after: list[list[Cell]] = []
     taken: list[tuple[Cell, list[Line]]] = []
     first = None
+    _, top, _, bottom = band.box
     for row in rows_of(table).values():
+        ys = [y for cell in row for _, y in cell.outline]
+        if max(ys) <= top or min(ys) >= bottom:  # as most are, so it is kept quick
+            (before if max(ys) <= top else after).append(row)
+            continue
         above, below, height = _room(row, band)
         if above >= height or below >= height:
             (before if above > below else after).append(row)

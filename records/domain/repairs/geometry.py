@@ -1,8 +1,11 @@
 """The edges of cells, rows and columns on a scan, where no page lies quite level."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +22,7 @@ class Corners(NamedTuple):
     bottom_left: Point
 
 
+@lru_cache(maxsize=4096)  # each repair of a page asks for those of all its cells
 def corners(outline: Outline) -> Corners:
     """The four corners of an outline, whichever way round it was drawn."""
     return Corners(
@@ -31,13 +35,16 @@ def corners(outline: Outline) -> Corners:
 
 def y_at(edge: Outline, x: float) -> int:
     """The height of an edge that runs from left to right."""
-    return round(float(np.interp(x, *zip(*edge, strict=True))))
+    after = bisect(edge, x, key=itemgetter(0))
+    if not 0 < after < len(edge):
+        return edge[max(after - 1, 0)][1]
+    (x0, y0), (x1, y1) = edge[after - 1 : after + 1]
+    return round(y0 + (y1 - y0) * (x - x0) / (x1 - x0))
 
 
 def x_at(edge: Outline, y: float) -> int:
     """Where an edge that runs from top to bottom is."""
-    xs, ys = zip(*edge, strict=True)
-    return round(float(np.interp(y, ys, xs)))
+    return y_at(tuple(point[::-1] for point in edge), y)
 
 
 def centre(outline: Outline) -> tuple[float, float]:
@@ -134,4 +141,5 @@ def with_rows(table: Table, rows: Iterable[Sequence[Cell]]) -> Table:
         for number, row in enumerate(rows)
         for cell in row
     )
-    return replace(table, cells=cells, outline=corners(tuple(p for cell in cells for p in cell.outline))[:])
+    ends = tuple(p for cell in cells if cell.row in (0, cells[-1].row) for p in cell.outline)
+    return replace(table, cells=cells, outline=corners(ends)[:])

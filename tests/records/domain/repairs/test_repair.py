@@ -5,8 +5,11 @@ from random import Random
 
 import pytest
 
+from extraction.pipeline.inputs.formats.pagexml.custom import pack_mark, unpack_mark
+from extraction.pipeline.inputs.formats.pagexml.reading import read_page
+from extraction.pipeline.inputs.formats.pagexml.writing import Dialect, write_page
 from records.domain.cells import bounds
-from records.domain.marks import Understood
+from records.domain.marks import Mark, Named, Understood
 from records.domain.repairs.bands import Band, with_band
 from records.domain.repairs.columns import edges_at, on_same_form
 from records.domain.repairs.repair import Kind, Repair, laid_over
@@ -57,6 +60,15 @@ def test_what_was_understood_stays_with_the_upper_of_two_split_entries():
     cells, _ = laid_over(cells, Kind.SPLIT, Repair((band(top_of(5), top_of(6)), band(top_of(6), top_of(7)))))
     marks = {cell.row: cell.mark.understood.given() for cell in cells.tables[0].cells if cell.mark}
     assert marks == {5: {"surname": "Partanen"}, 6: {}}
+
+
+@pytest.mark.parametrize("dialect", Dialect)
+def test_page_xml_keeps_what_a_person_said_of_a_row(dialect):
+    understood = Understood(surname="Aho; {x}", year=None, others=(Named("Aatu"),))
+    cells, _ = with_band(reading(), band(top_of(5), top_of(7)), True, understood)
+    again = read_page(write_page(cells, scan_name="1.jpg", dialect=dialect))
+    assert [cell.mark for cell in again.tables[0].cells] == [cell.mark for cell in cells.tables[0].cells]
+    assert unpack_mark(pack_mark(Mark(True, Understood(month=13)))) is None
 
 
 def test_a_second_reading_of_moved_cells_loses_no_year():

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 import msgspec
 
 from records.domain.cells import CellKind, Frame, Line
+from records.domain.marks import Mark
 
 CELL_TYPES = {
     CellKind.EMPTY: "empty",
@@ -48,6 +49,17 @@ def unpack_frames(packed: str, text: str) -> tuple[Frame, ...]:
     except (ValueError, zlib.error, msgspec.DecodeError):
         return ()
     return frames if read_text.split() == text.split() else ()
+
+
+def pack_mark(mark: Mark | None) -> str:
+    return base64.b64encode(msgspec.json.encode(mark)).decode() if mark else ""
+
+
+def unpack_mark(packed: str) -> Mark | None:
+    try:
+        return msgspec.json.decode(base64.b64decode(packed), type=Mark)
+    except (ValueError, msgspec.DecodeError):
+        return None
 
 
 def text_mark(lines: tuple[Line, ...]) -> str:

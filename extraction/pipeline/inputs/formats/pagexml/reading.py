@@ -165,6 +165,7 @@ def _cell(element: Element, sheet: Sheet) -> Cell:
         row_span=max(1, integer(position, "rowSpan", 1, limits.MAX_ROWS)),
         column_span=max(1, integer(position, "colSpan", 1, limits.MAX_COLUMNS)),
         corrected="corrected" in own,
+        mark=custom.unpack_mark(own["mark"]) if "mark" in own else None,
     )
 
 

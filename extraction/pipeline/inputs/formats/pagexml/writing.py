@@ -83,6 +83,7 @@ def _add_cell(table: Element, name: str, cell: Cell, dialect: Dialect) -> None:
     own = {
         "text": custom.text_mark(cell.lines),
         "corrected": "true" if cell.corrected else "",
+        "mark": custom.pack_mark(cell.mark),
         "table": table.get("id") if dialect == Dialect.FLAT else "",
     }
     groups = custom.write(structure={"type": custom.CELL_TYPES[cell.kind]}, muutto=own)
