@@ -34,30 +34,29 @@ usage: muutto COMMAND [options]
 Reads Finnish church migration books into records that anyone can search, check and map.
 
 Run the portal
-  demo             serve sample books, in a data folder of their own
-  serve            run the site and one worker
-  worker           process queued books, on this or another machine
-  createsuperuser  make an account for the admin
-  backup, restore  save the database, scans and releases, and bring them back
-  verify           check the stored scans and releases against their hashes
+  demo               serve sample books, in a data folder of their own
+  serve              run the site and one worker
+  worker             process queued books, on this or another machine
+  createsuperuser    make an account for the admin
+  backup, restore    save the database, scans and releases, and bring them back
+  verify             check the stored scans and releases against their hashes
 
 Books and records
-  add              take scans, PAGE XML or the paper's release into the portal
-  extract          the same inputs straight to a CSV file, with no database
-  fetch            download pielavesi, catalogue, release, boundaries or populations
-  study            write a report on one parish's migration
-  release          build a dated release of all public records
-  reindex          make search words, distances and links anew
+  add                take scans, PAGE XML or the paper's release into the portal
+  extract            the same inputs straight to a CSV file, with no database
+  fetch              download pielavesi, catalogue, release, boundaries or populations
+  study              write a report on one parish's migration
+  release            build a dated release of all public records
+  reindex            make search words, distances and links anew
 
 Models
-  evaluate         measure the pipeline against annotated pages
-  benchmark        time each stage
-  train reader     train or fine-tune the built-in handwriting reader
-  train marks      train the net that finds pages, rules and lines
-  train layout     train the YOLO stages
-  train interpreter
-                   fit the models that turn cells into records, and score them
-  export_training  write the reviewers' checked cells as a training set
+  evaluate           measure the pipeline against annotated pages
+  benchmark          time each stage
+  train reader       train or fine-tune the built-in handwriting reader
+  train marks        train the net that finds pages, rules and lines
+  train layout       train the YOLO stages
+  train interpreter  fit the models that turn cells into records, and score them
+  export_training    write the reviewers' checked cells as a training set
 
 `muutto COMMAND --help` explains a command. `muutto help --commands` lists Django's as well.
 """

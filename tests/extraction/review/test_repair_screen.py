@@ -18,7 +18,7 @@ from tests.support.faulty_pages import (
 )
 
 pytestmark = pytest.mark.django_db(transaction=True)
-PLACES = ["kuopio", "iisalmi", "karttula", "maaninka", "kuopio", "tampere", "tampere", "oulu"]
+PLACES = ["kuopio", "iisalmen-msrk", "karttula", "maaninka", "kuopio", "tampere", "tampere", "oulu"]
 ON_THE_PAGE = [
     (int(number), *map(int, date.split("/")), name, place, bool(males))
     for (number, date, name, _, males, _), place in zip(ENTRIES, PLACES, strict=True)

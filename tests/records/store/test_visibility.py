@@ -31,6 +31,7 @@ FILLERS = {
     r"<slug:slug>": [f"book-{RECENT}", "kuopio"],
     r"<int:\w+>": [1],
     r"<address:\w+>": ["0-0-0"],
+    r"<entry:key>": ["0-0"],
     r"<slug:version>": [timezone.localdate().isoformat()],
     r"<str:name>": ["records.parquet"],
 }

@@ -2,14 +2,13 @@ from random import Random
 
 import numpy as np
 
-from extraction.pipeline.recognition.readers import load_reader
 from extraction.training.handwriting.pen import PenHand
 from extraction.training.handwriting.writing import stamp
 from extraction.training.reader.figures import FigureHand, real_digits
 from extraction.training.reader.lines import LabelledLine
 
 
-def test_single_digits_are_freed_of_their_rules_and_make_other_numbers():
+def test_single_digits_are_freed_of_their_rules():
     rng, crops = Random(4), []
     hand = PenHand(rng)
     for digit in "2356":
@@ -23,6 +22,13 @@ def test_single_digits_are_freed_of_their_rules_and_make_other_numbers():
 
     figures = FigureHand(digits, rng)
     assert figures.can_write("23/5") and not any(map(figures.can_write, ("27", "2/", "2/3/5", "Aho")))
-    numbers = ["235", "62", "536"]
-    read = load_reader("builtin").read([255 - np.pad(figures.write(text, rng).ink, 9) for text in numbers])
-    assert [line.text for line in read] == numbers
+
+
+def test_a_number_has_its_digits_in_order():
+    shades = {"2": 60, "3": 120, "5": 180, "6": 240}
+    bars = {digit: [np.full((30, 24), shade, np.uint8)] for digit, shade in shades.items()}
+    rng = Random(4)
+    for number in ("235", "62", "536") * 5:
+        ink = FigureHand(bars, rng).write(number, rng).ink.astype(int)
+        middles = {digit: np.median(np.nonzero(abs(ink - shades[digit]) < 3)[1]) for digit in number}
+        assert "".join(sorted(middles, key=middles.get)) == number
