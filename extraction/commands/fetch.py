@@ -91,8 +91,7 @@ def _fetch(options: argparse.Namespace) -> int:
     if options.what == "release" and not any(map(_has_year_files, (file.target for file in files))):
         say(NO_YEAR_FILES)
     path = files[0].target if options.what == "catalogue" else options.to / options.what
-    usage = "PATH... --catalogue " if options.what == "catalogue" else ""
-    say(f"{CREDITS[options.what]}\nNext: muutto add {usage}{shlex.quote(str(path))}")
+    say(f"{CREDITS[options.what]}\nNext: muutto add {shlex.quote(str(path))}")
     print(path)
     return 0
 

@@ -11,6 +11,7 @@ from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.utils import timezone
 
 from extraction.intake.books import Added, Request, add_book
+from extraction.intake.catalogue import store_catalogue, stored_catalogue
 from extraction.pipeline.inputs.discovery import discover
 from records.store.gazetteer import current_gazetteer
 
@@ -22,10 +23,15 @@ class Uploaded:
     books: list[Added] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    catalogue: str = ""  # what became of one that was among the files
 
 
 def add_uploads(files: Sequence[UploadedFile], request: Request) -> Uploaded:
-    with _as_folder(files) as folder, discover([folder], request.options, current_gazetteer()) as found:
+    with (
+        as_folder(files) as folder,
+        discover([folder], request.options, current_gazetteer(), stored_catalogue()) as found,
+    ):
+        catalogue = store_catalogue(found.catalogue) if found.catalogue.books else ""
         books = [add_book(book, request) for book in found.books]
     refused = [
         *found.refused,
@@ -37,11 +43,12 @@ def add_uploads(files: Sequence[UploadedFile], request: Request) -> Uploaded:
         [added for added in books if added.book],
         [str(refusal).replace(f"{folder}/", "") for refusal in refused],
         [notice.replace(f"{folder}/", "") for notice in notices],
+        catalogue,
     )
 
 
 @contextmanager
-def _as_folder(files: Sequence[UploadedFile]) -> Iterator[Path]:
+def as_folder(files: Sequence[UploadedFile]) -> Iterator[Path]:
     """Its name becomes the title of a book whose files say nothing of it."""
     with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as scratch:
         folder = Path(scratch, f"Upload of {timezone.localtime():%d %B, %H.%M}")

@@ -1,11 +1,13 @@
 from records.models.allowances import Allowance
 from records.models.books import Book, Document, Opening, PageCheck, Run
+from records.models.catalogue import CataloguedBook
 from records.models.corrections import Correction
 from records.models.duplicates import Duplicate
 from records.models.links import Link
 from records.models.persons import Person, RetiredPerson
 from records.models.places import Parish, PlaceName
 from records.models.precedence import Precedence
+from records.models.quality import Quality
 from records.models.records import Record, RetiredRecord
 from records.models.releases import Release
 from records.models.words import Word
@@ -13,6 +15,7 @@ from records.models.words import Word
 __all__ = [
     "Allowance",
     "Book",
+    "CataloguedBook",
     "Correction",
     "Document",
     "Duplicate",
@@ -23,6 +26,7 @@ __all__ = [
     "Person",
     "PlaceName",
     "Precedence",
+    "Quality",
     "Record",
     "Release",
     "RetiredPerson",

@@ -6,6 +6,7 @@ from django.db import models
 
 from records.domain.cells import Heading, OpeningCells
 from records.domain.orientation import Orientation
+from records.models.catalogue import CataloguedBook
 from records.models.places import Parish
 
 DIRECTIONS = [("in", "in"), ("out", "out")]
@@ -32,6 +33,17 @@ class Book(models.Model):
     image_count = models.PositiveIntegerField(
         null=True, blank=True, help_text="Images in the whole book, where the catalogue says."
     )
+    catalogued = models.ForeignKey(
+        CataloguedBook,
+        verbose_name="in the catalogue as",
+        null=True,
+        blank=True,
+        on_delete=models.SET_NULL,
+        related_name="books",
+    )
+    archive_reference = models.CharField(
+        max_length=100, blank=True, db_default="", help_text="Such as I Ba:1. Citations give it."
+    )
     scans_public = models.BooleanField(
         default=False, help_text="Tick only if you have the right to show them."
     )
@@ -51,10 +63,20 @@ class Book(models.Model):
     def __str__(self) -> str:
         return self.title
 
+    def published_documents(self) -> "models.QuerySet[Document]":
+        """A run also keeps those of openings that have since been removed, or moved to another book."""
+        own = Document.objects.filter(opening__book=self, opening__removed=False)
+        return own.filter(runs=self.published_run_id or 0)
+
 
 def outdated_books() -> models.QuerySet[Book]:
     """Those whose records an earlier interpreter made."""
     return Book.objects.filter(interpreter_version__lt=INTERPRETER_VERSION)
+
+
+class OpeningsInBooks(models.Manager["Opening"]):
+    def get_queryset(self) -> models.QuerySet["Opening"]:
+        return super().get_queryset().filter(removed=False)
 
 
 class Opening(models.Model):
@@ -75,9 +97,19 @@ class Opening(models.Model):
     remark = models.TextField(blank=True)  # why the published run found no records here
     # For the embargo: the last year that anything on it can be from, in a record or not.
     latest_year = models.PositiveSmallIntegerField(null=True, editable=False)
+    # Out of its book, but kept with its scan, cells and corrections, so that it can be put back.
+    removed = models.BooleanField(default=False, db_default=False, editable=False)
+    # Of a removed opening: the one whose page it shows, since it holds that one's former or coming scan.
+    version_of = models.ForeignKey(
+        "self", null=True, on_delete=models.CASCADE, related_name="+", editable=False
+    )
+
+    objects = OpeningsInBooks()
+    with_removed = models.Manager["Opening"]()
 
     class Meta:
         ordering = ["book", "number", "id"]
+        indexes = [models.Index(fields=["book"], condition=models.Q(removed=False), name="opening_in_book")]
 
     def __str__(self) -> str:
         return self.image

@@ -16,7 +16,10 @@ def permanent_address(request: HttpRequest, record: Record) -> str:
 
 
 def citation(record: Record, address: str) -> str:
-    source = [record.book.title, _("image %(number)s") % {"number": record.opening.number}]
+    source = [
+        *filter(None, (record.book.title, record.book.archive_reference)),
+        _("image %(number)s") % {"number": record.opening.number},
+    ]
     if record.side:
         source.append(str(wording.SIDES[record.side]))
     if record.number is not None:

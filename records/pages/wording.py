@@ -61,6 +61,14 @@ def number(value: int) -> str:
     return number_format(value, force_grouping=True)
 
 
+def percent(share: float | None) -> str:
+    """Says 0 or 100 only when that is exact."""
+    if share is None:
+        return "–"
+    whole = min(max(round(100 * share), 1), 99) if 0 < share < 1 else round(100 * share)
+    return f"{whole}%" if get_language() == "en" else f"{whole}\N{NO-BREAK SPACE}%"
+
+
 def years(first: int | None, last: int | None) -> str:
     if first == last:
         return str(first or "")

@@ -13,6 +13,7 @@ from tqdm import tqdm
 from extraction.commands.adapting import add_adapting_arguments
 from extraction.commands.console import progress
 from extraction.intake.books import Request, add_book
+from extraction.intake.catalogue import store_catalogue, stored_catalogue
 from extraction.intake.readers import reader_when_needed
 from extraction.jobs.failures import describe
 from extraction.jobs.garbage_collection import collect_seldom
@@ -107,18 +108,19 @@ class Command(BaseCommand):
         into = _stored_book(options["into"]) if options["into"] else None
         if into:
             book_options = replace(book_options, book=into.title)
-        with discover(options["paths"], book_options, current_gazetteer()) as found:
+        with discover(options["paths"], book_options, current_gazetteer(), stored_catalogue()) as found:
+            is_empty = not (found.books or found.refused or found.catalogue.books)
             if options["dry_run"]:
                 for line in listing.dry_run(found):
                     self.stdout.write(line)
                 self.refused = len(found.refused)
-                if not (found.books or found.refused):
+                if is_empty:
                     raise CommandError(NOTHING_TO_TAKE)
                 return set()
             for line in listing.remarks(found):
                 self._warn(line)
             self.refused = len(found.refused)
-            if not (found.books or found.refused):
+            if is_empty:
                 raise CommandError(NOTHING_TO_TAKE)
             request = Request(
                 reader_when_needed(options["reader"], self._warn),
@@ -130,6 +132,8 @@ class Command(BaseCommand):
             )
             if options["reader"]:
                 request.reader()  # a misspelt name is found before anything is copied
+            if found.catalogue.books:
+                self.stdout.write(store_catalogue(found.catalogue))
             return self._store(found, request)
 
     def _store(self, found: Discovery, request: Request) -> set[int]:

@@ -5,7 +5,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import openpyxl
 
@@ -16,6 +16,7 @@ from extraction.pipeline.inputs.file_names import BookName
 from records.domain.folding import plain
 
 COLUMNS = ("parish_normalized", "years", "source", "luokittelu")
+VERBATIM = ("archive_id", "url")
 TITLE_ROWS = 20  # how far down the headings may be
 
 _LAYOUT = re.compile(
@@ -35,6 +36,8 @@ class CatalogueBook:
     source: str
     image_count: int | None
     layouts: tuple[Layout, ...]
+    archive_reference: str = ""
+    url: str = field(default="", compare=False)  # of its images at SSHY
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,9 +101,12 @@ def _rows(sheet: Iterator[tuple[object, ...]]) -> Iterator[Mapping[str, str]]:
     else:
         return
     # The first of each name, since notes sit to the right of the table.
-    columns = {name: headings.index(name) for name in (*COLUMNS, "images", "additional") if name in headings}
+    columns = {name: headings.index(name) for name in (*COLUMNS, "images", *VERBATIM) if name in headings}
     for row in sheet:
-        values = {name: _text(row[index]) if index < len(row) else "" for name, index in columns.items()}
+        cells = {name: row[index] if index < len(row) else None for name, index in columns.items()}
+        values = {
+            name: str(cell or "").strip() if name in VERBATIM else _text(cell) for name, cell in cells.items()
+        }
         if values["parish_normalized"] and values["years"]:
             yield values
 
@@ -111,8 +117,10 @@ def _book(row: Mapping[str, str]) -> CatalogueBook:
         parish=row["parish_normalized"],
         years=row["years"].replace("–", "-"),
         source=row["source"],
-        image_count=int(images) if images.isdecimal() else None,
+        image_count=int(images) if images.isdecimal() and len(images) < 7 else None,
         layouts=parse_layouts(row["luokittelu"]),
+        archive_reference=row.get("archive_id", "")[:100],
+        url=url if re.fullmatch(r"https?://\S{1,290}", url := row.get("url", "")) else "",
     )
 
 
