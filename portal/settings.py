@@ -72,7 +72,7 @@ TEMPLATES = [
         "DIRS": [SITE_FILES / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "libraries": {"records": "records.pages.tags"},
+            "libraries": {"records": "records.pages.tags", "operating": "extraction.admin.overview"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",
@@ -150,8 +150,8 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
     }
 }
-# Any site may read the public API. No cookie goes with such a request.
-CORS_URLS_REGEX = r"^/api/"
+# Any site may read the public API, and a IIIF viewer the public scans. No cookie goes with such a request.
+CORS_URLS_REGEX = r"^/api/|^/openings/\d+/\w+\.jpg$"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_EXPOSE_HEADERS = ["Content-Disposition", "Retry-After"]
 CORS_ALLOW_METHODS = ["GET", "HEAD", "OPTIONS"]

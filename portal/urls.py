@@ -13,6 +13,7 @@ urlpatterns = [
     ),
     path("review/", include("extraction.review.urls")),
     path("api/v1/", include("records.api.urls")),
+    path("api/v1/", include("extraction.exports.urls")),
     path("", include("portal.pages")),
     path("", include("analysis.urls")),
     path("", include("records.pages.urls")),

@@ -144,7 +144,7 @@ def find_pages(paths: Iterable[Path], wanted: Callable[[str], bool]) -> Iterator
             try:
                 with file.blamed():
                     if file.suffix == ".xml":
-                        pagexml.scan_name(file.read(limits.MAX_TABLE_BYTES))
+                        pagexml.read_head(file.read(limits.MAX_TABLE_BYTES))
                         pages[_key(file.name)] = file
                     elif file.suffix == ".json":
                         for task in read_labels(file.read(limits.MAX_YEARS_BYTES)):

@@ -55,8 +55,10 @@ def fact_changes(book: Book, files: BookFiles, options: BookOptions) -> FactChan
         values["parish_id"] = facts.parish
     if options.years or not (book.first_year or book.last_year):
         values |= {"first_year": facts.first_year, "last_year": facts.last_year}
-    if facts.direction:
+    if facts.direction and (options.direction or not book.pk):
         values["direction"] = facts.direction.value
+    if facts.column_roles and not book.pk:
+        values["column_roles"] = {side: list(roles) for side, roles in facts.column_roles.items()}
     if files.image_count or not book.layouts:
         values["layouts"] = [asdict(layout) for layout in facts.layouts]
     return FactChanges.to(book, values)

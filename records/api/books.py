@@ -3,8 +3,11 @@
 from typing import Any
 
 import msgspec
-from django.db.models import Count, QuerySet
+from django.conf import settings
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.urls import reverse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import get_object_or_404
@@ -12,10 +15,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from records.api.base import IdPaging, PublicView, page_by_id
+from records.api.downloads import FILES, send_table
 from records.api.schema import PROBLEMS, page_of, parameters_of
+from records.exports import iiif
 from records.filters.parameters import SpatialForm, StrictForm, places_in_area
 from records.filters.records import RecordFilters
 from records.models import Book, Opening
+from records.quality.table import BOOK_COLUMNS, OPENING_COUNT, with_quality
 from records.store.corrections import corrected_cells
 from records.store.visibility import with_visibility
 
@@ -23,10 +29,14 @@ CELL_FIELDS = ("row", "column", "row_span", "column_span", "kind", "text",
                "confidence", "corrected", "outline")  # fmt: skip
 
 
-class BookFilters(IdPaging, SpatialForm):
+class BookSelection(SpatialForm):
     parish = RecordFilters.base_fields["parish"]
     year_min = RecordFilters.base_fields["year_min"]
     year_max = RecordFilters.base_fields["year_max"]
+
+
+class BookFilters(IdPaging, BookSelection):
+    pass
 
 
 class OpeningFilters(IdPaging, SpatialForm):
@@ -43,7 +53,7 @@ class BookSerializer(serializers.ModelSerializer):
         model = Book
         fields = (
             *("id", "slug", "title", "parish", "first_year", "last_year", "direction", "image_count"),
-            *("opening_count", "scans_public", "made_up", "openings", "records"),
+            *("opening_count", "scans_public", "made_up", "archive_reference", "openings", "records"),
         )
 
     def get_openings(self, book: Book) -> str:
@@ -91,7 +101,7 @@ class OpeningInFullSerializer(OpeningSerializer):
 
 
 def _books() -> QuerySet[Book]:
-    return Book.objects.annotate(opening_count=Count("openings"))
+    return Book.objects.annotate(opening_count=OPENING_COUNT)
 
 
 def _in_parishes(rows: QuerySet[Any], given: dict[str, Any], field: str) -> QuerySet[Any]:
@@ -99,6 +109,14 @@ def _in_parishes(rows: QuerySet[Any], given: dict[str, Any], field: str) -> Quer
         if parishes is not None:
             rows = rows.filter((f"{field}__in", parishes))
     return rows
+
+
+def _selected(books: QuerySet[Book], given: dict[str, Any]) -> QuerySet[Book]:
+    if "year_min" in given:
+        books = books.filter(last_year__gte=given["year_min"])
+    if "year_max" in given:
+        books = books.filter(first_year__lte=given["year_max"])
+    return _in_parishes(books, given, "parish")
 
 
 class BookList(PublicView):
@@ -110,12 +128,7 @@ class BookList(PublicView):
     )
     def get(self, request: Request) -> Response:
         given = BookFilters(request.GET).given()
-        books = _in_parishes(_books(), given, "parish")
-        if "year_min" in given:
-            books = books.filter(last_year__gte=given["year_min"])
-        if "year_max" in given:
-            books = books.filter(first_year__lte=given["year_max"])
-        return page_by_id(request, books, given, BookSerializer)
+        return page_by_id(request, _selected(_books(), given), given, BookSerializer)
 
 
 class BookDetail(PublicView):
@@ -123,6 +136,33 @@ class BookDetail(PublicView):
     def get(self, request: Request, pk: int) -> Response:
         StrictForm(request.GET).given()
         return Response(BookSerializer(get_object_or_404(_books(), pk=pk), context={"request": request}).data)
+
+
+class BookDownload(PublicView):
+    @extend_schema(
+        summary="Download the books, each with how well it was read",
+        tags=["books"],
+        parameters=parameters_of(BookSelection),
+        responses=FILES,
+    )
+    def get(self, request: Request, format: str) -> StreamingHttpResponse:
+        books = _selected(Book.objects.order_by("pk"), BookSelection(request.GET).given())
+        return send_table(request, with_quality(books, request.user), BOOK_COLUMNS, "muutto-books", format)
+
+
+class BookManifest(PublicView):
+    @extend_schema(
+        summary="A book as a IIIF Presentation 3 manifest, with its text",
+        responses={(200, "application/ld+json"): OpenApiTypes.OBJECT, **PROBLEMS},
+    )
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        StrictForm(request.GET).given()
+        book = get_object_or_404(Book.objects.select_related("parish"), pk=pk)
+        found = iiif.manifest(book, request.user, settings.PUBLIC_URL or request.build_absolute_uri("/")[:-1])
+        if not found["items"]:
+            raise Http404("The book has no openings.")
+        content_type = f'application/ld+json;profile="{iiif.CONTEXT}"'
+        return HttpResponse(msgspec.json.encode(found), content_type=content_type)
 
 
 class OpeningList(PublicView):

@@ -31,6 +31,10 @@ from records.filters.records import RecordFilters
 from records.filters.selection import Selection
 
 GZIP_WINDOW = 16 + zlib.MAX_WBITS
+FILES = {
+    **{(200, kind.content_type.partition(";")[0]): OpenApiTypes.BINARY for kind in FORMATS.values()},
+    **PROBLEMS,
+}
 
 
 def _described(what: str) -> Any:
@@ -38,10 +42,7 @@ def _described(what: str) -> Any:
         summary=f"Download every {what} of a selection",
         tags=[f"{what}s"],
         parameters=parameters_of(RecordFilters),
-        responses={
-            **{(200, kind.content_type.partition(";")[0]): OpenApiTypes.BINARY for kind in FORMATS.values()},
-            **PROBLEMS,
-        },
+        responses=FILES,
     )
 
 
@@ -66,6 +67,13 @@ def _download(request: Request, selection: Selection, table: str, format: str) -
         message = _("Excel opens at most %(most)d rows. Narrow the selection, or take the plain CSV.")
         raise BadParameters({"format": [message % {"most": kind.most_rows}]})
     name = "-".join(["muutto", *selection.values.get("parish", [])[:3], table])
+    return send_table(request, rows, columns, name, format)
+
+
+def send_table(
+    request: HttpRequest, rows: QuerySet, columns: Columns, name: str, format: str
+) -> StreamingHttpResponse:
+    kind = FORMATS[format]
     pieces = _pieces(rows, columns, kind)
     if format == "parquet":
         return send(request, pieces, kind.content_type, f"{name}.{format}")

@@ -21,6 +21,11 @@ urlpatterns = [
     ),
     path("books/", books.BookList.as_view(), name="books"),
     path("books/<int:pk>/", books.BookDetail.as_view(), name="book"),
+    path("books/<int:pk>/manifest.json", books.BookManifest.as_view(), name="manifest"),
+    *(
+        path(f"books.{name}", books.BookDownload.as_view(), {"format": name}, "book-download")
+        for name in FORMATS
+    ),
     path("openings/", books.OpeningList.as_view(), name="openings"),
     path("openings/<int:pk>/", books.OpeningDetail.as_view(), name="opening"),
     path("parishes/", parishes.ParishList.as_view(), name="parishes"),

@@ -37,6 +37,7 @@ from records.store import disk
 log = logging.getLogger(__name__)
 
 LONGEST_SIDE = 6000  # pixels; phones refuse much larger images
+THUMBNAIL_SIDE = 480
 BAND_HEIGHT = 256  # pixels, in whole JPEG blocks
 JPEG_QUALITY = 85
 MOST_QUEUED = 100  # requests that wait for a copy in one process, each on a thread of the web server
@@ -60,6 +61,12 @@ def version(opening: Opening) -> str:
 def whole(request: HttpRequest, opening: Opening) -> bytes:
     """The upright scan as JPEG. Browsers cannot show TIFF or PDF, and could turn a JPEG differently."""
     return _from_copy(request, opening, lambda copy: copy.read(WHOLE))
+
+
+def thumbnail(request: HttpRequest, opening: Opening) -> bytes:
+    picture = Image.open(BytesIO(whole(request, opening)))
+    picture.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE), reducing_gap=1)
+    return jpeg(picture)
 
 
 def part(request: HttpRequest, opening: Opening, box: Box) -> Image.Image:
@@ -90,6 +97,11 @@ def discard_with_book(instance: Book, **_signal: Any) -> None:
     transaction.on_commit(partial(_discard, instance.pk), robust=True)
 
 
+def discard(opening: Opening) -> None:
+    """Deletes one copy, as when its opening has left the book."""
+    default_storage.delete(_name(opening))
+
+
 def _discard(book_id: int) -> None:
     folder = _folder(book_id)
     _unstored.clear()
@@ -105,8 +117,12 @@ def _folder(book_id: int) -> str:
     return f"copies/{book_id}"
 
 
+def _name(opening: Opening) -> str:
+    return f"{_folder(opening.book_id)}/{version(opening)}.zip"
+
+
 def _from_copy(request: HttpRequest, opening: Opening, take: Callable[[ZipFile], Found]) -> Found:
-    name = f"{_folder(opening.book_id)}/{version(opening)}.zip"
+    name = _name(opening)
     with suppress(FileNotFoundError, BadZipFile), _open(name) as file, ZipFile(file) as copy:
         return take(copy)
     if not _queue.acquire(blocking=False):

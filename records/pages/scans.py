@@ -52,6 +52,13 @@ def scan(request: HttpRequest, pk: int) -> HttpResponse:
     return _jpeg(request, opening, copies.version(opening), lambda: copies.whole(request, opening))
 
 
+@require_safe
+@revalidated
+def thumbnail(request: HttpRequest, pk: int) -> HttpResponse:
+    opening = get_object_or_404(Opening.with_removed, pk=pk)  # staff choose among those by their pictures
+    return _jpeg(request, opening, copies.version(opening), lambda: copies.thumbnail(request, opening))
+
+
 def _jpeg(request: HttpRequest, opening: Opening, version: str, draw: Callable[[], bytes]) -> HttpResponse:
     if not visibility.can_see_scan(request.user, opening):
         raise Http404

@@ -11,4 +11,5 @@ urlpatterns = [
     path("books/<slug:slug>/", browse.book, name="book"),
     path("openings/<int:pk>/", browse.opening, name="opening"),
     path("openings/<int:pk>/scan.jpg", scans.scan, name="opening-scan"),
+    path("openings/<int:pk>/thumbnail.jpg", scans.thumbnail, name="opening-thumbnail"),
 ]

@@ -1,6 +1,6 @@
 """Books and openings as files. Nothing is read until it is asked for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from extraction.pipeline.inputs import limits
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.files import InputFile
 from extraction.pipeline.inputs.formats import pagexml, release
+from extraction.pipeline.inputs.formats.pagexml.origin import Origin
 from extraction.pipeline.inputs.formats.year_files import with_years
 from extraction.pipeline.inputs.sides import with_named_side
 from records.domain import scans
@@ -31,6 +32,7 @@ class OpeningFiles:
     tables: tuple[tuple[InputFile, Side | None], ...] = ()  # the release's CSV files
     years: tuple[Heading, ...] = ()  # from the release's year files
     sshy_url: str = ""
+    origin: Origin | None = field(default=None, compare=False)  # if its PAGE XML is from a portal
 
     @property
     def stem(self) -> str:

@@ -14,6 +14,7 @@ from extraction.pipeline.inputs.file_names import BookName
 from extraction.pipeline.inputs.files import FileError, InputFile, open_zip
 from extraction.pipeline.inputs.formats import pagexml, release, year_files
 from extraction.pipeline.inputs.formats.catalogue import Catalogue, NotCatalogueError, read_catalogue
+from extraction.pipeline.inputs.formats.pagexml.reading import Head
 from extraction.pipeline.inputs.formats.year_files import BookFinder, read_years
 from extraction.pipeline.inputs.openings import OpeningCollector, sshy_place
 from extraction.pipeline.inputs.options import BookOptions, parish_id
@@ -49,29 +50,34 @@ class Discovery:
     refused: list[Refusal] = field(default_factory=list)  # cannot be used: the command has failed in part
     unrecognised: list[Refusal] = field(default_factory=list)  # other files that lay among the inputs
     notices: list[str] = field(default_factory=list)
+    catalogue: Catalogue = field(default_factory=Catalogue)  # the one that came with the files
 
 
 @contextmanager
 def discover(
-    paths: Iterable[Path], options: BookOptions | None = None, gazetteer: Gazetteer | None = None
+    paths: Iterable[Path],
+    options: BookOptions | None = None,
+    gazetteer: Gazetteer | None = None,
+    stored: Catalogue | None = None,
 ) -> Iterator[Discovery]:
     """Sort files, folders and archives into books, whose files can be read until the block ends.
 
-    A bad option raises `InputError`. A bad file is listed, or raises when it is read.
+    The `stored` catalogue serves if none comes with them. A bad option raises `InputError`.
+    A bad file is listed, or raises when it is read.
     """
     options, gazetteer = options or BookOptions(), gazetteer or load()
     if options.parish:
         options = replace(options, parish=parish_id(options.parish, gazetteer))
     discoverer = _Discoverer()
     if options.catalogue:
-        discoverer.catalogue = _named_catalogue(options.catalogue)
+        discoverer.found.catalogue = _named_catalogue(options.catalogue)
     with TemporaryDirectory(prefix="muutto-") as scratch:
         try:
             walker = Walker(Path(scratch), discoverer.found.refused)
             for path in paths:
                 for file in walker.walk(path):
                     discoverer.take(file, named=file.location == path and file.member is None)
-            yield discoverer.finish(options, gazetteer)
+            yield discoverer.finish(options, gazetteer, stored or Catalogue())
         finally:
             open_zip.cache_clear()
 
@@ -90,9 +96,8 @@ def _catalogue(file: InputFile) -> Catalogue:
 @dataclass(slots=True)
 class _Discoverer:
     found: Discovery = field(default_factory=Discovery)
-    catalogue: Catalogue = field(default_factory=Catalogue)
     scans: list[OpeningFiles] = field(default_factory=list)
-    pages: list[tuple[InputFile, str]] = field(default_factory=list)
+    pages: list[tuple[InputFile, Head]] = field(default_factory=list)
     tables: list[tuple[InputFile, release.TableName]] = field(default_factory=list)
     year_files: list[InputFile] = field(default_factory=list)
 
@@ -107,17 +112,18 @@ class _Discoverer:
             listed = self.found.unrecognised if foreign and not named else self.found.refused
             listed.append(Refusal(error.path, error.cause))
 
-    def finish(self, options: BookOptions, gazetteer: Gazetteer) -> Discovery:
+    def finish(self, options: BookOptions, gazetteer: Gazetteer, stored: Catalogue) -> Discovery:
         repeated = repeats(self.scans, [page for page, _ in self.pages])
         self.found.unrecognised += repeated.values()
         collector = OpeningCollector(opening for opening in self.scans if opening.scan not in repeated)
         collector.add_pages(pair for pair in self.pages if pair[0] not in repeated)
         collector.add_tables(self.tables)
         self.found.unrecognised += collector.passed_over
-        sorter = BookSorter(options, self.catalogue, gazetteer)
+        brought = self.found.catalogue
+        sorter = BookSorter(options, brought if brought.books else stored, gazetteer)
         self.found.books = sorter.books(collector.openings, self._years(collector.openings))
         for book in self.found.books:
-            if self.catalogue.books and book.image_count is None:
+            if brought.books and book.image_count is None:
                 self.found.notices.append(f"{book.title} is not in the catalogue.")
             if book.facts.parish is None:
                 self.found.notices.append(f"{book.title}: the names do not tell the parish; --parish does.")
@@ -136,9 +142,9 @@ class _Discoverer:
             )
         elif suffix == ".xml":
             with file.open() as content:
-                scan_name = pagexml.scan_name(content.read(XML_START_BYTES))
+                head = pagexml.read_head(content.read(XML_START_BYTES))
             file.check_size(limits.MAX_TABLE_BYTES)
-            self.pages.append((file, scan_name))
+            self.pages.append((file, head))
         elif suffix == ".csv" and (name := release.parse_table_name(file.name)):
             file.check_size(limits.MAX_TABLE_BYTES)
             self.tables.append((file, name))
@@ -146,7 +152,7 @@ class _Discoverer:
             self.year_files.append(file)
         elif suffix == ".xlsx":
             catalogue = _catalogue(file)
-            self.catalogue = self.catalogue if self.catalogue.books else catalogue
+            self.found.catalogue = self.found.catalogue if self.found.catalogue.books else catalogue
         else:
             raise _UnrecognisedError(
                 HINTS.get(suffix, "not a scan, PAGE XML, ALTO, release file or catalogue")

@@ -14,6 +14,7 @@ from extraction.pipeline.inputs.errors import Refusal
 from extraction.pipeline.inputs.file_names import BookName
 from extraction.pipeline.inputs.files import InputFile
 from extraction.pipeline.inputs.formats import release
+from extraction.pipeline.inputs.formats.pagexml.reading import Head
 from extraction.pipeline.inputs.sides import split_side
 from extraction.pipeline.inputs.walking import ARCHIVE_SUFFIXES
 
@@ -81,10 +82,9 @@ class OpeningCollector:
         for scan in scans:
             self._append(scan)
 
-    def add_pages(self, pages: Iterable[tuple[InputFile, str]]) -> None:
-        """Each PAGE file with the name of the image that it describes."""
-        for page, scan_name in sorted(pages, key=lambda pair: FINISHED_PAGES not in pair[0].folder.lower()):
-            self._join(OpeningFiles(page.name, page=page), scan_name)
+    def add_pages(self, pages: Iterable[tuple[InputFile, Head]]) -> None:
+        for page, head in sorted(pages, key=lambda pair: FINISHED_PAGES not in pair[0].folder.lower()):
+            self._join(OpeningFiles(page.name, page=page, origin=head.origin), head.scan_name)
 
     def add_tables(self, files: Iterable[tuple[InputFile, release.TableName]]) -> None:
         books: dict[Key, dict[str, dict[release.TableName, InputFile]]] = defaultdict(
@@ -123,7 +123,9 @@ class OpeningCollector:
                         )
                         self.passed_over.append(Refusal(opening.scan.path, cause))
                         opening = cells
-                    self.openings[position] = replace(opening, page=cells.page, tables=cells.tables)
+                    self.openings[position] = replace(
+                        opening, page=cells.page, tables=cells.tables, origin=cells.origin
+                    )
                     return
             if found and key[0] in ("beside", "book"):
                 cause = f"the same opening as {self.openings[found[0]].files[-1].path}"

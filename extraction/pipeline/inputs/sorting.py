@@ -3,6 +3,8 @@
 1. A name of SSHY's, on a file or its folder, says the book wherever the file lies.
 2. A file of many pages is a book. So are a folder's files that name the same parish, years or volume.
 3. All the other pages of a folder are one book, in natural order, with the folder's parish and years.
+
+PAGE files from a portal state their own book, which outranks all that unless other pages came with them.
 """
 
 import os
@@ -80,10 +82,32 @@ class BookSorter:
                 loose[self._loose_key(opening)].append(opening)
         books = [self._named(name, _with_unnumbered_last(group)) for name, group in named.items()]
         books += [self._loose(key, group) for key, group in _with_strays_joined(loose).items()]
+        books = self._as_stated(books)
         books.sort(key=lambda book: (names.natural_order(book.title), book.slug))
         if self.options.book and books:
             books = [self._merged(self.options.book, books)]
         return _told_apart([replace(book, facts=self._told(book.facts)) for book in books])
+
+    def _as_stated(self, books: list[BookFiles]) -> list[BookFiles]:
+        stated: dict[str, BookFiles] = {}
+        pages: dict[str, list[OpeningFiles]] = defaultdict(list)
+        others = []
+        for book in books:
+            if not all(opening.origin for opening in book.openings):
+                others.append(book)
+                continue
+            for opening in book.openings:
+                origin = opening.origin
+                assert origin
+                image = opening.image if opening.scan else f"{origin.stem}.xml"
+                pages[origin.slug].append(replace(opening, image=image, number=origin.number))
+                known = origin.facts.parish and origin.facts.parish in self.gazetteer
+                facts = origin.facts if known else replace(origin.facts, parish=book.facts.parish)
+                alike = book if book.slug == origin.slug else BookFiles(origin.slug, "", facts, ())
+                stated[origin.slug] = replace(alike, title=origin.title, facts=facts)
+        return others + [
+            replace(book, openings=tuple(sorted(pages[slug], key=_place))) for slug, book in stated.items()
+        ]
 
     def _named(self, name: BookName, openings: tuple[OpeningFiles, ...]) -> BookFiles:
         listed = self.catalogue.find(name)
@@ -96,14 +120,11 @@ class BookSorter:
                 layout if layout.direction or layout.form else replace(layout, direction=direction)
                 for layout in layouts or (Layout(kind=""),)
             )
-        parish = self._sshy_parish(name)
+        parish, title = sshy_parish(name, self.gazetteer), sshy_title(name, self.gazetteer)
         years = names.find_years(name.years) or names.find_years(f"{name.years}-{name.years}") or (None, None)
-        parish_name = self.gazetteer[parish].name_fi if parish else name.parish.replace("_", " ").title()
-        source = f" ({name.source.upper().replace('_', ' ')})" if name.source else ""
-        title = f"{parish_name} {name.years.replace('-', '–')}{source}"
         facts = BookFacts(parish, years[0], years[1], layouts=layouts)
         images = listed.image_count if listed else None
-        return BookFiles(str(name)[:MAX_TITLE], title[:MAX_TITLE], facts, openings, images, sshy_named=True)
+        return BookFiles(str(name)[:MAX_TITLE], title, facts, openings, images, sshy_named=True)
 
     def _loose_key(self, opening: OpeningFiles) -> _Loose:
         folder = book_folder(opening.files[0])
@@ -157,19 +178,8 @@ class BookSorter:
     def _told(self, facts: BookFacts) -> BookFacts:
         first, last = self.options.years or (facts.first_year, facts.last_year)
         parish = self.options.parish or facts.parish
-        return replace(
-            facts, parish=parish, first_year=first, last_year=last, direction=self.options.direction
-        )
-
-    def _sshy_parish(self, name: BookName) -> str | None:
-        """SSHY files a town's books and its rural parish's under one name, and the source tells which."""
-        parish = self.gazetteer.parish_of_slug(name.parish)
-        kind = name.source.partition("_")[0]
-        if parish and kind in TOWN_SOURCES:
-            return self.gazetteer[parish].rural_parish_of or parish
-        if parish and kind in RURAL_SOURCES:
-            return next((place.id for place in self.gazetteer if place.rural_parish_of == parish), parish)
-        return parish
+        direction = self.options.direction or facts.direction
+        return replace(facts, parish=parish, first_year=first, last_year=last, direction=direction)
 
     def _loose_parish(self, label: str) -> str | None:
         slug = "_".join(_words(label))
@@ -179,6 +189,24 @@ class BookSorter:
         if parish is None or (dashed in self.gazetteer and dashed != parish):
             return None
         return parish if self.gazetteer[parish].kind != "abroad" else None
+
+
+def sshy_parish(name: BookName, gazetteer: Gazetteer) -> str | None:
+    """SSHY files a town's books and its rural parish's under one name, and the source tells which."""
+    parish = gazetteer.parish_of_slug(name.parish)
+    kind = name.source.partition("_")[0]
+    if parish and kind in TOWN_SOURCES:
+        return gazetteer[parish].rural_parish_of or parish
+    if parish and kind in RURAL_SOURCES:
+        return next((place.id for place in gazetteer if place.rural_parish_of == parish), parish)
+    return parish
+
+
+def sshy_title(name: BookName, gazetteer: Gazetteer) -> str:
+    parish = sshy_parish(name, gazetteer)
+    parish_name = gazetteer[parish].name_fi if parish else name.parish.replace("_", " ").title()
+    source = f" ({name.source.upper().replace('_', ' ')})" if name.source else ""
+    return f"{parish_name} {name.years.replace('-', '–')}{source}"[:MAX_TITLE]
 
 
 def _words(name: str) -> list[str]:

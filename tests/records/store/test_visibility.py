@@ -109,7 +109,11 @@ def test_nothing_that_the_public_sees_depends_on_a_record_under_embargo(
         address for address, (status, _, body) in before.items() if status >= 500 or SECRET.encode() in body
     ] == []
     pictures = {address for address, (_, _, body) in before.items() if body.startswith(b"\xff\xd8")}
-    assert pictures == {f"/openings/{OPEN}/scan.jpg", f"/records/{OPEN}/row-1.jpg"}
+    assert pictures == {
+        f"/openings/{OPEN}/scan.jpg",
+        f"/openings/{OPEN}/thumbnail.jpg",
+        f"/records/{OPEN}/row-1.jpg",
+    }
 
     for record in hidden:
         record.name_text, record.place_id, record.title = "Muu Henkilö", "amerikka", "Lukkari"

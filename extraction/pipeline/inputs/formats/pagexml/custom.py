@@ -7,6 +7,7 @@ import base64
 import re
 import zlib
 from collections.abc import Mapping
+from typing import Any
 
 import msgspec
 
@@ -37,18 +38,35 @@ def write(**groups: Mapping[str, object]) -> str:
 
 
 def pack_frames(line: Line) -> str:
-    packed = zlib.compress(msgspec.json.encode((line.text, line.frames)))
-    return base64.b64encode(packed).decode() if line.frames else ""
+    return _pack((line.text, line.frames)) if line.frames else ""
 
 
 def unpack_frames(packed: str, text: str) -> tuple[Frame, ...]:
     """The reader's alternatives, unless somebody has since changed the text in an editor."""
+    read_text, frames = _unpack(packed, tuple[str, tuple[Frame, ...]]) or ("", ())
+    return frames if read_text.split() == text.split() else ()
+
+
+def pack_lines(lines: tuple[Line, ...]) -> str:
+    return _pack(lines) if lines else ""
+
+
+def unpack_lines(packed: str, now: tuple[Line, ...]) -> tuple[Line, ...]:
+    """A confirmed cell's lines as read, unless somebody has since changed the text in an editor."""
+    lines = _unpack(packed, tuple[Line, ...]) or ()
+    return lines if [line.text for line in lines] == [line.text for line in now] else ()
+
+
+def _pack(value: object) -> str:
+    return base64.b64encode(zlib.compress(msgspec.json.encode(value))).decode()
+
+
+def _unpack(packed: str, kind: Any) -> Any:
     try:
         content = zlib.decompressobj().decompress(base64.b64decode(packed), MAX_FRAMES_BYTES)
-        read_text, frames = msgspec.json.decode(content, type=tuple[str, tuple[Frame, ...]])
+        return msgspec.json.decode(content, type=kind)
     except (ValueError, zlib.error, msgspec.DecodeError):
-        return ()
-    return frames if read_text.split() == text.split() else ()
+        return None
 
 
 def pack_mark(mark: Mark | None) -> str:

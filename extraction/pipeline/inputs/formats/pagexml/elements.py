@@ -62,7 +62,9 @@ class Sheet:
         if not ((text := " ".join(text.split())) or frames):
             return None
         check_length(text, element, "a line")
-        return Line(text, confidence, () if "outline" in own else self.outline(element), frames)
+        return Line(
+            text, confidence, () if "outline" in own else self.outline(element), frames, "typed" in own
+        )
 
     def words(self, line: Element) -> list[Line]:
         """A line's words, if each has an outline."""

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from lxml import etree
@@ -23,6 +24,7 @@ from extraction.pipeline.inputs.formats.pagexml.elements import (
     is_a,
     loose_regions,
 )
+from extraction.pipeline.inputs.formats.pagexml.origin import Origin, unpack_origin
 from extraction.pipeline.inputs.formats.pagexml.rearranging import rearrange
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Side, Table, bounds
 from records.domain.orientation import Orientation
@@ -43,20 +45,27 @@ class NotPageError(InputError):
     """Well-formed XML of another kind, such as the METS file beside an export."""
 
 
-def scan_name(start: bytes) -> str:
-    """The image that a PAGE or ALTO file names, given the file or its first few thousand bytes."""
+class Head(NamedTuple):
+    scan_name: str = ""  # the image that the file names
+    origin: Origin | None = None
+
+
+def read_head(start: bytes) -> Head:
+    """What a PAGE or ALTO file says of itself, given the file or its first few thousand bytes."""
     try:
         events = etree.iterparse(io.BytesIO(start), events=["start", "end"], **_SAFE)
         for index, (event, element) in enumerate(events):
             if index == 0:
                 _check_root(element)
             if is_a(element, "Page"):
-                return PureWindowsPath(element.get("imageFilename", "")).name
+                packed = custom.parse(element.get("custom"), "muutto").get("origin")
+                name = PureWindowsPath(element.get("imageFilename", "")).name
+                return Head(name, unpack_origin(packed) if packed else None)
             if event == "end" and is_a(element, "fileName"):
-                return PureWindowsPath((element.text or "").strip()).name
+                return Head(PureWindowsPath((element.text or "").strip()).name)
     except etree.XMLSyntaxError:
         pass  # reading the whole file says what is wrong with it
-    return ""
+    return Head()
 
 
 def read_page(content: bytes, image: str = "", size: tuple[int, int] | None = None) -> OpeningCells:
@@ -165,6 +174,7 @@ def _cell(element: Element, sheet: Sheet) -> Cell:
         row_span=max(1, integer(position, "rowSpan", 1, limits.MAX_ROWS)),
         column_span=max(1, integer(position, "colSpan", 1, limits.MAX_COLUMNS)),
         corrected="corrected" in own,
+        confirmed=custom.unpack_lines(own["confirmed"], lines) if "confirmed" in own else (),
         mark=custom.unpack_mark(own["mark"]) if "mark" in own else None,
     )
 

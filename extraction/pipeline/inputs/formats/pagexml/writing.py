@@ -10,6 +10,7 @@ from lxml import etree
 
 from extraction.pipeline.inputs.formats.grids.outlines import corner_indexes, corners
 from extraction.pipeline.inputs.formats.pagexml import custom
+from extraction.pipeline.inputs.formats.pagexml.origin import Origin
 from records.domain.cells import Cell, Line, OpeningCells, Outline, Point, Table, bounds
 
 XSI = "http://www.w3.org/2001/XMLSchema-instance"
@@ -34,19 +35,27 @@ NAMESPACES = {
 }
 
 
-def write_page(cells: OpeningCells, dialect: Dialect = Dialect.TRANSKRIBUS, scan_name: str = "") -> bytes:
+def write_page(
+    cells: OpeningCells,
+    dialect: Dialect = Dialect.TRANSKRIBUS,
+    scan_name: str = "",
+    origin: Origin | None = None,
+    dates: tuple[datetime, datetime] | None = None,
+) -> bytes:
+    """`dates` are when the cells were made and last changed; by default, now."""
     namespace = NAMESPACES[dialect]
     root = etree.Element(f"{{{namespace}}}PcGts", nsmap={None: namespace, "xsi": XSI})
     root.set(f"{{{XSI}}}schemaLocation", f"{namespace} {namespace}/pagecontent.xsd")
     metadata = _add(root, "Metadata")
-    now = datetime.now(UTC).isoformat(timespec="seconds")
-    for name, text in (("Creator", "Muutto"), ("Created", now), ("LastChange", now)):
-        _add(metadata, name).text = text
+    _add(metadata, "Creator").text = "Muutto"
+    for name, date in zip(("Created", "LastChange"), dates or [datetime.now(UTC)] * 2, strict=True):
+        _add(metadata, name).text = date.astimezone(UTC).isoformat(timespec="seconds")
     own = {
         "reader": quote(cells.reader),
         "remark": quote(cells.remark),
         "orientation": int(cells.orientation) or "",
         "keyPoints": " ".join(f"{x},{y}" for x, y in cells.key_points),
+        "origin": origin.pack() if origin else "",
     }
     page = _add(
         root,
@@ -83,6 +92,7 @@ def _add_cell(table: Element, name: str, cell: Cell, dialect: Dialect) -> None:
     own = {
         "text": custom.text_mark(cell.lines),
         "corrected": "true" if cell.corrected else "",
+        "confirmed": custom.pack_lines(cell.confirmed),
         "mark": custom.pack_mark(cell.mark),
         "table": table.get("id") if dialect == Dialect.FLAT else "",
     }
@@ -108,6 +118,7 @@ def _add_lines(region: Element, lines: tuple[Line, ...], around: Outline) -> Non
             "frames": custom.pack_frames(line),
             "conf": "" if line.confidence in (confidence, 1) else float(line.confidence),
             "outline": "borrowed" if around and not line.outline else "",
+            "typed": "true" if line.typed else "",
         }
         groups = custom.write(readingOrder={"index": index}, muutto=own)
         outline = line.outline or _band(around, index / len(lines), (index + 1) / len(lines))

@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 import pytest
 
 from extraction.pipeline.inputs.errors import InputError
-from extraction.pipeline.inputs.formats.pagexml import read_page, scan_name
+from extraction.pipeline.inputs.formats.pagexml import read_head, read_page
 from tests.support.inputs import ROWS, texts
 
 EDGES = [50, 90, 220, 260, 680, 720, 760, 900, 960]
@@ -158,7 +158,7 @@ def test_each_form_gives_the_table_and_its_title(form):
     opening = read_page(FORMS[form])
     assert [(texts(table), table.side) for table in opening.tables] == [(ROWS, "left")]
     assert [heading.line.text for heading in opening.headings] == [TITLE]
-    assert (scan_name(FORMS[form]), opening.remark) == ("a.jpg", "")
+    assert (read_head(FORMS[form]).scan_name, opening.remark) == ("a.jpg", "")
 
 
 def test_alto_keeps_its_confidences_and_says_what_it_was():

@@ -1,0 +1,1 @@
+"""Handing the published cells on, in the formats that the pipeline also reads."""
