@@ -44,7 +44,7 @@ logger = logging.getLogger(__name__)
 
 def read_scan(book_id: int, run_id: int, opening_id: int, template_id: int | None = None) -> None:
     """Read an opening with its run's reader. A template is a neighbour whose columns it should have."""
-    run, opening = Run.objects.get(pk=run_id), Opening.objects.get(pk=opening_id, book=book_id)
+    run, opening = Run.objects.get(pk=run_id), Opening.with_removed.get(pk=opening_id, book=book_id)
     reader = _loaded(_settled_reader(run), current_options.get().device, current_options.get().threads)
     neighbour = Document.objects.get(pk=template_id) if template_id else None
     template = Template(to_grey(_scan(neighbour.opening)), neighbour.cells()) if neighbour else None
@@ -65,7 +65,7 @@ def read_repair(book_id: int, opening_id: int, correction_id: int) -> None:
     repair = Correction.objects.filter(
         pk=correction_id, opening__book=book_id, state=Correction.State.STANDING
     ).first()
-    document = Opening.objects.get(pk=opening_id).published_document()
+    document = Opening.with_removed.get(pk=opening_id).published_document()
     if not (repair and document) or (document.imported and repair.kind == Kind.COLUMNS):  # it is transcribed
         return
     if not (unread := Corrections([opening_id]).over(document).unread.get(correction_id)):

@@ -7,6 +7,7 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from extraction.intake.catalogue import look_up
 from extraction.intake.cells import combined, latest_document, other_people
 from extraction.intake.choosing_book import Home, UnclearBookError, find_home
 from extraction.intake.facts import FactChanges, fact_changes
@@ -113,6 +114,7 @@ def _store(
             added.book = book
             added.notices += filter(None, [home.notice])
             _save_facts(book, files, request, added, intake.other_scans())
+            look_up(book)
             intake.save()
             _queue(book, intake, request, added)
     return True
@@ -143,6 +145,12 @@ class _Intake:
         opening = self.known.with_cells(upload, self.book)
         cells = None if opening else files.cells()
         opening = opening or self._with_scan(upload, cells)
+        if opening and opening.removed:
+            way = "To put it back, use Pages on the book's page in the admin."
+            self.added.notices.append(f"{files.files[0].path} has been taken out of {self.book}. {way}")
+            self.met.add(opening.pk)
+            self.added.known += 1
+            return
         if twin := self._twin(upload, opening):
             self.added.notices.append(f"{files.files[0].path} is already there, as {twin} in {twin.book}.")
             self.added.known += 1
@@ -173,7 +181,7 @@ class _Intake:
             )
             opening.sshy_url = "" if self.request.made_up or len(files.sshy_url) > 300 else files.sshy_url
         elif not (size and cells):
-            _check_sizes(opening, size, cells, files.files[0].path)
+            check_sizes(opening, size, cells, files.files[0].path)
         self._fill(opening, upload, size, cells)
 
     def _with_scan(self, upload: Upload, cells: OpeningCells | None) -> Opening | None:
@@ -236,7 +244,7 @@ class _Intake:
         Document.objects.bulk_create(self.documents, batch_size=200)
 
 
-def _check_sizes(
+def check_sizes(
     opening: Opening, scan: tuple[int, int] | None, cells: OpeningCells | None, path: str
 ) -> None:
     """A scan and its outlines that come apart must be in the same pixels."""

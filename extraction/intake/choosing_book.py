@@ -13,7 +13,7 @@ from itertools import count
 
 from django.db.models import Q
 
-from extraction.intake.cells import latest_document, other_people, same_people
+from extraction.intake.cells import latest_document, other_people
 from extraction.intake.facts import fact_changes
 from extraction.intake.known_files import Known, Upload, place_in_book
 from extraction.pipeline.inputs.books import BookFiles
@@ -21,6 +21,7 @@ from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.files import FileError
 from extraction.pipeline.inputs.options import BookOptions
 from records.domain.cells import OpeningCells
+from records.domain.same_people import same_people
 from records.models import Book, Opening
 
 STATED_FACTS = ("parish_id", "first_year", "last_year", "direction")
@@ -139,8 +140,8 @@ class _Candidate:
 
 
 def _compare(book: Book, uploads: Sequence[Upload], known: Known, named: bool) -> _Candidate:
-    present = list(book.openings.all())
-    by_place = {place_in_book(opening.image, opening.frame): opening for opening in present}
+    present = list(Opening.with_removed.filter(book=book))
+    by_place = {place_in_book(one.image, one.frame): one for one in present if not one.removed}
     candidate = _Candidate(book, named, len(present), len(uploads))
     for upload in uploads:
         if opening := known.with_cells(upload, book):

@@ -55,7 +55,7 @@ class Known:
     def __init__(self, uploads: Sequence[Upload]) -> None:
         hashes = {upload.scan_sha256 for upload in uploads} - {""}
         digests = {upload.cells_digest for upload in uploads} - {""}
-        openings = Opening.objects.filter(sha256__in=hashes).select_related("book").order_by()
+        openings = Opening.with_removed.filter(sha256__in=hashes).select_related("book").order_by()
         documents = Document.objects.filter(source_digest__in=digests).select_related("opening__book")
         self._scans: dict[tuple[str, int], list[Opening]] = defaultdict(list)
         self._cells: dict[str, list[Opening]] = defaultdict(list)
@@ -74,7 +74,9 @@ class Known:
     def with_scan(self, upload: Upload, book: Book) -> Opening | None:
         """Of several, the one with the upload's name."""
         own = [o for o in self._scans[upload.scan_sha256, upload.files.frame] if o.book.slug == book.slug]
-        return min(own, key=lambda o: place_in_book(o.image, o.frame) != upload.place, default=None)
+        return min(
+            own, key=lambda o: (o.removed, place_in_book(o.image, o.frame) != upload.place), default=None
+        )
 
     def with_cells(self, upload: Upload, book: Book) -> Opening | None:
         return next((o for o in self._cells[upload.cells_digest] if o.book_id == book.pk), None)
@@ -83,4 +85,4 @@ class Known:
         """An opening of another book that has all of the upload's files."""
         scanned = self._scans[upload.scan_sha256, upload.files.frame]
         openings = self._cells[upload.cells_digest] if upload.cells_digest else scanned
-        return next((opening for opening in openings if opening.book.slug != book.slug), None)
+        return next((one for one in openings if one.book.slug != book.slug and not one.removed), None)

@@ -36,7 +36,7 @@ class ScanShelf:
 
     def _write(self, file: InputFile, name: str, sha256: str) -> str:
         if default_storage.exists(name):
-            if Opening.objects.filter(sha256=sha256, scan=name).exists():
+            if Opening.with_removed.filter(sha256=sha256, scan=name).exists():
                 return name
             default_storage.delete(name)  # left by a command that was killed, perhaps half written
         with file.open() as content:

@@ -71,7 +71,7 @@ def reprocess(
     turns: Iterator[int] | None = None,
 ) -> Run:
     """Start a run from reading with `reader` or, with none, only from interpreting."""
-    _check_idle(book)
+    check_idle(book)
     if reader is None:
         if not Document.objects.filter(opening__book=book).exists():
             raise RunError(f"{book} has not been read yet, so there is nothing to interpret.")
@@ -141,7 +141,7 @@ def go_back(run: Run) -> None:
     """Publish an earlier run's cells again, with the facts that the book had then and today's corrections."""
     if run.state != Run.State.COMPLETE:
         raise RunError(f"Run {run.pk} was never complete.")
-    _check_idle(run.book)
+    check_idle(run.book)
     for field, value in run.facts.items():
         setattr(run.book, field, value)
     run.book.save(update_fields=list(run.facts))
@@ -163,7 +163,8 @@ def refresh(book_ids: Iterable[int], turns: Iterator[int] | None = None) -> None
             waiting.update(turn=turn)
 
 
-def _check_idle(book: Book) -> None:
+def check_idle(book: Book) -> None:
+    """Locks the book's row, and raises `RunError` if a run is under way."""
     Book.objects.select_for_update(no_key=True).get(pk=book.pk)
     if book.runs.filter(state=Run.State.WORKING).exists():
         raise RunError(f"{book} is being processed. Wait for that, or cancel it.")

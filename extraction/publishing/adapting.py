@@ -22,7 +22,7 @@ class PublishedReading:
 
     @classmethod
     def of(cls, book: Book) -> "PublishedReading":
-        documents = Document.objects.filter(runs=book.published_run_id or 0).select_related("opening")
+        documents = book.published_documents().select_related("opening")
         return cls(book, list(documents.order_by("opening__number", "opening__id")))
 
     @property

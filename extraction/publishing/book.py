@@ -18,6 +18,7 @@ from extraction.publishing.closures import public_ids, store_bounds
 from extraction.publishing.facts import facts_of, snapshot_facts
 from extraction.publishing.ids import assign_ids
 from extraction.publishing.person_ids import assign_person_ids
+from extraction.publishing.replacements import take_replacements
 from extraction.publishing.rows import build_persons, build_records, join_households, replace_records
 from extraction.publishing.spellings import count_unlinked
 from records.domain.cells import OpeningCells
@@ -38,10 +39,12 @@ def publish(book: Book, run_id: int | None = None) -> None:
     if run is None or run.state == Run.State.CANCELLED:
         return
 
-    documents = _documents(book, run)
+    refilmed = take_replacements(run)
+    chosen = _documents(book, run)
+    documents = [document for document in chosen if not document.opening.removed]
     openings = [document.opening for document in documents]
     cells, fits = _corrected(book, documents)
-    if run.state == Run.State.WORKING and queue_rereading(run, documents, cells):
+    if run.state == Run.State.WORKING and not refilmed and queue_rereading(run, documents, cells):
         return
     # Imported cells came with their years.
     years = [() if document.imported else document.opening.year_headings() for document in documents]
@@ -57,7 +60,7 @@ def publish(book: Book, run_id: int | None = None) -> None:
     )
     records = build_records(book, openings, entries, bounds.entries)
     turned = _turn(openings, cells)
-    retired = assign_ids(book, old, records, documents, turned)
+    retired = assign_ids(book, old, records, documents, turned, refilmed)
     join_households(records, entries)
     persons = build_persons(records, entries)
     retired_persons = assign_person_ids(book, persons)
@@ -86,7 +89,7 @@ def publish(book: Book, run_id: int | None = None) -> None:
         failures = book.jobs.filter(function=PUBLISH)
         states.mark_retried(failures if run_id else failures.filter(run=None))
         if run.state == Run.State.WORKING:
-            run.documents.add(*documents)
+            run.documents.add(*chosen)
             run.state, run.finished = Run.State.COMPLETE, timezone.now()
             run.changes = describe_changes(old, records) | {"replaced_run": book.published_run_id}
             run.changes["refitted"] = [openings[position].number for position in found.refitted]
@@ -99,8 +102,11 @@ def publish(book: Book, run_id: int | None = None) -> None:
 
 
 def _documents(book: Book, run: Run) -> list[Document]:
-    """In the book's order. A new run takes over the cells of the openings that it did not read."""
-    of_book = Document.objects.filter(opening__book=book).order_by("pk")
+    """In the book's order. A new run takes over the cells of the openings that it did not read.
+
+    Those of removed openings are among them, so that an opening is put back as it was.
+    """
+    of_book = Document.objects.filter(opening__book=book, opening__version_of=None).order_by("pk")
     sources = [of_book.filter(runs=run)]
     if run.state == Run.State.WORKING:
         # Never read by a run that got as far as the public, like the first half of a cancelled book.
@@ -114,6 +120,7 @@ def _documents(book: Book, run: Run) -> list[Document]:
 def _corrected(book: Book, documents: Sequence[Document]) -> tuple[list[OpeningCells], dict[int, bool]]:
     """The cells as corrected, and whether each standing correction fits them."""
     standing = Correction.objects.filter(opening__book=book, state=Correction.State.STANDING)
+    standing = standing.exclude(opening__removed=True, opening__version_of=None)
     fits = dict.fromkeys(standing.values_list("pk", flat=True), False)
     made = corrections.Corrections([document.opening_id for document in documents])
     cells = []

@@ -13,7 +13,7 @@ from extraction.pipeline.duplicates.fingerprints import Fingerprint, same_openin
 from extraction.pipeline.duplicates.pairs import candidates, rank
 from extraction.publishing.announcing import announce
 from extraction.publishing.sharing import pairs_changed
-from records.models import Book, Duplicate, Record
+from records.models import Book, Duplicate, Opening, Record
 
 Verdict = Duplicate.Verdict
 
@@ -27,7 +27,7 @@ def find(book: Book, fingerprints: Mapping[int, Fingerprint]) -> set[int]:
     )
     StoredFingerprint.objects.bulk_create(stored, batch_size=500)
     # By id, since a condition on both ends' books would pass over every pair in the collection.
-    own = list(book.openings.values_list("pk", flat=True))
+    own = list(Opening.with_removed.filter(book=book).values_list("pk", flat=True))
     pairs = Duplicate.objects.filter(Q(copy__in=own) | Q(original__in=own))
     earlier = list(pairs.values_list("copy", "original", "verdict"))
     decided = {frozenset((copy, original)) for copy, original, verdict in earlier if verdict != Verdict.FOUND}

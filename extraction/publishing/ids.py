@@ -7,6 +7,7 @@ from django.db import connection, models
 
 from extraction.publishing.anchors import Anchor, match, match_by_name, names_person, successor
 from records.domain.orientation import Orientation
+from records.domain.repairs.filmings import Refilmed
 from records.models import Book, Document, Opening, Record, RetiredRecord
 
 
@@ -16,10 +17,12 @@ def assign_ids(
     new: Sequence[Record],
     documents: Sequence[Document],
     turned: Mapping[Opening, Orientation],
+    refilmed: Mapping[int, Refilmed | None],
 ) -> list[RetiredRecord]:
     """Set each new record's id, and return every id of the book that is then out of use.
 
     `turned` has the orientation that the old boxes are in, for the openings that now have another.
+    `refilmed` has the openings that have got another scan.
     """
     earlier: dict[int, list[Record | RetiredRecord]] = defaultdict(list)
     known: list[Record | RetiredRecord] = [
@@ -30,8 +33,9 @@ def assign_ids(
         earlier[row.opening_id].append(row)
     for opening, orientation in turned.items():
         size, upright = (opening.width, opening.height), Orientation(opening.orientation)
-        for row in earlier[opening.pk]:
+        for row in () if opening.pk in refilmed else earlier[opening.pk]:
             row.boxes = [orientation.carry(box, size, upright) for box in row.boxes]
+    displaced = {pk for pk, there in refilmed.items() if not (there and _carry(earlier[pk], there))}
     present: dict[int, list[Record]] = defaultdict(list)
     for record in new:
         present[record.opening_id].append(record)
@@ -45,8 +49,8 @@ def assign_ids(
         records = present[opening_id]
         before, after = [_anchor(row) for row in rows], [_anchor(record) for record in records]
         was, now = sources.get(opening_id), new_sources.get(opening_id)
-        imported = bool(now and now.imported)
-        by_name = not _places_hold(was, now, [*before, *after])
+        imported = bool(now and now.imported) or opening_id in refilmed
+        by_name = opening_id in displaced or not _places_hold(was, now, [*before, *after])
         matched = match_by_name(before, after) if by_name else match(before, after, imported)
         for new_index, old_index in matched.items():
             records[new_index].pk = rows[old_index].pk
@@ -75,6 +79,18 @@ def assign_ids(
         )
         for row, heir in lost
     ]
+
+
+def _carry(rows: Sequence[Record | RetiredRecord], there: Refilmed) -> bool:
+    """Moves the rows' boxes to another scan of their page. Returns whether every record has its place."""
+    placed = True
+    for row in rows:
+        boxes = [there.box(tuple(box)) for box in row.boxes]
+        if boxes and boxes[0]:
+            row.boxes = list(filter(None, boxes))
+        elif isinstance(row, Record):
+            placed = False
+    return placed
 
 
 def _places_hold(was: Document | None, now: Document | None, anchors: Sequence[Anchor]) -> bool:

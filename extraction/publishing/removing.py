@@ -2,6 +2,8 @@
 
 import logging
 from functools import partial
+from itertools import groupby
+from pathlib import PurePosixPath
 
 from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection, transaction
@@ -38,13 +40,14 @@ def _remove(book_id: int, slug: str) -> None:
         return
     book.jobs.all().delete()  # waits for a worker that is storing an opening
     # Waits for corrections under way. From here on, nothing new can refer to the book or its openings.
-    list(book.openings.select_for_update().order_by("pk").values_list("pk"))
+    openings = Opening.with_removed.filter(book=book)
+    own = list(openings.select_for_update().order_by("pk").values_list("pk", flat=True))
     list(Book.objects.filter(pk=book_id).select_for_update().values_list("pk"))
     lock_records()
     copies = set(Duplicate.objects.filter(original__book=book).values_list("copy", flat=True))
-    scans = set(book.openings.exclude(scan="").values_list("scan", flat=True))
+    scans = set(openings.exclude(scan="").values_list("scan", flat=True))
     scans.update(filter(None, map(stored_file, book.runs.values_list("reader", flat=True))))
-    hand_over(book)
+    hand_over(own)
     replace_records(book, [], [])
     StoredFingerprint.objects.filter(opening__book=book).delete()
     announce([book, *duplicates.mark(copies)])
@@ -70,9 +73,12 @@ def discard_run(run: Run) -> bool:
 def discard_unused(slug: str, names: set[str]) -> None:
     """Delete the scans that no opening has. It asks the database, since an error can follow a commit."""
     try:
-        with transaction.atomic():
-            lock_book(slug)
-            for name in names - set(Opening.objects.filter(book__slug=slug).values_list("scan", flat=True)):
-                default_storage.delete(name)
+        for folder, in_folder in groupby(sorted(names), lambda name: PurePosixPath(name).parent.name):
+            with transaction.atomic():
+                lock_book(folder)  # the book that they were added to, which a page may since have left
+                own = set(in_folder)
+                used = Opening.with_removed.filter(scan__in=own).order_by().values_list("scan", flat=True)
+                for name in own - set(used):
+                    default_storage.delete(name)
     except Exception as error:  # each storage has its own, and the first error is the one to report
         logger.warning("Unused files may be left in scans/%s: %s", slug, error)

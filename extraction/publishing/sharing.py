@@ -1,10 +1,10 @@
 """Keeping the corrections of an opening that was filmed twice in force, as its pairs come and go."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from extraction.jobs.runs import refresh
 from records.domain.repairs.repair import Kind
-from records.models import Book, Correction, Opening
+from records.models import Correction, Opening
 from records.store.anchoring import witnesses_of
 from records.store.corrections import corrected_cells, other_filmings
 
@@ -21,11 +21,10 @@ def pairs_changed(pairs: Iterable[Iterable[int]]) -> None:
     refresh(affected.values_list("book", flat=True))
 
 
-def hand_over(book: Book) -> None:
-    """Before a book is deleted: its corrections pass to the other filmings of its openings."""
-    own = list(book.openings.values_list("pk", flat=True))
+def hand_over(own: Collection[int]) -> None:
+    """Before these openings are removed or deleted: their corrections pass to their other filmings."""
     others = {other for of_opening in other_filmings(own).values() for other in of_opening}
-    for opening in Opening.objects.filter(pk__in=others).exclude(book=book).order_by("pk"):
+    for opening in Opening.objects.filter(pk__in=others).exclude(pk__in=own).order_by("pk"):
         corrected = corrected_cells(opening)
         if corrected is None:
             continue

@@ -182,7 +182,7 @@ def _let_stand(correction: Correction, author: User) -> None:
 
 def _lock(opening_id: int) -> Opening:
     """Lock an opening, so that changes to its cells are made one at a time."""
-    return Opening.objects.select_for_update(no_key=True).order_by().get(pk=opening_id)
+    return Opening.with_removed.select_for_update(no_key=True).order_by().get(pk=opening_id)
 
 
 def _locked(correction: Correction, expected: State) -> Correction:

@@ -8,7 +8,7 @@ import msgspec
 
 from extraction.review.doubts import BookDoubts, Doubt
 from extraction.review.models import Piece, QueuedCell
-from records.models import Book, Document
+from records.models import Book
 from records.store.corrections import Corrections
 from records.store.gazetteer import current_gazetteer
 
@@ -20,7 +20,7 @@ State = QueuedCell.State
 def requeue_book(*, book: Book, **_: Any) -> None:
     """Rebuild a book's queue on `records_changed`. Reviewers' marks stay until an opening is read again."""
     corrections = Corrections(list(book.openings.values_list("pk", flat=True)))
-    scanned = Document.objects.filter(opening__book=book, runs=book.published_run_id or 0)
+    scanned = book.published_documents()
     documents, readings = {}, {}
     scanned = scanned.exclude(opening__scan="").select_related("opening")
     for document in scanned.order_by("opening").iterator(chunk_size=20):
@@ -59,7 +59,7 @@ def requeue_book(*, book: Book, **_: Any) -> None:
         batch_size=1000,
         update_conflicts=True,
         unique_fields=["document", "table", "row", "column"],
-        update_fields=WEIGHED,
+        update_fields=["book", *WEIGHED],
     )
 
     def rows(keys: Iterable[Any]) -> Any:

@@ -116,9 +116,7 @@ def columns(
 def _on_same_form(page: WrittenPage, table: int, xs: Sequence[int], reviewer: User) -> Iterator[Correction]:
     """A page whose columns somebody has drawn, or whose other filming has them, keeps those."""
     book = page.opening.book
-    published = Document.objects.filter(opening__book=book, runs=book.published_run_id).exclude(
-        pk=page.document.pk
-    )
+    published = book.published_documents().exclude(pk=page.document.pk)
     corrections = Corrections(list(book.openings.values_list("pk", flat=True)))
     for document in (
         within_sight(published, reviewer).select_related("opening").order_by("pk").iterator(chunk_size=20)

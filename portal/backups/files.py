@@ -29,7 +29,7 @@ class StoredFile(msgspec.Struct, frozen=True):
 
 
 def stored_scans(book: str = "") -> list[StoredFile]:
-    openings = Opening.objects.exclude(scan="").order_by("scan", "number").distinct("scan")
+    openings = Opening.with_removed.exclude(scan="").order_by("scan", "number").distinct("scan")
     if book:
         openings = openings.filter(book__slug=book)
     return [StoredFile(*row) for row in openings.values_list("scan", "sha256", "image")]

@@ -2,10 +2,11 @@
 
 from itertools import groupby
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Case, Count, Exists, Max, Min, OuterRef, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
@@ -13,6 +14,7 @@ from records.models import Book, Opening, Parish, PlaceName
 from records.pages import wording
 from records.pages.grid import grids
 from records.pages.scans import scan_notice
+from records.quality.table import with_quality
 from records.search.spelling import folded_text
 from records.store import visibility
 from records.store.corrections import corrected_cells
@@ -71,7 +73,7 @@ def books(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def book(request: HttpRequest, slug: str) -> HttpResponse:
-    found = get_object_or_404(Book.objects.select_related("parish"), slug=slug)
+    found = get_object_or_404(with_quality(Book.objects.select_related("parish"), request.user), slug=slug)
     page = Paginator(found.openings.order_by("number", "pk"), OPENINGS_A_PAGE).get_page(
         request.GET.get("page")
     )
@@ -89,10 +91,12 @@ def book(request: HttpRequest, slug: str) -> HttpResponse:
         )
     }
     shown = visibility.with_visibility(Opening.objects.filter(pk__in=[o.pk for o in page]), request.user)
+    shown = shown.order_by("number", "pk")
     context = {
         "book": found,
         "page": page,
-        "openings": [(opening, summaries.get(opening.pk)) for opening in shown.order_by("number", "pk")],
+        "openings": [(opening, summaries.get(opening.pk)) for opening in shown],
+        "has_text": found.published_run_id and any(opening.cells_visible for opening in shown),
         "totals": {
             "records": sum(each["count"] - each["copies"] for each in summaries.values()),
             "copies": sum(each["copies"] for each in summaries.values()),
@@ -103,7 +107,12 @@ def book(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def opening(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Opening.objects.select_related("book__parish"), pk=pk)
+    found = get_object_or_404(Opening.with_removed.select_related("book__parish"), pk=pk)
+    if found.version_of_id:
+        return redirect("opening", found.version_of_id)
+    if found.removed:
+        messages.info(request, gettext("That page has been taken out of the book."))
+        return redirect("book", found.book.slug)
     visible = visibility.visible_records(request.user, duplicates=True).filter(opening=found)
     records = list(visible.select_related("book", "parish", "place").order_by("position"))
     cells_visible = visibility.can_see_cells(request.user, found)

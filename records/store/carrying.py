@@ -13,14 +13,19 @@ from records.store.anchoring import HEADINGS, addressed, box_on, locate
 from records.store.replaying import untouched
 
 
+def as_refilmed(source: OpeningCells, target: OpeningCells) -> Refilmed:
+    counterparts = dict(cell_counterparts(source, target))
+    headings = pair_texts(*([heading.line.text for heading in cells.headings] for cells in (source, target)))
+    counterparts |= {(HEADINGS, one, 0): (HEADINGS, other, 0) for one, other in headings}
+    return Refilmed(source, target, counterparts)
+
+
 def carried(
     corrections: Sequence[Correction], source: OpeningCells, target: OpeningCells, own: Sequence[Correction]
 ) -> Iterator[Correction]:
     """Unsaved copies, of those whose place the target has. `own` are the target's corrections."""
-    counterparts = dict(cell_counterparts(source, target))
-    headings = pair_texts(*([heading.line.text for heading in cells.headings] for cells in (source, target)))
-    counterparts |= {(HEADINGS, one, 0): (HEADINGS, other, 0) for one, other in headings}
-    refilmed = Refilmed(source, target, counterparts)
+    refilmed = as_refilmed(source, target)
+    counterparts = refilmed.counterparts
     read, read_there = dict(addressed(source)), dict(addressed(target))
     repairs = [correction for correction in own if correction.kind != Kind.TEXT]
     for correction in sorted(corrections, key=lambda correction: correction.turn):
