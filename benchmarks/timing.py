@@ -35,7 +35,7 @@ class Download:
     )
 
 
-def visit(port: int, addresses: Iterable[str], seconds: float) -> Timings:
+def visit(port: int, addresses: Iterable[str], seconds: float, cookie: str = "") -> Timings:
     """One request after another, until they or the time run out."""
     timings, deadline = Timings(), time.monotonic() + seconds
     with closing(HTTPConnection(LOOPBACK, port, timeout=PATIENCE)) as connection:
@@ -43,7 +43,7 @@ def visit(port: int, addresses: Iterable[str], seconds: float) -> Timings:
             if (began := time.monotonic()) > deadline:
                 break
             try:
-                connection.request("GET", address)
+                connection.request("GET", address, headers={"Cookie": cookie} if cookie else {})
                 response = connection.getresponse()
                 response.read()
                 if response.status != 200:

@@ -11,6 +11,8 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
+from records.models import Opening
+
 ModelT = TypeVar("ModelT", bound=Model)
 
 
@@ -58,6 +60,22 @@ def operator(request: HttpRequest) -> User:
 
 def admin_url(row: Model) -> str:
     return reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
+
+
+def picture(opening: Opening) -> str:
+    """Its thumbnail over its book and number, which leads to its page."""
+    address = reverse("opening-thumbnail", args=[opening.pk])
+    shown = format_html('<img src="{}" alt="" loading="lazy">', address) if opening.scan else "(no scan)"
+    return format_html(
+        '<a class="picture" href="{}">{}<span>{}</span></a>',
+        reverse("opening", args=[opening.pk]),
+        shown,
+        in_book(opening),
+    )
+
+
+def in_book(opening: Opening) -> str:
+    return f"{opening.book}, image {opening.number}"
 
 
 def link(url: str, text: object) -> str:

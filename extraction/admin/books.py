@@ -3,22 +3,28 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.utils import label_for_field
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from extraction.admin import columns
+from extraction.admin import book_list, columns
 from extraction.admin.base import OperatorAdmin, admin_url, link, operator
 from extraction.admin.facts import change_facts
 from extraction.admin.forms import BookForm
+from extraction.admin.pages import pages_view, replace_view
 from extraction.admin.reprocessing import reprocess_view
 from extraction.admin.status import status_context
+from extraction.admin.troubles import with_troubles
 from extraction.admin.uploading import upload_view
+from extraction.intake.catalogue import fill_from_catalogue
 from extraction.jobs import states
 from extraction.jobs.runs import adapt, facts_changed, retry
 from extraction.models import Job
@@ -26,47 +32,42 @@ from extraction.pipeline.inputs.listing import count
 from extraction.publishing.removing import remove_book
 from records.models import Book, Correction, Opening, Record, Run
 
-FACTS = {"parish", "first_year", "last_year", "direction"}
-
-
-class StateFilter(admin.SimpleListFilter):
-    title = "state"
-    parameter_name = "state"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [
-            ("working", "being processed"),
-            ("troubled", "with failures"),
-            ("unpublished", "not published"),
-        ]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if self.value() == "unpublished":
-            return queryset.filter(published_run=None)
-        return queryset.filter((self.value(), True)) if self.value() in ("working", "troubled") else queryset
+FACTS = {"parish", "first_year", "last_year", "direction", "image_count"}
 
 
 @admin.register(Book)
 class BookAdmin(OperatorAdmin[Book]):
     form = BookForm
-    list_display = ["title", "parish", "years", "opening_count", "state", "scans_public"]
-    list_filter = [StateFilter, "scans_public", "made_up"]
+    list_display = [book_list.heading, book_list.main_trouble, *book_list.FIGURES]
+    list_filter = [
+        book_list.UsableFilter,
+        book_list.TroubleFilter,
+        book_list.StateFilter,
+        "scans_public",
+        "made_up",
+    ]
+    list_per_page = 50
     list_select_related = ["parish"]
     search_fields = ["title", "slug", "parish__name_fi", "parish__name_sv"]
-    autocomplete_fields = ["parish"]
-    fields = ["title", "parish", "first_year", "last_year", "direction", "scans_public", "contents"]
+    autocomplete_fields = ["parish", "catalogued"]
+    fields = [
+        "title",
+        "parish",
+        "first_year",
+        "last_year",
+        "direction",
+        "scans_public",
+        "catalogued",
+        "archive_reference",
+        "contents",
+    ]
     readonly_fields = ["contents"]
     actions = ["reprocess", "learn_hands", "retry_failures", "cancel_runs", "show_scans", "hide_scans"]
     change_form_template = "admin/operating/book.html"
     change_list_template = "admin/operating/books.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Book]:
-        openings = Opening.objects.filter(book=OuterRef("pk")).order_by().values("book")
-        return Book.objects.annotate(
-            opening_count=Subquery(openings.annotate(number=Count("pk")).values("number")),
-            working=Exists(Run.objects.filter(book=OuterRef("pk"), state=Run.State.WORKING)),
-            troubled=Exists(Job.objects.filter(book=OuterRef("pk"), state=Job.State.FAILED)),
-        )
+        return with_troubles(Book.objects.all(), operator(request))
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view
@@ -75,6 +76,11 @@ class BookAdmin(OperatorAdmin[Book]):
             path("facts/", view(require_POST(self.confirm_facts)), name="records_book_facts"),
             path("status/", view(self.status), name="records_book_status"),
             path("<int:pk>/status/", view(self.status), name="records_book_status"),
+            path("list.csv", view(self.download), name="records_book_download"),
+            path("<int:pk>/pages/", view(self.pages), name="records_book_pages"),
+            path(
+                "<int:pk>/pages/<int:opening>/replace/", view(self.replace_page), name="records_book_replace"
+            ),
             path("<int:pk>/upload/", view(csrf_exempt(self.upload)), name="records_book_upload"),
             path("<int:pk>/reprocess/", view(self.reprocess_one), name="records_book_reprocess"),
             path("<int:pk>/columns/", view(self.set_columns), name="records_book_columns"),
@@ -86,19 +92,13 @@ class BookAdmin(OperatorAdmin[Book]):
     def view_on_site(self, obj: Book) -> str:  # type: ignore[override]
         return reverse("book", args=[obj.slug])
 
-    @admin.display(ordering="first_year")
-    def years(self, book: Book) -> str:
-        return f"{book.first_year or '?'}–{book.last_year or '?'}"
-
-    @admin.display(description="openings", ordering="opening_count")
-    def opening_count(self, book: Any) -> int:
-        return book.opening_count or 0
-
-    def state(self, book: Any) -> str:
-        state = (
-            "being processed" if book.working else "published" if book.published_run_id else "not published"
-        )
-        return f"{state}, with failures" if book.troubled else state
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        book = context["original"]
+        context["trouble"] = book_list.main_trouble(book)
+        context["figures"] = [(label_for_field(figure, Book), figure(book)) for figure in book_list.FIGURES]
+        return super().render_change_form(request, context, *args, **kwargs)
 
     def contents(self, book: Book) -> str:
         lists = [
@@ -116,15 +116,16 @@ class BookAdmin(OperatorAdmin[Book]):
 
     def save_model(self, request: HttpRequest, obj: Book, form: Any, change: bool) -> None:
         # Only what was changed: a worker may have published a run since the book was fetched.
-        obj.save(update_fields=form.changed_data)
-        if FACTS.intersection(form.changed_data):
+        filled = fill_from_catalogue(obj) if "catalogued" in form.changed_data else []
+        obj.save(update_fields=[*form.changed_data, *filled])
+        if FACTS.intersection([*form.changed_data, *filled]):
             self._interpret_again(request, obj)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, Any, Any, Any]:
         """Count what would go, since Django would fetch and list every record."""
         counts = {
             "books": len(objs),
-            "openings, with their scans": Opening.objects.filter(book__in=objs).count(),
+            "openings, with their scans": Opening.with_removed.filter(book__in=objs).count(),
             "records": Record.objects.filter(book__in=objs).count(),
             "corrections": Correction.objects.filter(opening__book__in=objs).count(),
         }
@@ -174,6 +175,23 @@ class BookAdmin(OperatorAdmin[Book]):
     def upload(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
         self.require(self.has_add_permission(request) and self.has_operate_permission(request))
         return upload_view(self, request, None if pk is None else get_object_or_404(Book, pk=pk))
+
+    def download(self, request: HttpRequest) -> HttpResponseBase:
+        """The list as it is filtered and sorted."""
+        self.require(self.has_view_permission(request))
+        try:
+            return book_list.download(request, self.get_changelist_instance(request).queryset)
+        except IncorrectLookupParameters:
+            return redirect(reverse("admin:records_book_changelist", query={"e": 1}))
+
+    def pages(self, request: HttpRequest, pk: int) -> HttpResponse:
+        return pages_view(self, request, self._to_operate(request, pk))
+
+    def replace_page(self, request: HttpRequest, pk: int, opening: int) -> HttpResponse:
+        self.require(self.has_add_permission(request))
+        return replace_view(
+            self, request, get_object_or_404(self._to_operate(request, pk).openings, pk=opening)
+        )
 
     def confirm_facts(self, request: HttpRequest) -> HttpResponse:
         self.require(self.has_operate_permission(request))

@@ -17,7 +17,7 @@ class OpeningAdmin(ReadOnlyAdmin[Opening]):
     list_display = ["book", "number", "image", "record_count", "disagreement", "remark", "public_page"]
     list_display_links = ["image"]
     list_select_related = ["book"]
-    search_fields = ["image", "book__title"]
+    search_fields = ["image", "book__title", "=number"]
     ordering = ["book_id", "number", "id"]
     fields = ["book", "number", "image", "frame", "width", "height", "sha256", "sshy_url", "remark"]
     actions = ["reprocess"]
@@ -25,7 +25,7 @@ class OpeningAdmin(ReadOnlyAdmin[Opening]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Opening]:
         records = Record.objects.filter(opening=OuterRef("pk")).order_by().values("opening")
         checks = PageCheck.objects.filter(opening=OuterRef("pk")).values("opening")
-        return Opening.objects.annotate(
+        return Opening.objects.select_related("book").annotate(
             record_count=Subquery(records.annotate(number=Count("pk")).values("number")),
             disagreement=Subquery(checks.annotate(total=Sum("disagreement")).values("total")),
         )

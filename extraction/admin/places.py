@@ -15,6 +15,11 @@ from records.models import Parish, PlaceName
 from records.models.places import OPERATOR
 
 POSITION = {"latitude", "longitude", "symbolic"}
+LATITUDES, LONGITUDES = (55, 72), (10, 40)  # Finland and its neighbours
+
+
+def _near_finland(north: float, east: float) -> bool:
+    return LATITUDES[0] <= north <= LATITUDES[1] and LONGITUDES[0] <= east <= LONGITUDES[1]
 
 
 class PlaceForm(forms.ModelForm[Parish]):
@@ -23,10 +28,31 @@ class PlaceForm(forms.ModelForm[Parish]):
     latitude = forms.FloatField(min_value=-90, max_value=90, help_text="Degrees north (WGS 84), like 63.23.")
     longitude = forms.FloatField(min_value=-180, max_value=180, help_text="Degrees east, like 26.75.")
 
+    position_is_right = forms.BooleanField(label="The position is right as it is", required=False)
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.point:
             self.initial.update(latitude=self.instance.point.y, longitude=self.instance.point.x)
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        north, east = given.get("latitude"), given.get("longitude")
+        asked = {"latitude", "longitude", "kind"}.intersection(self.changed_data) and not given[
+            "position_is_right"
+        ]
+        if north is None or east is None or not asked or _near_finland(north, east):
+            return given
+        if _near_finland(east, north):
+            doubt = (
+                f"Are the two swapped? Latitude {east:g} and longitude {north:g} would be in or near Finland."
+            )
+        elif given.get("kind") != "abroad":
+            doubt = "This is far from Finland, and the place is not marked as abroad."
+        else:
+            return given
+        self.add_error("latitude", f"{doubt} Change them, or tick that the position is right.")
+        return given
 
     def save(self, commit: bool = True) -> Parish:
         self.instance.point = Point(self.cleaned_data["longitude"], self.cleaned_data["latitude"], srid=4326)
@@ -66,6 +92,7 @@ class PlaceAdmin(OperatorAdmin[Parish]):
         "region",
         "latitude",
         "longitude",
+        "position_is_right",
         "symbolic",
         "rural_parish_of",
     ]

@@ -73,6 +73,10 @@ def _take(model_admin: OperatorAdmin[Any], request: HttpRequest, form: UploadFor
     warn_of(request, uploaded.notices)
     warn_of(request, [f"{added}." for added in uploaded.books], messages.SUCCESS)
     books = [added.book for added in uploaded.books if added.book]
+    if uploaded.catalogue:
+        messages.success(request, uploaded.catalogue)
+    if uploaded.catalogue and not books:
+        return redirect("admin:records_cataloguedbook_changelist")
     if not books:
         form.add_error("book_files", "Nothing was added.")
         return None

@@ -37,3 +37,29 @@ document.addEventListener("DOMContentLoaded", () => {
     window.addEventListener("pageshow", () => showBusy(form, false));
   }
 });
+
+function showChosen(select) {
+  select.closest(".form-row").querySelector(".picture")?.remove();
+  if (!select.value) return;
+  const picture = Object.assign(document.createElement("a"), { className: "picture", target: "_blank" });
+  const scan = Object.assign(new Image(), { alt: "The chosen opening", onerror: () => scan.replaceWith("(no scan)") });
+  scan.src = select.dataset.picture.replace("/0/", `/${select.value}/`);
+  picture.href = new URL(".", scan.src);
+  picture.append(scan);
+  select.closest(".form-row").append(picture);
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  for (const select of document.querySelectorAll("select[data-picture]")) {
+    django.jQuery(select).on("change", () => showChosen(select)); // Select2 tells only jQuery
+    showChosen(select);
+  }
+
+  // Shift ticks everything from the last tick to this one.
+  const ticks = [...document.querySelectorAll(".pages [name=page]")];
+  let last = 0;
+  ticks.forEach((tick, at) => tick.addEventListener("click", (event) => {
+    if (event.shiftKey) for (const other of ticks.slice(Math.min(last, at), Math.max(last, at) + 1)) other.checked = tick.checked;
+    last = at;
+  }));
+});

@@ -43,7 +43,7 @@ def test_every_page_opens(admin_client, admin_user, book):
     Duplicate.objects.create(copy=second, original=first)
     addresses = [url("index"), url("records_book_add"), url("records_book_status")]
     addresses += [
-        url(f"records_book_{page}", book.pk) for page in ("status", "upload", "columns", "reprocess")
+        url(f"records_book_{page}", book.pk) for page in ("status", "upload", "columns", "reprocess", "pages")
     ]
     for model in admin.site._registry:
         if model._meta.app_label in ("records", "extraction"):
@@ -63,7 +63,7 @@ def test_staff_who_may_only_look_can_start_nothing(client, django_user_model, bo
     viewer = django_user_model.objects.create_user("viewer", is_staff=True)
     viewer.user_permissions.set(Permission.objects.filter(codename__startswith="view_"))
     client.force_login(viewer, backend="django.contrib.auth.backends.ModelBackend")
-    pages = ("upload", "reprocess", "columns", "retry", "cancel")
+    pages = ("upload", "reprocess", "columns", "retry", "cancel", "pages")
     addresses = [url(f"records_book_{page}", book.pk) for page in pages]
     addresses += [url("records_book_add"), url("records_run_go_back", book.published_run_id)]
     addresses += [url("extraction_unlinkedspelling_link")]
