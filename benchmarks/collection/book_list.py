@@ -101,6 +101,7 @@ def _quality(book: Book, plan: Plan, rng: np.random.Generator) -> list[Quality]:
             book=book,
             since=since,
             until=until,
+            openings=book.image_count,
             **{name: int(share * plan.size * done / len(years)) for name, share in shares.items()},
         )
         for done, (since, until) in enumerate(pairwise([*years, EVERY_YEAR + 1]), 1)

@@ -9,9 +9,9 @@ from django.http import HttpRequest
 
 from extraction.admin.base import operator
 from extraction.admin.troubles import TROUBLES, with_troubles
-from records.models import Book, CataloguedBook, Correction
+from records.models import Book, CataloguedBook, Correction, Opening
 
-SUMMED = ("opening_count", "n_records", "n_usable", "n_names_in_doubt", "closed")
+SUMMED = ("n_records", "n_usable", "n_names_in_doubt", "closed")
 
 register = template.Library()
 
@@ -27,6 +27,7 @@ def archive_overview(request: HttpRequest) -> dict[str, Any]:
     missing = CataloguedBook.objects.exclude(Exists(Book.objects.filter(catalogued=OuterRef("pk"))))
     return totals | {
         "books": len(rows),
+        "opening_count": Opening.objects.count(),
         "usable_share": totals["n_usable"] / totals["n_records"] if totals["n_records"] else None,
         "unusable": sum(
             bool(row.published_run and not row.n_usable and (row.n_records or not row.n_copies))

@@ -45,11 +45,17 @@ def _lacks(what: str) -> Q:
 
 
 FACTS, PAGES = "admin:records_book_change", "admin:records_book_pages"
-HAS_SCANS = Q(Exists(Opening.objects.filter(book=OuterRef("pk")).exclude(scan="")))
+OPENINGS = Opening.objects.filter(book=OuterRef("pk"))
 # A book's trouble is the first that it has.
 TROUBLES = (
     Trouble("failed", "Processing failed in part", Q(troubled=True), "See why, and retry", FACTS),
-    Trouble("empty", "It has no pages", Q(opening_count=0), "Add files", "admin:records_book_upload"),
+    Trouble(
+        "empty",
+        "It has no pages",
+        Q(n_openings=0) & ~Q(Exists(OPENINGS)),
+        "Add files",
+        "admin:records_book_upload",
+    ),
     Trouble(
         "unread", "It has not been read", Q(published_run=None), "Read it", "admin:records_book_reprocess"
     ),
@@ -74,7 +80,7 @@ TROUBLES = (
     Trouble(
         "blank",
         "Most images gave no entries",
-        Q(opening_count__gt=2 * F("n_openings_with_records") + COVERS),
+        Q(n_openings__gt=2 * F("n_openings_with_records") + COVERS),
         "See why, page by page",
         PAGES,
     ),
@@ -112,14 +118,14 @@ TROUBLES = (
     Trouble(
         "images",
         "Many images are missing",
-        Q(image_count__isnull=False) & Q(opening_count__lt=(1 - LOST) * F("image_count")),
+        Q(n_openings__lt=(1 - LOST) * F("image_count")),
         "Add files",
         "admin:records_book_upload",
     ),
     Trouble(
         "names",
         "Many names are in doubt",
-        Q(n_names_in_doubt__gt=DOUBTED * F("n_records")) & HAS_SCANS,
+        Q(n_names_in_doubt__gt=DOUBTED * F("n_records")) & Q(Exists(OPENINGS.exclude(scan=""))),
         "Check names",
         "review:names",
         "?book={book.slug}",

@@ -49,6 +49,7 @@ class Migration(migrations.Migration):
                 ("with_place", models.PositiveIntegerField()),
                 ("usable", models.PositiveIntegerField()),
                 ("names_in_doubt", models.PositiveIntegerField()),
+                ("openings", models.PositiveIntegerField()),
                 ("openings_with_records", models.PositiveIntegerField()),
                 ("pages_checked", models.PositiveIntegerField()),
                 ("pages_disagreeing", models.PositiveIntegerField()),

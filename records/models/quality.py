@@ -25,6 +25,7 @@ class Quality(models.Model):
     with_place = models.PositiveIntegerField()
     usable = models.PositiveIntegerField()
     names_in_doubt = models.PositiveIntegerField()
+    openings = models.PositiveIntegerField()  # all, closed or not: counting them in each query is too slow
     openings_with_records = models.PositiveIntegerField()
     pages_checked = models.PositiveIntegerField()  # against the clerk's totals or running numbers
     pages_disagreeing = models.PositiveIntegerField()

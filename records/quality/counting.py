@@ -24,7 +24,7 @@ CONDITIONS = {
     "usable": ~reduce(or_, (condition for _, condition in STAGES.values())),
     "names_in_doubt": COUNTED & Q(doubtful__has_any_keys=NAME_FIELDS),
 }
-COUNTS = (*CONDITIONS, "openings_with_records", "pages_checked", "pages_disagreeing")
+COUNTS = (*CONDITIONS, "openings", "openings_with_records", "pages_checked", "pages_disagreeing")
 
 
 def recount_book(*, sender: type, book: Book, **_: Any) -> None:
@@ -35,7 +35,7 @@ def recount_book(*, sender: type, book: Book, **_: Any) -> None:
 
 def count_quality(book: Book) -> None:
     by_year = _counts_by_latest_year(book)
-    so_far, rows = Counter[str](), []
+    so_far, rows = Counter(openings=book.openings.count()), []
     for since, until in pairwise([*sorted(by_year), EVERY_YEAR + 1]):
         so_far.update(by_year[since])
         rows.append(Quality(book=book, since=since, until=until, **{name: so_far[name] for name in COUNTS}))
