@@ -16,8 +16,8 @@ from records.models.quality import EVERY_YEAR
 LIST = "/admin/records/book/"
 ADDRESSES = {
     "The admin's list": LIST,
-    "Sorted by the usable share": f"{LIST}?o=3",
-    "Sorted by main trouble": f"{LIST}?o=2",
+    "Sorted by the usable share": f"{LIST}?o=2",
+    "Sorted by main trouble": f"{LIST}?o=3",
     "Filtered by main trouble": f"{LIST}?trouble=unlinked",
     "The whole list as CSV": f"{LIST}list.csv",
     "The admin's front page": "/admin/",

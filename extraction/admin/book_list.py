@@ -103,7 +103,6 @@ def _figure(name: str, label: str, wording: Callable[[Any], str] = percent) -> C
 
 
 FIGURES = (
-    usable,
     _figure("n_records", "records", "{:,}".format),
     images,
     _figure("year_share", "year"),

@@ -38,7 +38,7 @@ FACTS = {"parish", "first_year", "last_year", "direction", "image_count"}
 @admin.register(Book)
 class BookAdmin(OperatorAdmin[Book]):
     form = BookForm
-    list_display = [book_list.heading, book_list.main_trouble, *book_list.FIGURES]
+    list_display = [book_list.heading, book_list.usable, book_list.main_trouble, *book_list.FIGURES]
     list_filter = [
         book_list.UsableFilter,
         book_list.TroubleFilter,
@@ -46,7 +46,7 @@ class BookAdmin(OperatorAdmin[Book]):
         "scans_public",
         "made_up",
     ]
-    list_per_page = 50
+    list_per_page = 25
     list_select_related = ["parish"]
     search_fields = ["title", "slug", "parish__name_fi", "parish__name_sv"]
     autocomplete_fields = ["parish", "catalogued"]
@@ -97,7 +97,8 @@ class BookAdmin(OperatorAdmin[Book]):
     ) -> HttpResponse:
         book = context["original"]
         context["trouble"] = book_list.main_trouble(book)
-        context["figures"] = [(label_for_field(figure, Book), figure(book)) for figure in book_list.FIGURES]
+        figures = book_list.usable, *book_list.FIGURES
+        context["figures"] = [(label_for_field(figure, Book), figure(book)) for figure in figures]
         return super().render_change_form(request, context, *args, **kwargs)
 
     def contents(self, book: Book) -> str:

@@ -15,6 +15,7 @@ from records.quality.table import with_quality
 
 LOST = 0.2  # of a book's records, or of its images, from which on a loss is its trouble
 DOUBTED = 0.25  # of its names
+DISAGREEING = 0.8  # of its pages: two in three do so even in a transcribed book of Pielavesi
 COVERS = 6  # images that may well be without entries
 
 
@@ -132,8 +133,8 @@ TROUBLES = (
     ),
     Trouble(
         "totals",
-        "Most pages disagree with the clerk’s figures",
-        Q(n_pages_checked__lt=2 * F("n_pages_disagreeing")),
+        "Nearly all pages disagree with the clerk’s figures",
+        Q(n_pages_disagreeing__gt=DISAGREEING * F("n_pages_checked")),
         "Check those pages",
         PAGES,
     ),

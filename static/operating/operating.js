@@ -45,7 +45,7 @@ function showChosen(select) {
   const scan = Object.assign(new Image(), { alt: "The chosen opening", onerror: () => scan.replaceWith("(no scan)") });
   scan.src = select.dataset.picture.replace("/0/", `/${select.value}/`);
   picture.href = new URL(".", scan.src);
-  picture.append(scan);
+  picture.append(scan, select.selectedOptions[0].text);
   select.closest(".form-row").append(picture);
 }
 

@@ -57,7 +57,7 @@ def test_each_book_has_its_trouble_and_a_way_to_the_cure(admin_client):
     book_with("names", {"doubtful": {"surname": "unsure_reading"}})
     book_with("totals", off=3)
 
-    assert titles(admin_client, "?o=2") == [*(trouble.name for trouble in TROUBLES), "none"]
+    assert titles(admin_client, "?o=3") == [*(trouble.name for trouble in TROUBLES), "none"]
     front = admin_client.get(url("index")).text
     for trouble in TROUBLES:
         address = trouble.address(Book.objects.get(title=trouble.name))
@@ -71,7 +71,7 @@ def test_each_book_has_its_trouble_and_a_way_to_the_cure(admin_client):
         assert len(titles(admin_client, f"?o=-{column}")) == len(TROUBLES) + 1
     assert titles(admin_client, "?o=-11")[0] == "undated"
 
-    file = admin_client.get(url("records_book_download") + "?usable=few&o=-3.1").getvalue().decode()
+    file = admin_client.get(url("records_book_download") + "?usable=few&o=-2.1").getvalue().decode()
     assert [(row["title"], row["usable_share"], row["trouble"]) for row in csv.DictReader(io.StringIO(file))][
         :2
     ] == [

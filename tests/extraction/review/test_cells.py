@@ -63,8 +63,9 @@ def test_a_suggestion_changes_nothing_until_it_is_accepted(opening, client, aino
 
 def test_a_suggestion_is_judged_once(opening, client, aino, eero):
     client.post(url(opening), form(client, opening, "Nilsiään"))
+    assert "Nothing was typed" in client.post(url(opening), form(client, opening, " ")).text
     late = verdict(eero, "accept")
-    aino.post(SUGGESTIONS, verdict(aino, "reject"))
+    assert "was rejected" in aino.post(SUGGESTIONS, verdict(aino, "reject"), follow=True).text
     assert "it is rejected" in eero.post(SUGGESTIONS, late, follow=True).text
     assert place(opening) is None
 

@@ -140,6 +140,7 @@ def test_a_volunteer_gets_nothing_that_the_public_may_not_see(db, aino, closed):
     cell = QueuedCell.objects.get(column=PLACE)
     crop = f"/review/crops/{cell.document_id}/0-1-{PLACE}.jpg"
     assert "Xqzw" not in aino.get("/review/").text + aino.get(WORDS).text
+    assert "only on scans that are private or too recent" in aino.get(WORDS).text
     assert aino.get(crop).status_code == 404
     aino.post(WORDS, {"cell": cell.pk, "word": "Kuopioon"})
     assert not opening.corrections.exists()
