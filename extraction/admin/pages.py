@@ -53,10 +53,10 @@ class PagesForm(forms.Form):
         super().__init__(data, initial={"target": book})
         self.fields["page"].choices = [(pk, "") for pk in book.openings.values_list("pk", flat=True)]  # type: ignore[attr-defined]
         self.fields["page"].error_messages["invalid_choice"] = "A ticked page is no longer in this book."
-        target = self.fields["target"]
+        target: Any = self.fields["target"]
         target.widget = AutocompleteSelect(
             Opening._meta.get_field("book"), admin.site, choices=target.choices
-        )  # type: ignore[attr-defined]
+        )
 
     def clean(self) -> dict[str, Any]:
         if not (self.errors or self.cleaned_data["page"] or self.cleaned_data["put_back"]):

@@ -64,7 +64,10 @@ def keep_what_is_better(run: Run) -> None:
                 run.documents.remove(document)
                 Document.objects.filter(pk=document.pk, runs=None).only("pk").delete()
                 if after != before:
-                    made = {
-                        name: getattr(document, name) for name in ("reader", "reader_version", "geometry")
-                    }
-                    run.documents.create(opening=own.opening, content=after.to_bytes(), **made)
+                    run.documents.create(
+                        opening=own.opening,
+                        content=after.to_bytes(),
+                        reader=document.reader,
+                        reader_version=document.reader_version,
+                        geometry=document.geometry,
+                    )

@@ -87,7 +87,7 @@ def accept(suggestion: Correction, *, author: User, version: int) -> Correction:
     if suggestion.kind == Kind.TEXT:
         return _let_text_stand(suggestion, author, version)
     document = suggestion.opening.published_document()
-    item = document and WrittenPage(document).item_of(suggestion)
+    item = WrittenPage(document).item_of(suggestion) if document else None
     if item is None or item.version != version:
         raise ConflictError("The entry has changed meanwhile. Look at it again.")
     suggestion.repair = suggestion.repair.after(item.understood)

@@ -18,7 +18,8 @@ from extraction.review.names import name_in_pieces
 from extraction.review.queueing import SCREEN
 from records.models import Correction, PageCheck
 
-Kind, State = QueuedCell.Kind, QueuedCell.State
+Kind = QueuedCell.Kind
+State = QueuedCell.State
 
 HOLD = timedelta(minutes=5)  # other reviewers are not shown a cell that is on somebody's screen
 REMEMBERED_SKIPS = 600

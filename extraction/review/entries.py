@@ -82,7 +82,7 @@ class Written:
 
     @property
     def text(self) -> str:
-        columns = defaultdict(list)
+        columns: dict[tuple[int, int], list[str]] = defaultdict(list)
         for part in self.parts:
             for cell in (cell for row in part.rows for cell in row):
                 columns[part.table, cell.column] += [line.text for line in cell.lines]

@@ -224,7 +224,7 @@ class EntryForm(forms.Form):
                 for row in range(self.other_rows)
             )
             values["others"] = tuple(
-                Named(**one | {"relation": one["relation"] or Relation.OTHER.value})
+                msgspec.structs.replace(Named(**one), relation=one["relation"] or "other")
                 for one in people
                 if one["given_names"] or one["patronymic"] or one["surname"]
             )

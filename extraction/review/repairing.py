@@ -123,7 +123,9 @@ def _on_same_form(page: WrittenPage, table: int, xs: Sequence[int], reviewer: Us
     ):
         corrected = corrections.over(document)
         drawn = {
-            table_under(corrected.cells, one.box) for one in corrected.fitting if one.kind == Kind.COLUMNS
+            table_under(corrected.cells, one.box)
+            for one in corrected.fitting
+            if one.kind == Kind.COLUMNS and one.box
         }
         for index, other in enumerate(corrected.cells.tables):
             if (

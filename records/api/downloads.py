@@ -31,7 +31,7 @@ from records.filters.records import RecordFilters
 from records.filters.selection import Selection
 
 GZIP_WINDOW = 16 + zlib.MAX_WBITS
-FILES = {
+FILES: dict[Any, Any] = {
     **{(200, kind.content_type.partition(";")[0]): OpenApiTypes.BINARY for kind in FORMATS.values()},
     **PROBLEMS,
 }

@@ -22,7 +22,7 @@ Resource = dict[str, Any]
 
 def manifest(book: Book, visitor: Visitor, site: str) -> Resource:
     """`site` is the portal's address, with no slash at its end. Closed scans and entries are left out."""
-    entries = defaultdict(list)
+    entries: dict[int, list[Any]] = defaultdict(list)
     records = visible_records(visitor, duplicates=True).filter(book=book).order_by("position")
     for record in records.values("id", "opening", "boxes", "written", "cells", "name_text"):
         entries[record["opening"]].append(record)

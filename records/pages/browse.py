@@ -59,7 +59,9 @@ def _called(sought: str) -> set[str]:
 
 def listed_books() -> QuerySet[Book]:
     """The books, each with `has_scans`: whether the public can see any scan of it."""
-    shown = visibility.with_visibility(Opening.objects.filter(book=OuterRef("pk"))).filter(scan_visible=True)
+    shown = visibility.with_visibility(Opening.objects.filter(book=OuterRef("pk"))).filter(
+        ("scan_visible", True)
+    )
     has_scans = Case(When(scans_public=True, then=Exists(shown)), default=False)
     return Book.objects.select_related("parish").annotate(has_scans=has_scans)
 
@@ -96,7 +98,7 @@ def book(request: HttpRequest, slug: str) -> HttpResponse:
         "book": found,
         "page": page,
         "openings": [(opening, summaries.get(opening.pk)) for opening in shown],
-        "has_text": found.published_run_id and any(opening.cells_visible for opening in shown),
+        "has_text": found.published_run_id and shown.filter(("cells_visible", True)).exists(),
         "totals": {
             "records": sum(each["count"] - each["copies"] for each in summaries.values()),
             "copies": sum(each["copies"] for each in summaries.values()),

@@ -103,7 +103,7 @@ def _understood_names(cells: OpeningCells, records: Sequence[Record]) -> dict[tu
         for cell in table.cells
     }
     users = Counter(tuple(address) for record in records for own in record.cells.values() for address in own)
-    names = {}
+    names: dict[tuple[int, ...], str] = {}
     for record in records:
         own = [tuple(address) for address in record.cells.get(Role.NAME, ())]
         name = whole_name(record)

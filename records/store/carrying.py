@@ -58,4 +58,4 @@ def carried(
 
 
 def _remade(box: Box, repair: Correction) -> bool:
-    return bool(repair.box) and overlap(box, repair.box)[1] > 0.5
+    return repair.box is not None and overlap(box, repair.box)[1] > 0.5

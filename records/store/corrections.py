@@ -32,7 +32,7 @@ __all__ = [
 def corrected_cells(opening: Opening) -> Corrected | None:
     """The published cells of an opening, as people have corrected them. None before its first run."""
     document = opening.published_document()
-    return document and Corrections([opening.pk]).over(document)
+    return Corrections([opening.pk]).over(document) if document else None
 
 
 def other_filmings(openings: Collection[int]) -> dict[int, list[int]]:

@@ -163,7 +163,8 @@ class _Replay:
             if self.unread
             else {}
         )
-        standing, shared = {}, {}
+        standing: dict[CellAddress, Correction] = {}
+        shared: dict[CellAddress, Correction] = {}
         for correction, then, _, cell in (*reversed(self.outranked), *self.retypings):
             if (address := present.get(_identity(then, cell)) if self.unread else then) is None:
                 continue

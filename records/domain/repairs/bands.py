@@ -227,7 +227,7 @@ def _ending_at(cell: Cell, row: int) -> Cell:
 
 def _outlines(table: Table, band: Band) -> dict[int, Outline]:
     """The band's part of each column."""
-    outlines = {}
+    outlines: dict[int, Outline] = {}
     for column in sorted({cell.column for cell in table.cells}):
         cells = [cell for cell in table.cells if cell.column == column]
         own = [corners(cell.outline) for cell in [cell for cell in cells if cell.column_span == 1] or cells]
@@ -247,7 +247,7 @@ def _gathered(empty: Cell, parts: Sequence[tuple[Cell, list[Line]]]) -> Cell:
     written = [(cell, lines) for cell, lines in parts if lines]
     if not written:  # it may have been typed as blank, or have ink that nobody transcribed
         written = [
-            (cell, [])
+            (cell, list[Line]())
             for cell, _ in parts
             if not cell.lines
             and (cell.corrected or cell.kind is not CellKind.EMPTY)

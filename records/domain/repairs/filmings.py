@@ -41,13 +41,13 @@ class Refilmed:
 
     def box(self, box: Box) -> Box | None:
         move = self._move(box)
-        return move and moved_box(box, move)
+        return moved_box(box, move) if move else None
 
     def repair(self, repair: Repair) -> Repair | None:
         """None where the other filming lacks the place."""
         if repair.edges:
             move = self._move(repair.box)
-            return move and moved(repair, move)
+            return moved(repair, move) if move else None
         parts = []
         for band in repair.bands:  # each on its own page, which lies in its own way
             table = table_under(self.source, band.box) if band.top else band.table

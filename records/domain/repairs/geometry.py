@@ -94,7 +94,7 @@ def row_edges(row: Sequence[Cell]) -> tuple[Outline, Outline]:
 
 def column_edges(table: Table) -> list[Outline]:
     """From left to right, the outer two included."""
-    points = defaultdict(set)
+    points: dict[int, set[Point]] = defaultdict(set)
     for cell in table.cells:
         own = corners(cell.outline)
         points[cell.column] |= {own.top_left, own.bottom_left}

@@ -37,7 +37,7 @@ class Sheet:
 
     def lines(self, region: Element) -> tuple[Line, ...]:
         """The region's lines, with those of the regions inside it; failing those, its own text."""
-        lines = []
+        lines: list[Line] = []
         for element in sorted(region.iterchildren("{*}TextLine", "{*}TextRegion"), key=_reading_order):
             lines += (
                 self.lines(element) if is_a(element, "TextRegion") else filter(None, [self.line(element)])
