@@ -10,6 +10,7 @@ from extraction.pipeline.layout.dewarping import Page, deskew, uncurl
 from extraction.pipeline.layout.ink import flatten
 from extraction.pipeline.layout.key_points import find_key_points
 from extraction.pipeline.layout.regions import Layout
+from extraction.pipeline.layout.row_joining import Joiner, fitted_joiner
 from extraction.pipeline.layout.segmentation import (
     PRESENT,
     STRIDE,
@@ -32,6 +33,7 @@ def analyse_layout(
     segment: Segmenter,
     refine: Refiner | None = None,
     template: Template | None = None,
+    joiner: Joiner = fitted_joiner,
 ) -> Layout:
     copy = working_copy(grey)
     maps = segment(copy)
@@ -60,7 +62,7 @@ def analyse_layout(
         straight = maps.each(partial(_on_page, page=flat, scale=scale, own=own))
         if refine:
             straight = refine(flat.straighten(ink, STRIDE * scale, STRIDE), straight)
-        layouts.append(analyse_page(page, straight, edges))
+        layouts.append(analyse_page(page, straight, edges, joiner))
     return Layout(
         tuple((round(x), round(y)) for x, y in (key_points + origin).reshape(-1, 2).tolist()), tuple(layouts)
     )

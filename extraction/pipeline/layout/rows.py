@@ -14,12 +14,8 @@ OFFSETS = np.linspace(-0.7, 0.7, 29)  # at which a column may sit
 ASTRAY = 0.45
 LEVEL = 1.0  # so many lines' worth of belief that a column sits level
 SQUEEZED = 0.7  # a line this close to a row's own is written into the same cell
-NARROW = 2.2  # a column for a number or a count, which one entry fills once
 BLANK = 1.6  # a wider gap between two rows is nobody's
-# Belief in an edge:
-RULED, PLAINLY_RULED = 0.5, 0.8
-UNPARTED = 0.12  # below it two lines are one row's
-UNPARTED_AMONG_RULES = 0.3
+RULED = 0.5  # belief in an edge
 
 
 @dataclass
@@ -94,27 +90,7 @@ def _edge_between(row_edge: np.ndarray, x: float, y1: float, y2: float) -> float
     )
 
 
-def join_lines(rows: list[Row], edges: list[float], row_edge: np.ndarray, pitch: float) -> list[Row]:
-    """Make one row of the lines that plainly lie between the same two row edges.
-
-    In doubt they stay apart: interpreting can join two rows, but cannot part two entries.
-    """
-    parted = [_parting(above.y, below.y, edges, row_edge)[1] for above, below in pairwise(rows)]
-    if sum(belief > RULED for belief in parted) < 2:
-        return rows
-    narrow = {column for column, (left, right) in enumerate(pairwise(edges)) if right - left < NARROW * pitch}
-    unparted = UNPARTED_AMONG_RULES if sum(belief > PLAINLY_RULED for belief in parted) > 2 else UNPARTED
-    joined = rows[:1]
-    for row, belief in zip(rows[1:], parted, strict=True):
-        if belief < unparted and not narrow & row.cells.keys() & joined[-1].cells.keys():
-            for column, lines in row.cells.items():
-                joined[-1].cells.setdefault(column, []).extend(lines)
-        else:
-            joined.append(row)
-    return joined
-
-
-def _parting(top: float, bottom: float, edges: list[float], row_edge: np.ndarray) -> tuple[float, float]:
+def parting(top: float, bottom: float, edges: list[float], row_edge: np.ndarray) -> tuple[float, float]:
     """Find the likeliest height of a row edge between two heights, and the belief in it."""
     first = max(round(top), 0)
     between = row_edge[first : max(round(bottom), 0) + 1, max(round(edges[0]), 0) : round(edges[-1])]
@@ -134,12 +110,12 @@ def row_limits(
     limits = []
     for above, below in gaps:
         if below - above <= BLANK * pitch:
-            y, belief = _parting(above, below, edges, row_edge)
+            y, belief = parting(above, below, edges, row_edge)
             limits.append((y if belief > RULED else (above + below) / 2,) * 2)
         else:
-            end, ends = _parting(above, below, edges, row_edge)
-            start, starts = _parting(below - BLANK * pitch, below, edges, row_edge)
-            near, nears = _parting(above, above + BLANK * pitch, edges, row_edge)
+            end, ends = parting(above, below, edges, row_edge)
+            start, starts = parting(below - BLANK * pitch, below, edges, row_edge)
+            near, nears = parting(above, above + BLANK * pitch, edges, row_edge)
             start = start if starts > RULED else below - 0.6 * pitch
             end = near if nears > RULED else end if ends > RULED else above + 0.6 * pitch
             limits.append((min(end, start), start))

@@ -9,7 +9,8 @@ from extraction.pipeline.layout import text_lines
 from extraction.pipeline.layout.column_edges import column_edges, snapped
 from extraction.pipeline.layout.dewarping import Page
 from extraction.pipeline.layout.regions import CellLayout, PageLayout, TableLayout, TextLine
-from extraction.pipeline.layout.rows import join_lines, line_up, row_limits
+from extraction.pipeline.layout.row_joining import Joiner, fitted_joiner, join_lines
+from extraction.pipeline.layout.rows import line_up, row_limits
 from extraction.pipeline.layout.segmentation import PRESENT, SegmentationMaps, runs
 
 # Shares of the page's width or height:
@@ -21,7 +22,9 @@ LEAST_COLUMNS = 2
 WORD_GAP = 3.0  # line pitches between words of one title
 
 
-def analyse_page(page: Page, maps: SegmentationMaps, known_edges: list[float] | None = None) -> PageLayout:
+def analyse_page(
+    page: Page, maps: SegmentationMaps, known_edges: list[float] | None = None, joiner: Joiner = fitted_joiner
+) -> PageLayout:
     """Find a page's layout. `known_edges` are its form's columns, where a template gives them."""
     width, height = page.size
     lines = text_lines.trace(maps.writing)
@@ -40,7 +43,7 @@ def analyse_page(page: Page, maps: SegmentationMaps, known_edges: list[float] | 
         if len(edges) <= LEAST_COLUMNS or not inside:
             continue
         header = _header(maps, above, edges, header_top, top, pitch) if header_top < top else []
-        body = _body(maps, inside, edges, top, bottom, pitch, first_row=1 if header else 0)
+        body = _body(maps, inside, edges, top, bottom, pitch, joiner, first_row=1 if header else 0)
         if body:
             tables.append(TableLayout((*header, *body), pitch, heading_rows=1 if header else 0))
             loose = [line for line in loose if not header_top <= line.y < bottom + pitch / 2]
@@ -104,6 +107,7 @@ def _body(
     top: int,
     bottom: int,
     pitch: float,
+    joiner: Joiner,
     first_row: int,
 ) -> list[CellLayout]:
     columns: list[list[TextLine]] = [[] for _ in edges[1:]]
@@ -111,7 +115,7 @@ def _body(
         for column, piece in text_lines.cut_at_edges(line, edges, pitch):
             columns[column].append(piece)
     rows = line_up([text_lines.join(column, pitch) for column in columns], maps.row_edge, pitch)
-    rows = join_lines(rows, edges, maps.row_edge, pitch)
+    rows = join_lines(rows, edges, maps.row_edge, pitch, joiner)
     limits = row_limits(rows, edges, maps.row_edge, pitch, top, bottom)
     return [
         CellLayout(

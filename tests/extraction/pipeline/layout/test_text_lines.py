@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from extraction.pipeline.layout.dewarping import deskew, uncurl
 from extraction.pipeline.layout.regions import TextLine
-from extraction.pipeline.layout.rows import join_lines, line_up
+from extraction.pipeline.layout.rows import line_up
 from extraction.pipeline.layout.text_lines import cut_at_edges, join, trace
 
 EDGES = [0.0, 20.0, 200.0, 280.0]
@@ -53,15 +53,6 @@ def test_rows_are_followed_as_they_drift_by_a_whole_line():
     assert [(row.cells[0][0], row.cells[4][0]) for row in rows] == list(
         zip(columns[0], columns[4], strict=True)
     )
-
-
-def test_lines_between_two_rules_are_one_row_unless_each_has_its_number():
-    row_edge = np.zeros((120, 280), np.float32)
-    row_edge[[38, 62, 86]] = 1
-    names = [TextLine(25, 190, 20 + PITCH * line) for line in range(8)]
-    numbers = [TextLine(4, 14, 20 + PITCH * line) for line in (0, 2, 4, 5, 6)]
-    rows = join_lines(line_up([numbers, names, []], row_edge, PITCH), EDGES, row_edge, PITCH)
-    assert [len(row.cells[1]) for row in rows] == [2, 2, 1, 1, 2]
 
 
 def test_a_curled_page_is_made_level():
