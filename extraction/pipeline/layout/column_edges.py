@@ -4,17 +4,19 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
-from scipy.signal import find_peaks
+from scipy.signal import find_peaks, peak_widths
 
 from extraction.pipeline.layout.regions import TextLine
 from extraction.pipeline.layout.segmentation import PRESENT, SegmentationMaps
 
 NARROWEST = 0.014  # of the page's width
 LEAST_EDGE = 0.3  # mean belief down the written part of a table
+BORNE_OUT = 3.0  # the most by which the same rule among the headings multiplies that
 FAINT, FAINTEST = 0.8, 0.5  # of the belief in the table's plainer edges
 LEAST_LINES = 2  # on either side of a faint edge
 FEWEST_RULES = 2
 CROSSING, LANE_DEPTH = 0.3, 0.15  # of a table's lines: the most across a lane, and the least more beside it
+PLAIN_LANE_DEPTH, LANE_EDGE = 0.4, 0.1  # among rules: the same, and the least belief in an edge there
 AGREEING = 0.6  # of the edges seen, that a template must have
 # In line pitches:
 DOUBLE_RULE = 0.8
@@ -41,10 +43,8 @@ def column_edges(
     narrowest = NARROWEST * maps.body.shape[1]
     left, right = float(covered[0]), float(covered[-1])
     beliefs: dict[float, float] = {}
-    rules = _rules(maps.column_edge[top:bottom], narrowest)
-    if len(rules) < FEWEST_RULES and len(lanes := _lanes(lines, maps.body.shape[1], pitch)) >= FEWEST_RULES:
-        rules = [(x, 1.0) for x in lanes]
-    for x, belief in rules:
+    header, body = maps.column_edge[header_top:top], maps.column_edge[top:bottom]
+    for x, belief in _rules_and_lanes(header, body, lines, pitch):
         if left - 2 * narrowest < x < right + 2 * narrowest:
             before = max(beliefs, default=-np.inf)
             if x - before < DOUBLE_RULE * pitch and not writing(before, x):
@@ -79,23 +79,41 @@ def _is_overwritten(x: float, lines: list[TextLine], pitch: float) -> bool:
     return sum(past > 0.3 for past in reach) > 0.6 * max(sum(past > -1 for past in reach), 3)
 
 
-def _rules(belief: np.ndarray, apart: float) -> list[tuple[float, float]]:
-    """Find each upright rule's x, and the belief in it."""
+def _rules_and_lanes(
+    header: np.ndarray, body: np.ndarray, lines: list[TextLine], pitch: float
+) -> list[tuple[float, float]]:
+    """Find each likely edge's x, and the belief in it."""
+    seen, width = _profile(body), body.shape[1]
+    # A fine rule fades in the glare at a page's middle, and under writing. Among the headings it shows.
+    profile = np.maximum(seen, np.minimum(_profile(header), BORNE_OUT * seen)) if len(header) else seen
+    apart = max(NARROWEST * width, 1)
+    peaks, _ = find_peaks(np.pad(profile, 1), height=LEAST_EDGE, distance=apart, prominence=0.15)
+    rules = [(float(x), float(profile[x])) for x in peaks - 1]
+    if len(rules) < FEWEST_RULES and len(lanes := _lanes(lines, width, pitch, LANE_DEPTH)) >= FEWEST_RULES:
+        return [(float(x), 1.0) for _, x, _ in lanes]
+    for start, _, end in _lanes(lines, width, pitch, PLAIN_LANE_DEPTH):
+        x = start + int(seen[start : end + 1].argmax())
+        if seen[x] > LANE_EDGE and not any(start - pitch / 2 < other < end + pitch / 2 for other, _ in rules):
+            rules.append((float(x), 1.0))
+    return sorted(rules)
+
+
+def _profile(belief: np.ndarray) -> np.ndarray:
     # A rule drawn by hand leans a little, so it is believed a pixel to either side too.
-    profile = (cv2.dilate(belief, np.ones((1, 3), np.uint8)).mean(axis=0) * 3 + belief.mean(axis=0)) / 4
-    peaks, _ = find_peaks(np.pad(profile, 1), height=LEAST_EDGE, distance=max(apart, 1), prominence=0.15)
-    return [(float(x), float(profile[x])) for x in peaks - 1]
+    wider = cv2.dilate(belief, np.ones((1, 3), np.uint8))
+    return np.asarray((3 * wider.mean(axis=0) + belief.mean(axis=0)) / 4)
 
 
-def _lanes(lines: list[TextLine], width: int, pitch: float) -> list[float]:
-    """Find the gaps that nearly all lines leave, which in an unruled table are its only edges."""
+def _lanes(lines: list[TextLine], width: int, pitch: float, depth: float) -> list[list[int]]:
+    """Find the left, emptiest x and right of each gap that nearly all lines leave."""
     crossing = np.zeros(width)
     for line in lines:
         crossing[max(round(line.left), 0) : max(round(line.right) + 1, 0)] += 1
     most = float(crossing.max())
-    depth = max(LANE_DEPTH * most, 2 * LEAST_LINES)
+    depth = max(depth * most, 2 * LEAST_LINES)
     lanes, _ = find_peaks(-crossing, height=-CROSSING * most, prominence=depth, distance=max(pitch / 2, 1))
-    return [float(x) for x in lanes]
+    _, _, lefts, rights = peak_widths(-crossing, lanes)
+    return list(np.column_stack([lefts, lanes, rights]).round().astype(int).tolist())
 
 
 def snapped(known: list[float], seen: list[float], page_width: int) -> list[float]:

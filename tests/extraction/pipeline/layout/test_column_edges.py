@@ -5,11 +5,11 @@ from extraction.pipeline.layout.regions import TextLine
 from extraction.pipeline.layout.segmentation import NAMES, SegmentationMaps
 
 
-def edges_of(rules, writing, faint=slice(0)):
+def edges_of(rules, writing, faint=slice(0), belief=0.4):
     maps = SegmentationMaps(*np.zeros((len(NAMES), 300, 400), np.float32))
     maps.body[:] = 1
     maps.column_edge[:, rules] = 1
-    maps.column_edge[:, faint] = 0.4
+    maps.column_edge[:, faint] = belief
     for left, right in writing:
         maps.writing[10::15, left:right] = 1
     lines = [TextLine(left, right, y) for left, right in writing for y in range(10, 300, 15)]
@@ -34,3 +34,9 @@ def test_a_faint_rule_is_an_edge_only_if_the_writing_heeds_it():
 def test_an_unruled_table_is_parted_at_its_lanes_but_prose_is_not():
     assert edges_of([], [(10, 30), (50, 200), (240, 320)]) == [0, 40, 220, 399]
     assert edges_of([], [(10, 380)]) == []
+
+
+def test_a_plain_lane_among_rules_is_an_edge_if_a_trace_of_one_is_seen():
+    rules, writing = [40, 260, 340], [(45, 95), (115, 250)]
+    assert edges_of(rules, writing) == rules
+    assert edges_of(rules, writing, faint=[105], belief=0.15) == [40, 105, 260, 340]
