@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from extraction.pipeline.layout.dewarping import Page
@@ -22,13 +21,15 @@ from extraction.pipeline.layout.regions import (
 from extraction.pipeline.orienting import find_orientation
 from extraction.pipeline.recognition.crops.cutting import KEEP_SHARP, Crop
 from extraction.pipeline.recognition.crops.lines import cut_lines
+from extraction.pipeline.recognition.crops.sizing import sure_letters
+from extraction.pipeline.recognition.dittos import dittos_by_height
 from extraction.pipeline.recognition.readers import Reader
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Outline, Table
 from records.domain.orientation import Orientation
 from records.domain.reasons import gettext_noop
 
 SHARPEST = 4.0  # pixels of a crop to one of the layout; a reader would only shrink a larger one
-# More writing than this outside any table is prose, and reading it would only cost time.
+# More writing than this on a page with no table is prose, and reading it would only cost time.
 MOST_HEADINGS = 12
 
 Crops = dict[TextLine, Crop]
@@ -49,7 +50,10 @@ def read_opening(
     grey = to_grey(scan)
     orientation, layout = find_orientation(grey, analyser or load_analyser(), reader, usual)
     grey = orientation.upright(grey)
-    pages = [replace(page, headings=page.headings[:MOST_HEADINGS]) for page in layout.pages]
+    pages = [
+        page if page.tables else replace(page, headings=page.headings[:MOST_HEADINGS])
+        for page in layout.pages
+    ]
     readings = _read(pages, _cut(grey, pages, reader), reader)
     tables = [
         _table(page.page, table, read)
@@ -104,20 +108,23 @@ def _cut(grey: np.ndarray, pages: list[PageLayout], reader: Reader) -> list[Crop
 
 
 def _read(pages: list[PageLayout], crops: list[Crops], reader: Reader) -> list[Readings]:
-    # Sideways print runs up or down, as the printer liked: the surer reading is kept.
+    """Read each line in all its views, and keep the best reading."""
     tries = [
         (index, line, image)
         for index, of_page in enumerate(crops)
         for line, crop in of_page.items()
-        for image in ((crop.image, cv2.rotate(crop.image, cv2.ROTATE_180)) if line.turned else (crop.image,))
+        for image in (crop.image, *crop.other_views)
     ]
     readings: list[Readings] = [{} for _ in pages]
     for (index, line, _), reading in zip(tries, reader.read([image for *_, image in tries]), strict=True):
         other = readings[index].get(line)
-        if other is None or reading.confidence * len(reading.text) > other.confidence * len(other.text):
+        if other is None or sure_letters(reading) > sure_letters(other):
             readings[index][line] = replace(
                 reading, outline=pages[index].page.to_scan(crops[index][line].corners)
             )
+    for page, of_page, read in zip(pages, crops, readings, strict=True):
+        for table in page.tables:
+            read |= dittos_by_height(table, of_page, read)
     return readings
 
 

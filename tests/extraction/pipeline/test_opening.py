@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import cv2
@@ -5,6 +6,7 @@ import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
 
+from extraction.pipeline.layout.methods import load_analyser
 from extraction.pipeline.opening import read_opening
 from extraction.pipeline.recognition.readers import load_reader
 from extraction.training.handwriting import Penmanship
@@ -54,3 +56,17 @@ def test_a_page_without_a_table_says_why(reader, lines, why):
 
 def test_a_black_frame_says_why(reader):
     assert "No page" in read_opening(np.zeros((900, 1200, 3), np.uint8), "a.jpg", reader).remark
+
+
+def test_a_page_with_a_table_keeps_all_its_headings(reader):
+    def with_many_headings(grey):
+        """The first page, with most of its table's names set outside it."""
+        layout = load_analyser()(grey)
+        page = layout.pages[0]
+        cells = sorted(page.tables[0].cells, key=lambda cell: cell.rect[0] - cell.rect[2])
+        lines = [line for cell in cells for line in cell.lines][:15]
+        table = replace(page.tables[0], cells=tuple(cells[-2:]))
+        return replace(layout, pages=(replace(page, tables=(table,), headings=tuple(lines)),))
+
+    read = read_opening(next(sample_openings(BOOKS[0])).image, "a.jpg", reader, with_many_headings)
+    assert len(read.headings) == 15

@@ -19,6 +19,7 @@ KEEP_SHARP = cv2.INTER_CUBIC
 class Crop:
     image: np.ndarray
     corners: np.ndarray  # on the straightened page
+    other_views: tuple[np.ndarray, ...] = ()  # which may read better
 
 
 def cut(
@@ -33,7 +34,7 @@ def cut(
     top = line.y + line.slope * (left - line.x) - above * height
     to_page = np.array([[1, 0, left], [line.slope, 1, top]])
     if line.turned:
-        # Read downwards; `opening` tries the other way round too.
+        # Sideways print runs up or down, as the printer liked.
         to_page = np.array([[line.slope, -1, top + height], [1, 0, left]])
     corners = (
         np.array([[0, 0, 1], [right - left, 0, 1], [right - left, height, 1], [0, height, 1]]) @ to_page.T
@@ -41,4 +42,4 @@ def cut(
     to_ink = np.hstack([to_page[:, :2], (to_page[:, 2:] + 0.5) * zoom - 0.5])
     size = max(round((right - left) * zoom), 4), max(round(height * zoom), 4)
     image = cv2.warpAffine(ink, to_ink, size, flags=KEEP_SHARP | cv2.WARP_INVERSE_MAP, borderValue=(255,))
-    return Crop(image, corners)
+    return Crop(image, corners, (cv2.rotate(image, cv2.ROTATE_180),) if line.turned else ())

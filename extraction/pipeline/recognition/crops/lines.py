@@ -1,6 +1,6 @@
 """Cuts the text lines of a page's layout out of the scan, as the readers expect them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import cv2
@@ -18,7 +18,9 @@ from extraction.pipeline.recognition.readers.second_reading import first_of
 # A crop's height, in heights of the small letters, and in line pitches where that fits between.
 LOWEST, HIGHEST = 3.2, 5.5
 PITCHES = 1.3
-HEADING = 3.2
+HEADING, SMALL_HEADING = 3.2, 4.0
+COARSE_PRINT = 11  # pixels of the small letters
+BLUR, SHARPENING = 0.11, 2.0  # an unsharp mask: its radius in those letters, and its amount
 WIDEST_PITCH = 1 / 28  # of the page: rows further apart than this do not make the writing larger
 # In crop heights:
 HEADING_MARGIN = 0.35
@@ -39,20 +41,38 @@ def cut_lines(layout: PageLayout, ink: np.ndarray, zoom: float, reader: Reader) 
             if cell.row >= table.heading_rows:
                 columns[cell.column] += cell.lines
                 continue
-            for line in cell.lines:
-                crops[line] = cut(
-                    ink, zoom, line, HEADING * _letter_height(line, ink, zoom, pitch), HEADING_MARGIN
-                )
-        crops |= _cut_columns(ink, zoom, list(columns.values()), table.pitch, reader)
+            crops |= {line: _heading(ink, zoom, line, pitch) for line in cell.lines if line not in crops}
+        filled = Counter(cell.row for cell in table.cells if cell.lines)
+        beside = {line: filled[cell.row] for cell in table.cells for line in cell.lines}
+        crops |= _cut_columns(ink, zoom, list(columns.values()), beside, table.pitch, reader)
     for line in layout.headings:
         height = HEADING * _letter_height(line, ink, zoom, 2 * pitch)
         longer = _with_tail(line, ink, zoom, height) if line.length > TITLE * height else line
         crops[line] = cut(ink, zoom, longer, height, HEADING_MARGIN)
-    return {line: replace(crop, image=closed_up(crop.image)) for line, crop in crops.items()}
+    return {
+        line: Crop(closed_up(crop.image), crop.corners, tuple(map(closed_up, crop.other_views)))
+        for line, crop in crops.items()
+    }
+
+
+def _heading(ink: np.ndarray, zoom: float, line: TextLine, pitch: float) -> Crop:
+    """Small print in a coarse scan blurs into blots, so it is also shown less enlarged, and sharpened."""
+    letters = _letter_height(line, ink, zoom, pitch)
+    crop = cut(ink, zoom, line, HEADING * letters, HEADING_MARGIN)
+    if line.turned or letters * zoom > COARSE_PRINT:
+        return crop
+    image = cut(ink, zoom, line, SMALL_HEADING * letters, HEADING_MARGIN).image
+    blurred = cv2.GaussianBlur(image, (0, 0), BLUR * letters * zoom)
+    return replace(crop, other_views=(cv2.addWeighted(image, 1 + SHARPENING, blurred, -SHARPENING, 0),))
 
 
 def _cut_columns(
-    ink: np.ndarray, zoom: float, columns: list[list[TextLine]], pitch: float, reader: Reader
+    ink: np.ndarray,
+    zoom: float,
+    columns: list[list[TextLine]],
+    beside: dict[TextLine, int],
+    pitch: float,
+    reader: Reader,
 ) -> dict[TextLine, Crop]:
     """Cut each column's lines at a size of its own, since a clerk cramps his hand in a narrow one."""
     lines = [line for column in columns for line in column]
@@ -62,7 +82,7 @@ def _cut_columns(
     if first.size > 1:  # the hand is small, also in the columns that have too little to try
         height, first = height / first.size, replace(first, size=1)
     words = {line for line in lines if line.length >= SHORT * height}
-    stacks = Stacks(ink, zoom, height, pitch, list(words), reader)
+    stacks = Stacks(ink, zoom, height, pitch, beside, reader)
     crops: dict[TextLine, Crop] = {}
     for column in columns:
         own = [line for line in column if line in words]

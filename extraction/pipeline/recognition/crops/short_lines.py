@@ -5,6 +5,7 @@ The reader is shown it unstacked and in a few taller views, and the surest readi
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from extraction.pipeline.recognition.readers import Reader
 
 DATE = re.compile(r"([1-9]|[12][0-9]|3[01])/([1-9]|1[012])\.?")
 HALVES = 0.72  # line pitches: two lines nearer than this are no two entries
+FAR_HALVES, FULLEST_SECOND_ROW = 1.15, 2  # nor are these, if one's row has no more written cells
 # In the heights of a line's crop:
 TALLEST = 1.9
 GAP = 0.16  # between a figure and the bar
@@ -36,6 +38,9 @@ class _View(NamedTuple):
     crop: Crop
 
 
+_Suspect = tuple[list[TextLine], list[_View]]  # one line or two halves, and their views
+
+
 class _Date(NamedTuple):
     trust: float
     confidence: float
@@ -48,35 +53,47 @@ class Stacks:
     zoom: float
     height: float  # of a line's crop
     pitch: float
-    words: list[TextLine]  # the table's longer lines
+    beside: Mapping[TextLine, int]  # how many cells of each line's row are written
     reader: Reader
 
     def cut(self, short: list[TextLine], column: list[TextLine]) -> dict[TextLine, Crop]:
-        """Cut the short lines. Of two that prove to be one date, the further from any words is blanked."""
+        """Cut the short lines. Of two that prove to be one date, the one in the emptier row is blanked."""
         crops = {line: cut(self.ink, self.zoom, line, self.height) for line in short}
-        suspects: list[tuple[list[TextLine], list[_View]]] = []
-        for line in sorted(short, key=self._from_words):
-            if any(line in halves for halves, _ in suspects):
-                continue
-            halves = [other for other in short if abs(other.y - line.y) < HALVES * self.pitch]
-            halves = [line, *(other for other in halves if other is not line)][:2]
-            if views := self._views(halves, [other.y for other in column if other not in halves]):
-                suspects.append((halves, views))
-        suspects.sort(key=lambda suspect: (-len(suspect[0]), -suspect[0][0].length))
+        suspects = self._suspects(short, column, HALVES * self.pitch)
         dates = self._dates([views for _, views in suspects[:TRIAL]])
         if _count_sure(dates) < LEAST_DATES:
             return crops
         dates += self._dates([views for _, views in suspects[TRIAL:]])
         if _count_sure(dates) < LEAST_SHARE * len(short):
             return crops
-        for ((line, *other), _), date in zip(suspects, dates, strict=True):
+        # Among such dates, two figures that are none by themselves may be one, though further apart.
+        dated = {half for (halves, _), date in zip(suspects, dates, strict=True) if date for half in halves}
+        rest = self._suspects([line for line in short if line not in dated], column, FAR_HALVES * self.pitch)
+        rest = [(halves, views) for halves, views in rest if len(halves) == 2 and self._one_entry(halves)]
+        dates += self._dates([views for _, views in rest])
+        for ((line, *other), _), date in zip(suspects + rest, dates, strict=True):
             if date:
                 crops[line] = date.crop
                 crops |= {half: replace(date.crop, image=np.full((4, 4), 255, np.uint8)) for half in other}
         return crops
 
-    def _from_words(self, line: TextLine) -> float:
-        return min((abs(word.y_at(line.x) - line.y) for word in self.words), default=0)
+    def _suspects(self, short: list[TextLine], column: list[TextLine], reach: float) -> list[_Suspect]:
+        """Pair each line with the nearest within reach. The likeliest dates come first."""
+        suspects: list[_Suspect] = []
+        free = sorted(short, key=lambda line: -self.beside.get(line, 0))
+        while free:
+            line = free.pop(0)
+            near = sorted(
+                (one for one in free if abs(one.y - line.y) < reach), key=lambda one: abs(one.y - line.y)
+            )
+            halves = [line, *near[:1]]
+            if views := self._views(halves, [other.y for other in column if other not in halves]):
+                suspects.append((halves, views))
+                free = [other for other in free if other not in halves]
+        return sorted(suspects, key=lambda suspect: (-len(suspect[0]), -suspect[0][0].length))
+
+    def _one_entry(self, halves: list[TextLine]) -> bool:
+        return self.beside.get(halves[1], 0) <= FULLEST_SECOND_ROW
 
     def _views(self, halves: list[TextLine], others: list[float]) -> list[_View]:
         """Cut the views of what may be a stacked date. None where the ink is no taller than a figure."""

@@ -49,3 +49,9 @@ def doubt(lines: Sequence[Line]) -> float:
     letters = sum(len(line.text.replace(" ", "")) for line in lines)
     surprise = -sum(math.log(frame[0][1]) for line in lines for frame in line.frames)
     return surprise / letters if letters else math.inf
+
+
+def sure_letters(line: Line) -> float:
+    """Rank the readings of one line. One that gives few letters is no better for being sure of them."""
+    letters = len(line.text.replace(" ", ""))
+    return letters * (math.exp(-doubt([line])) if line.frames else line.confidence)

@@ -35,7 +35,7 @@ def column_of(texts, seed, step, ruled=False):
 
 
 def read(reader, ink, lines, pitch=PITCH):
-    crops = Stacks(ink, 1, HEIGHT, pitch, [], reader).cut(lines, lines)
+    crops = Stacks(ink, 1, HEIGHT, pitch, {}, reader).cut(lines, lines)
     return [line.text for line in reader.read([crops[line].image for line in lines])]
 
 
