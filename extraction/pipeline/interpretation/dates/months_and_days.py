@@ -5,17 +5,18 @@ Costs are minus the log of a probability.
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from heapq import nlargest
+from typing import NamedTuple
 
 import numpy as np
 
 from extraction.pipeline.interpretation.columns.families import DATES
-from extraction.pipeline.interpretation.dates.month_names import month_odds
+from extraction.pipeline.interpretation.dates.month_names import finnish_share, month_odds
 from extraction.pipeline.interpretation.dates.order import (
     NEW_MONTH_DROP,
-    SEASON,
     Choice,
     Decoded,
     decode_dates,
@@ -41,6 +42,12 @@ FEW_BLANKS = 0.25  # where the clerk dates nearly every entry, a blank is a date
 LEAST_CHANCE = 0.7  # under it, about half of the days and months are wrong
 SURE_MONTH = 0.9  # dittos repeat a month down the page, so a wrong one costs many entries
 NO_MONTH = 0.03  # the odds that a word among the dates is not a month
+FACING_MONTH = (
+    3.0  # how much likelier a month is if the facing page has it: both lists turn the leaf together
+)
+LANGUAGE_SAMPLE = 100  # cells
+USES_DITTOS = 0.25  # of the entries: such a clerk writes a day out only when it changes
+ONLY_DAY_LEFT = 3.0  # the cost of a day that the reader did not see, where its neighbours leave no other
 YEAR_ROLES = (Role.YEAR, *DATES)
 _TWO_DIGITS = re.compile(r"\W?[0-9]{2}\W?")
 _MIXED = re.compile(r"[0-9/][a-zåäö]|[a-zåäö][0-9/]|^/")
@@ -51,14 +58,42 @@ _ROMAN = {numeral: month for month, numeral in enumerate(_NUMERALS, 1)}
 def date_entries(runs: Sequence[Run]) -> Findings[Date]:
     """Each entry's date. It has a year only where the entry's own row gives one."""
     found: dict[Draft, Found[Date]] = {}
-    for run in runs:
-        found.update(zip(run, _with_strays_doubted(_with_first_month(list(_dates(run)))), strict=True))
+    for run, hints in zip(runs, _hints(runs), strict=True):
+        found.update(zip(run, _with_strays_doubted(_with_first_month(list(_dates(run, hints)))), strict=True))
     return found
 
 
-def _dates(run: Run) -> Iterator[Found[Date]]:
-    choices = [_choices(draft) for draft in run]
-    blanks = sum(not (draft.texts.get(Role.DATE) or draft.texts.get(Role.DAY)) for draft in run)
+class _Hint(NamedTuple):
+    """What the rest of the book says of a month's word that was misread."""
+
+    finnish: float = 0.5
+    facing: frozenset[int] = frozenset()  # the months of the opening's other lists
+
+
+def _hints(runs: Sequence[Run]) -> Iterator[list[_Hint]]:
+    written = [
+        (at, draft.sheet.opening, draft.texts[Role.MONTH], draft.frames.get(Role.MONTH, ()))
+        for at, run in enumerate(runs)
+        for draft in run
+        if draft.texts.get(Role.MONTH, "") not in SILENT
+    ]
+    finnish = finnish_share((text, lines) for *_, text, lines in written[:LANGUAGE_SAMPLE])
+    named: dict[int, set[tuple[int, int]]] = defaultdict(set)  # by opening: runs and their months
+    for at, opening, text, lines in written:
+        for month, cost in _months(text, lines, True, _Hint(finnish)):
+            if month and math.exp(-cost) >= LEAST_CHANCE:
+                named[opening].add((at, month))
+    for at, run in enumerate(runs):
+        hints = {
+            opening: _Hint(finnish, frozenset(month for other, month in named[opening] if other != at))
+            for opening in {draft.sheet.opening for draft in run}
+        }
+        yield [hints[draft.sheet.opening] for draft in run]
+
+
+def _dates(run: Run, hints: Sequence[_Hint]) -> Iterator[Found[Date]]:
+    choices = _with_days_between(run, list(map(_choices, run, hints)))
+    blanks = sum(not _day_text(draft) for draft in run)
     month = day = None
     month_reason: Reason | None = None
     for draft, decoded, offered in zip(run, decode_dates(choices), choices, strict=True):
@@ -68,8 +103,9 @@ def _dates(run: Run) -> Iterator[Found[Date]]:
                 day = day if titled == month else None
                 month, month_reason = titled, Reason.HEADING
         dated = any(role in draft.sheet.roles for role in DATES)
-        carried = Reason.DITTO if any(draft.texts.get(role) == DITTO for role in DATES) else Reason.ABOVE
-        if choice.month and _is_guess(draft, choice.month, month):
+        marked = _day_text(draft) and draft.frames.get(_day_role(draft))  # a misread ditto is no blank
+        carried = Reason.DITTO if marked or DITTO in map(draft.texts.get, DATES) else Reason.ABOVE
+        if choice.month and _is_guess(draft, decoded, month):
             month = day = None
             doubtful["month"] = Reason.UNREADABLE
         elif choice.month:
@@ -99,6 +135,28 @@ def _dates(run: Run) -> Iterator[Found[Date]]:
         yield _without_guesses(found, decoded) if draft.sheet.scanned else found
 
 
+def _day_role(draft: Draft) -> Role:
+    return Role.DATE if Role.DATE in draft.texts else Role.DAY
+
+
+def _day_text(draft: Draft) -> str:
+    return draft.texts.get(_day_role(draft), "")
+
+
+def _with_days_between(run: Run, choices: list[list[Choice]]) -> list[list[Choice]]:
+    """The choices, and 4 for whatever was read between 3 and 5, or 1 for what opens a month before 2."""
+    texts = list(map(_day_text, run))
+    if texts.count(DITTO) < USES_DITTOS * len(run):
+        return choices
+    written, more = [at for at, text in enumerate(texts) if text not in ("", DITTO)], list(choices)
+    for before, at, after in zip(written, written[1:], written[2:], strict=False):
+        above, own, below = (choices[index][0] for index in (before, at, after))
+        last = 0 if own.month not in (None, above.month) else above.day
+        if last is not None and below.day == last + 2 and run[at].frames.get(_day_role(run[at])):
+            more[at] = [*choices[at], Choice(own.month, last + 1, ONLY_DAY_LEFT)]
+    return more
+
+
 def _without_guesses(found: Found[Date], decoded: Decoded) -> Found[Date]:
     for field, chance in (("month", decoded.month_chance), ("day", decoded.day_chance)):
         if chance < LEAST_CHANCE and getattr(found.value, field):
@@ -114,13 +172,11 @@ def _with_strays_doubted(dates: list[Found[Date]]) -> Iterator[Found[Date]]:
         yield found._replace(doubtful={**found.doubtful, "month": Reason.OUT_OF_SEQUENCE}) if stray else found
 
 
-def _is_guess(draft: Draft, month: int, before: int | None) -> bool:
+def _is_guess(draft: Draft, decoded: Decoded, before: int | None) -> bool:
     """Whether the month column's word may as well be another month, and does not follow the one above."""
-    if Role.MONTH not in draft.texts or Role.MONTH in draft.typed or (before and (month - before) % 12 <= 1):
-        return False
-    readings = _months(draft.texts[Role.MONTH], draft.frames.get(Role.MONTH, ()), own_column=True)
-    odds = {named: math.exp(-cost - SEASON.get(named or 0, 0)) for named, cost in readings}
-    return month in odds and odds[month] < SURE_MONTH * sum(odds.values())
+    follows = before and ((decoded.choice.month or 0) - before) % 12 <= 1
+    worded = draft.texts.get(Role.MONTH, "") not in SILENT and Role.MONTH not in draft.typed
+    return worded and not follows and decoded.month_chance < SURE_MONTH
 
 
 def _misread_month(title: Line) -> int | None:
@@ -161,13 +217,13 @@ def _with_first_month(dates: list[Found[Date]]) -> list[Found[Date]]:
     ]
 
 
-def _choices(draft: Draft) -> list[Choice]:
+def _choices(draft: Draft, hint: _Hint) -> list[Choice]:
     """What the entry's date may be, with the plain reading first."""
-    role = Role.DATE if Role.DATE in draft.texts else Role.DAY
+    role = _day_role(draft)
     text, lines = draft.texts.get(role, ""), draft.frames.get(role, ())
     month_role = Role.MONTH if Role.MONTH in draft.texts else role
     months = _months(
-        draft.texts.get(month_role, ""), draft.frames.get(month_role, ()), month_role == Role.MONTH
+        draft.texts.get(month_role, ""), draft.frames.get(month_role, ()), month_role == Role.MONTH, hint
     )
     if text in ("", DITTO):
         return [Choice(month, None, cost) for month, cost in months]
@@ -201,7 +257,8 @@ def _choices(draft: Draft) -> list[Choice]:
             for choice in choices[:2]
             if choice.month and month_role not in draft.typed and not month_named(draft.texts[month_role])
         ]
-        if len(text) <= 2 and (not plain or text == "11" or (text in ("4", "1") and not lines)):
+        strokes = len(text) <= 2 and (not plain or text == "11" or (text in ("4", "1") and not lines))
+        if strokes and not (lines and months[0][0]):  # a month that is written out has its day beside it
             choices.append(Choice(months[0][0], None, MISREAD_DITTO + months[0][1]))
     if unsure or not choices:
         choices.append(Choice(months[0][0], None, ILLEGIBLE, legible=False))
@@ -220,7 +277,9 @@ def _month_and_day(text: str) -> tuple[int | None, int | None] | None:
 
 
 @lru_cache(4096)
-def _months(text: str, lines: tuple[Line, ...], own_column: bool) -> list[tuple[int | None, float]]:
+def _months(
+    text: str, lines: tuple[Line, ...], own_column: bool, hint: _Hint
+) -> list[tuple[int | None, float]]:
     if text in SILENT:
         return [(None, 0.0)]
     if month := month_named(text) or (
@@ -229,7 +288,10 @@ def _months(text: str, lines: tuple[Line, ...], own_column: bool) -> list[tuple[
         return [(month if month <= 12 else None, 0.0)]
     if len(fold_letters(text)) < 3:
         return [(None, 0.0)]
-    chances = month_odds(text, lines) * np.array([NO_MONTH if own_column else 5 * NO_MONTH] + [1] * 12)
+    chances = month_odds(text, lines, hint.finnish) * np.array(
+        [NO_MONTH if own_column else 5 * NO_MONTH] + [1] * 12
+    )
+    chances[list(hint.facing)] *= FACING_MONTH
     chances /= chances.sum()
     likeliest = np.argsort(-chances)[:3].tolist()
     return [(month or None, -math.log(chances[month])) for month in likeliest if chances[month] > 0.005]
