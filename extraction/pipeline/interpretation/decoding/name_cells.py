@@ -33,6 +33,8 @@ WHOLE_WORD = 2.0  # a word that is right to the letter can be searched for, whic
 UNKNOWN_LIKE_READ = 0.6
 # A word that the reader is this sure of gives way only to one that is this likely.
 CLEAR, AGAINST_CLEAR = 0.75, 0.8
+# A hyphen at a line's end often merges with the rule. The letter model then tells whether the word goes on.
+_LOST_HYPHEN: Slot = ((" ", 0.6), ("", 0.4))
 _PROPER = (Part.GIVEN, Part.PATRONYMIC, Part.SURNAME)
 
 Ranked = tuple[Span, list[tuple[str, float]]]  # a word, and its readings with the chosen one first
@@ -75,7 +77,8 @@ def _joined_slots(lines: Sequence[Line]) -> tuple[list[Slot], set[int]]:
                 slots.pop()
                 typed.discard(len(slots))
         elif slots:
-            slots.append(((" ", 1.0),))
+            runs_on = before[-1:].isalpha() and line.text[:1].islower() and not line.typed
+            slots.append(_LOST_HYPHEN if runs_on else ((" ", 1.0),))
         start = len(slots)
         slots += confusion_network([line])
         typed.update(range(start, len(slots)) if line.typed else ())

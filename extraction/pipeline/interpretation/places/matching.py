@@ -15,7 +15,8 @@ from records.domain.cells import Line
 from records.domain.gazetteer import Gazetteer
 
 TEXT_MARGIN = 14  # points of likeness, out of 100, below the best spelling
-FRAMES_SHORTLIST = 200  # spellings: frames can favour one that the plain reading is far from
+# Spellings: frames can favour one that the plain reading is far from. Fewer do to tell a column's role.
+FRAMES_SHORTLIST, FRAMES_GLANCE = 600, 200
 PRIOR_POINTS, MOST_POINTS = 4.0, 30  # points of likeness for each unit of log prior
 LEAST_MERIT = 68
 SURELY_ITSELF = 5  # letters: an exact spelling this long is no misreading of another
@@ -29,6 +30,7 @@ TYPED_EXACTLY = 15.0  # log odds
 TYPED_LIKENESS = 80  # out of 100, at the least
 _SAME_SOUND = str.maketrans("bdgfjy", "ptkvii")
 ERRORS_UNSEEN = 1.6  # the nearest spelling is nearer than the true one
+LEAST_UNOWNED = 0.5  # of all errors are letters that the reader was sure of
 OTHER_PROVINCE = 4.0
 UNMARKED = 2.0  # the cost of a contraction without its colon
 _BATCH = 512
@@ -90,13 +92,13 @@ class Matcher:
         The names of `neighbours` may be spelled freely, since every reader of the book knew them.
         """
         spellings = self.spellings
-        name, spelling, likeness = self._shortlist(prior)
+        name, spelling, likeness = self._shortlist(prior, FRAMES_SHORTLIST if estimate else FRAMES_GLANCE)
         cell, place = self.owner[name], spellings.place[spelling]
         if estimate:
             best = np.zeros(len(self.phrases))
             np.maximum.at(best, cell, likeness)
             errors = np.append(1 - best[best > 0] / 100, 0.1).mean()
-            error_rate = min(max(ERRORS_UNSEEN * errors, LEAST_ERROR_RATE), error_rate)
+            error_rate = self._beyond_frames(min(max(ERRORS_UNSEEN * errors, LEAST_ERROR_RATE), error_rate))
         odds = spellings.speller.odds(self.writings, name, spelling, error_rate, self.confusions)
         odds -= ((likeness < 100) & ~np.isin(place, neighbours)) * self._well_formed(error_rate)[name]
         if (typed := self.typed[name]).any():
@@ -122,13 +124,21 @@ class Matcher:
                     odds[row] -= OTHER_PROVINCE
         return Matches(cell, spelling, place, np.exp(np.minimum(odds, 60), dtype=np.float64))
 
+    def _beyond_frames(self, error_rate: float) -> float:
+        """The errors that frames own up to are scored by them, and must not be counted twice."""
+        framed = [writing.chances for writing in self.writings if writing.chances is not None]
+        if not sum(map(len, framed)):
+            return error_rate
+        owned = 1 - float(np.concatenate(framed).max(axis=1).mean())
+        return max(error_rate - owned, error_rate * LEAST_UNOWNED)
+
     def _well_formed(self, error_rate: float) -> np.ndarray:
         """For each writing, the log odds that "none of these" gains over a mere look-alike."""
         letters = np.array([len(writing) for writing in self.writings])
         whole = np.array([not writing.stopped for writing in self.writings], bool)
         return whole * np.logaddexp(0, WELL_FORMED + WELL_FORMED_FADES * letters * np.log1p(-error_rate))
 
-    def _shortlist(self, prior: np.ndarray) -> np.ndarray:
+    def _shortlist(self, prior: np.ndarray, longest: int) -> np.ndarray:
         """Three rows: names, spellings, and their plain likeness."""
         spellings = self.spellings
         handicap = np.log(prior.max() / prior[spellings.place]) + spellings.cost
@@ -152,7 +162,7 @@ class Matcher:
             merit = likeness + points
             least = np.maximum(merit.max(axis=1) - TEXT_MARGIN, LEAST_MERIT).astype(np.uint8)
             if framed := [row for row, writing in enumerate(writings) if writing.chances is not None]:
-                last = -min(FRAMES_SHORTLIST, merit.shape[1])
+                last = -min(longest, merit.shape[1])
                 least[framed] = np.maximum(np.partition(merit[framed], last, axis=1)[:, last], 1)
             rows, columns = np.divmod(np.flatnonzero(merit >= least[:, None]), merit.shape[1])
             found.append(np.stack([batch[rows], columns, likeness[rows, columns]], axis=1))

@@ -147,6 +147,8 @@ def _of_part(name: str, place: Place) -> Iterator[tuple[str, float, int]]:
 
 def _written(name: str, place: Place, has_twin: bool) -> Iterator[tuple[str, float, int]]:
     yield name, 0.0, 0
+    if name.endswith((" mlk", " msrk")):
+        yield name.rpartition(" ")[0] + "maaseurakunta", QUALIFIED, 0
     if _QUALIFIER.search(name):
         return
     if name.startswith("S:t "):

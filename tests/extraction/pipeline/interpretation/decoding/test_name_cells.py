@@ -34,6 +34,8 @@ def test_a_rare_surname_that_was_read_clearly_is_left_alone():
 
 def test_a_word_cut_between_lines_is_one_word():
     assert texts([[framed("Piika Wilhel-"), framed("mina Aho")]]) == ["Piika Wilhelmina Aho"]
+    assert texts([[framed("Renki Juho Törmis"), framed("käinen")]]) == ["Renki Juho Törmiskäinen"]
+    assert texts([[framed("Juho Aho"), framed("vaimoineen")]]) == ["Juho Aho vaimoineen"]
 
 
 def test_a_character_over_several_frames_is_one_slot_and_a_faint_one_is_optional():

@@ -32,6 +32,7 @@ def link(text, home="pielavesi", year=1900, others=(), places=None):
         ("Kartlula", "karttula"),
         ("från Jorois församling", "joroinen"),
         ("Kuopion maaseurak.", "kuopion-msrk"),
+        ("Pietarsaaren maaseurak.", "pedersore"),
         ("Ameriikkaan", "amerikka"),
         ("Pietariin", "pietari"),
         ("Pyhäjärvi W.l.", "pyhajarvi-vpl"),
