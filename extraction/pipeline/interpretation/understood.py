@@ -1,6 +1,6 @@
 """Puts what a person has understood of an entry in the place of what the interpreter found."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -14,10 +14,12 @@ from records.domain.gazetteer import Gazetteer
 from records.domain.people import Relation
 from records.domain.reasons import Reason
 
+T = TypeVar("T")
 Valued = TypeVar("Valued", Entry, Person)
 
 OF_PERSON = ("title", "given_names", "patronymic", "surname", "sex", "birth_year")
 OF_MOVE = ("year", "month", "day", "direction", "place_id", "males", "females")
+_PLACE = ("place_id", "place_text")
 REPEATED = (Reason.DITTO, Reason.ABOVE, Reason.HOUSEHOLD)
 
 
@@ -52,9 +54,6 @@ def _repeating(entry: Entry, found_above: Entry, above: Entry) -> Entry:
 
 
 def _at_place(entry: Entry, place_id: str | None) -> Entry:
-    doubtful = {
-        field: why for field, why in entry.doubtful.items() if field not in ("place_id", "place_text")
-    }
     sure = 1.0 if place_id else None
     return replace(
         entry,
@@ -62,7 +61,8 @@ def _at_place(entry: Entry, place_id: str | None) -> Entry:
         place_confidence=sure,
         place_undecided=False,
         place_candidates=(),
-        doubtful=doubtful,
+        doubtful=_without(entry.doubtful, _PLACE),
+        probabilities=_without(entry.probabilities, _PLACE),
     )
 
 
@@ -98,11 +98,14 @@ def _named(values: dict[str, Any], found: Sequence[Person]) -> Person:
 def _given(found: Valued, values: Mapping[str, Any]) -> Valued:
     """With these values, which are then a reviewer's and in no doubt."""
     inferred = {**found.inferred, **dict.fromkeys(values, Reason.REVIEWER.value)}
-    doubtful = {field: why for field, why in found.doubtful.items() if field not in values}
-    if isinstance(found, Person):
-        sure = {field: 1.0 if field in values else chance for field, chance in found.probabilities.items()}
-        found = replace(found, probabilities=sure)
-    return replace(found, **values, inferred=inferred, doubtful=doubtful)
+    doubtful, sure = _without(found.doubtful, values), _without(found.probabilities, values)
+    if isinstance(found, Person):  # whose certain fields are listed too
+        sure = dict.fromkeys(found.probabilities, 1.0) | sure
+    return replace(found, **values, inferred=inferred, doubtful=doubtful, probabilities=sure)
+
+
+def _without(by_field: Mapping[str, T], fields: Container[str]) -> dict[str, T]:
+    return {field: value for field, value in by_field.items() if field not in fields}
 
 
 def _with_households(entries: list[Entry], given: Sequence[Mapping[str, Any]]) -> tuple[Entry, ...]:

@@ -2,22 +2,33 @@
 
 import argparse
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import Random
 
 from extraction.commands.console import run, say
 from extraction.pipeline.inputs.errors import InputError
+from extraction.pipeline.interpretation.columns import roles
+from extraction.pipeline.interpretation.entries import direction_model, row_kinds
 from extraction.pipeline.interpretation.people.names import tagged_by
 from extraction.pipeline.interpretation.people.tagging import WEIGHTS, Tagger
 from extraction.training.interpreter.corrections import read_corrections
+from extraction.training.interpreter.directions.fitting import BOOKS, BOOKS_A_LINE, fit_directions
+from extraction.training.interpreter.directions.scores import DirectionScores
+from extraction.training.interpreter.directions.titles import read_titles
 from extraction.training.interpreter.examples import PAPERS_ERROR_RATE, Example
 from extraction.training.interpreter.labels import LabelledTable, read_labelled
 from extraction.training.interpreter.name_scores import NameScores
+from extraction.training.interpreter.tables.examples import known_sheets
+from extraction.training.interpreter.tables.misreading import corrupted
+from extraction.training.interpreter.tables.models import TABLES, TableFitting, by_opening
+from extraction.training.interpreter.tables.scores import TableScores
 from extraction.training.interpreter.tagger import GENERATED, TaggerFitting, examples_of
 
 FOLDS = 4
 CORRUPTED_COPIES = 5  # of each page
+
+Scores = NameScores | TableScores | DirectionScores
 
 
 def main(arguments: list[str]) -> int:
@@ -31,6 +42,10 @@ def main(arguments: list[str]) -> int:
         "--corrections", type=Path, nargs="+", default=[], metavar="FILE.csv", help="more examples"
     )
     parser.add_argument("--generated", type=int, default=GENERATED, help="entries to make up (%(default)s)")
+    parser.add_argument("--tables", type=int, default=TABLES, help="tables to make up (%(default)s)")
+    parser.add_argument("--books", type=int, default=BOOKS, help="books to make up (%(default)s)")
+    parser.add_argument("--fonts", type=Path, metavar="DIR", help="with script/ and print/, for their titles")
+    parser.add_argument("--only", choices=PARTS, help="fit the tagger, the columns and rows, or directions")
     parser.add_argument(
         "--folds", type=int, default=FOLDS, help="groups of parishes; 0 scores nothing (%(default)s)"
     )
@@ -42,7 +57,9 @@ def _train(options: argparse.Namespace) -> int:
     if not (tables := read_labelled(options.pages)):
         raise InputError("none of these files is a labelled page")
     options.out.mkdir(parents=True, exist_ok=True)
-    _train_tagger(tables, options)
+    for part, train in PARTS.items():
+        if options.only in (None, part):
+            train(tables, options)
     return 0
 
 
@@ -71,8 +88,47 @@ def _train_tagger(tables: Sequence[LabelledTable], options: argparse.Namespace) 
             for table in (table for table in tables if table.parish in parishes and table.rows):
                 for share in (0.0, *[PAPERS_ERROR_RATE] * CORRUPTED_COPIES):
                     scores.setdefault((table.in_development_set, share), NameScores(share)).add(table, rng)
+    _print("The words of entries", scores, options.faults)
+
+
+def _train_tables(tables: Sequence[LabelledTable], options: argparse.Namespace) -> None:
+    say(f"Fitting columns and rows to {len(tables):,} real and {options.tables:,} generated tables")
+    fitting = TableFitting(tables, options.tables)
+    models = fitting.fit()
+    models.columns.save(options.out / roles.WEIGHTS.name)
+    models.rows.save(options.out / row_kinds.WEIGHTS.name)
+
+    scores: dict[tuple[bool, float], TableScores] = defaultdict(TableScores)
+    rng = Random(0)
+    for parishes in folds_of(tables, options.folds):
+        models = fitting.fit(without=parishes)
+        for own in by_opening([table for table in tables if table.parish in parishes]):
+            for share in (0.0, *[PAPERS_ERROR_RATE] * CORRUPTED_COPIES):
+                for known in known_sheets(corrupted(own[0].opening, share, rng), own):
+                    scores[own[0].in_development_set, share].add(known, models)
+    _print("Columns and rows", scores, options.faults)
+
+
+def _train_directions(tables: Sequence[LabelledTable], options: argparse.Namespace) -> None:
+    """No labelled page has its title transcribed, so all of them are held out."""
+    say(f"Fitting directions to {options.books:,} generated books")
+    rng = Random(0)
+    model = fit_directions(read_titles(options.books // BOOKS_A_LINE, options.fonts, rng), options.books, rng)
+    model.save(options.out / direction_model.WEIGHTS.name)
+
+    scores: dict[tuple[bool, float], DirectionScores] = defaultdict(DirectionScores)
+    for own in by_opening(tables) if options.folds else ():
+        for share in (0.0, PAPERS_ERROR_RATE):
+            scores[own[0].in_development_set, share].add(corrupted(own[0].opening, share, rng), own, model)
+    _print("Directions", scores, options.faults)
+
+
+PARTS = {"words": _train_tagger, "tables": _train_tables, "directions": _train_directions}
+
+
+def _print(title: str, scores: Mapping[tuple[bool, float], Scores], faults: bool) -> None:
     for (development, share), own in sorted(scores.items()):
         state = f"{share:.0%} of characters corrupted" if share else "as transcribed"
-        print(f"The words of entries: {'development pages' if development else 'Pielavesi'}, {state}")
-        for line in (*own.report(), *(own.faults if options.faults and not share else ())):
+        print(f"{title}: {'development pages' if development else 'Pielavesi'}, {state}")
+        for line in (*own.report(), *(own.faults if faults and not share else ())):
             print(f"  {line}")

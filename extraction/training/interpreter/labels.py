@@ -4,25 +4,17 @@ import csv
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 
 from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.inputs.discovery import BookOptions, discover
+from extraction.pipeline.interpretation.entries.row_kinds import RowKind
 from extraction.training.interpreter.examples import Piece
 from records.domain.cells import OpeningCells
 from records.domain.roles import Role
 
 FOLDER = Path(__file__).parent / "labels"
 Birth = tuple[int, ...]  # year, month and day, or the year alone
-
-
-class RowKind(StrEnum):
-    ENTRY = "entry"
-    MEMBER = "member"
-    CONTINUATION = "continuation"
-    HEADING = "heading"
-    TOTAL = "total"
 
 
 @dataclass(frozen=True, slots=True)

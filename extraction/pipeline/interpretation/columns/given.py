@@ -64,7 +64,9 @@ def give_roles(sheets: Sequence[Sheet], facts: BookFacts) -> tuple[list[Sheet], 
         if name is not None and Role.NAME not in roles:  # without names there would be no entries
             roles[name] = Role.NAME
             misfits.add(sheet.opening)
-        overlaid.append(replace(sheet, roles=tuple(roles)))
+        set_by_operator = {part for column in told for part in column.parts}
+        chances = (1.0 if at in set_by_operator else chance for at, chance in enumerate(sheet.chances))
+        overlaid.append(replace(sheet, roles=tuple(roles), chances=tuple(chances)))
     return overlaid, misfits
 
 

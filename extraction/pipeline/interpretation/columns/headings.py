@@ -8,7 +8,9 @@ from records.domain.roles import Role
 
 HEADING_ROWS = 8  # a printed heading is up to this many lines of writing
 SAMPLE_ROWS = 14
+WORDS_OVER, OF_FIGURES = 0.6, 0.7  # shares of columns that are headed, and of a column's cells
 SURE = 5.0  # strength at which a phrase is no accident
+PLAINLY = 3 * SURE  # of a whole row
 
 # "From" is the other end of an arrival, but the home village of a departure; "to" the other way about.
 HEADINGS = Phrases({Role(role): listed for role, listed in WORDS["headings"].items()})
@@ -35,12 +37,16 @@ def _has_words_over_figures(rows: list[Row]) -> bool:
         for top, *texts in zip(*(row.texts for row in rows[:SAMPLE_ROWS]), strict=True)
         if top and _are_figures([shape for shape in map(shape_of, texts) if shape is not Shape.NONE])
     ]
-    return sum(over) >= max(2, 0.6 * len(over)) and Shape.NAME not in map(shape_of, rows[0].texts)
+    return sum(over) >= max(2, WORDS_OVER * len(over)) and Shape.NAME not in map(shape_of, rows[0].texts)
 
 
 def _are_figures(shapes: list[Shape]) -> bool:
-    return len(shapes) > 2 and sum(shape in _FIGURES for shape in shapes) > 0.7 * len(shapes)
+    return len(shapes) > 2 and sum(shape in _FIGURES for shape in shapes) > OF_FIGURES * len(shapes)
 
 
-def is_heading(row: Row, least: float = 3 * SURE) -> bool:
-    return sum(max(HEADINGS.find(text).values(), default=0) for text in row.texts if len(text) > 1) >= least
+def is_heading(row: Row, least: float = PLAINLY) -> bool:
+    return heading_strength(row) >= least
+
+
+def heading_strength(row: Row) -> float:
+    return sum(max(HEADINGS.find(text).values(), default=0) for text in row.texts if len(text) > 1)

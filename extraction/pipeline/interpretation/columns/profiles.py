@@ -1,44 +1,49 @@
 """A column's content in a few figures, over one sheet or several of one layout."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import median
 
 from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.interpretation.columns.shapes import Shape, shape_of
 from extraction.pipeline.interpretation.dates.parsing import Date, parse_date, year_not_after
 from extraction.pipeline.interpretation.tables.sheets import Row
-from extraction.pipeline.interpretation.words.dittos_and_numbers import misread_integer
+from extraction.pipeline.interpretation.words.dittos_and_numbers import TWO_STROKES, misread_integer
 from extraction.pipeline.interpretation.words.text import UNREAD
-from records.domain.cells import DITTO, bounds
+from records.domain.cells import DITTO
 
 YOUNGEST_MEDIAN = 4  # years: certificates are newer than this, and most movers older
 BY_CHANCE = 0.09  # how well numbers in no order seem to count up
 LONGEST_LULL = 100  # days between one entry and the next, in a column that keeps its order
+FEWEST_STEPS, LEAST_TOP = 3, 5  # and the least greatest number, of a column that is judged over several rows
+LAST_DIGIT, FEW_FITS = 0.5, 0.7  # what a right last digit counts for, and how many fits are discounted
+MONTH_TURNS = 12  # days, by which the next entry's is smaller at the least
+PHRASE_AS_NAME, WORD_AS_NAME = 0.35, 0.05  # a misread name may look like either
+SMALL_LEAP = 9
 
 
 @dataclass(slots=True)
 class Profile:
     shapes: Counter[Shape] = field(default_factory=Counter)
-    width: int = 0  # in pixels; 0 where the source has no geometry
     filled: int = 0  # cells with a shape
     dittos: int = 0
     steps: int = 0  # pairs of whole numbers, one under the other
     rises: float = 0  # of which the second is the next number
+    repeats: int = 0
+    small_leaps: int = 0  # up by more than one, as days go
     days_in_order: int = 0
     date_steps: int = 0
     dates_in_order: int = 0
     years: list[int] = field(default_factory=list)  # of the dates that have one
-    old_years: float = 0  # of which too early for a move of this book
+    same_years: int = 0  # as the date above: the years of births scatter, and others do not
+    old_years: int = 0  # too early for a move of this book
+    own_years: int = 0  # within the book's range
 
     @property
     def used(self) -> int:
         return self.filled + self.dittos + self.shapes[Shape.MARK]
-
-    def share(self, *shapes: Shape) -> float:
-        return sum(self.shapes[shape] for shape in shapes) / self.filled if self.filled else 0.0
 
     def count(self, *shapes: Shape) -> int:
         return sum(self.shapes[shape] for shape in shapes)
@@ -46,10 +51,6 @@ class Profile:
 
 def profile(sheets: Sequence[Sequence[Row]], column: int, facts: BookFacts) -> Profile:
     found = Profile()
-    cells = [cell for rows in sheets[:1] for row in rows[:5] if (cell := row.cells[column]) and cell.outline]
-    found.width = min(
-        (right - left for left, _, right, _ in (bounds(cell.outline) for cell in cells)), default=0
-    )
     for rows in sheets:
         texts = [text for row in rows if (text := row.texts[column]) and text != UNREAD]
         written = [text for text in texts if text != DITTO]
@@ -57,12 +58,14 @@ def profile(sheets: Sequence[Sequence[Row]], column: int, facts: BookFacts) -> P
         found.shapes.update(shapes)
         found.dittos += len(texts) - len(written)
         numbers = [number for text in written if (number := misread_integer(text)) is not None]
-        if numbers.count(11) > 2 and len(texts) > len(written):  # dittos, misread
-            numbers = [number for number in numbers if number != 11]
+        if numbers.count(TWO_STROKES) > 2 and len(texts) > len(written):  # dittos, misread
+            numbers = [number for number in numbers if number != TWO_STROKES]
         found.rises += _rises(numbers)
         for one, other in pairwise(numbers):
             found.steps += 1
-            found.days_in_order += one <= 31 and other <= 31 and (other >= one or one - other > 12)
+            found.repeats += one == other
+            found.small_leaps += 1 < other - one <= SMALL_LEAP
+            found.days_in_order += one <= 31 and other <= 31 and (other >= one or one - other > MONTH_TURNS)
         dated = [
             text for text, shape in zip(written, shapes, strict=True) if shape in (Shape.DATE, Shape.YEAR)
         ]
@@ -75,15 +78,15 @@ def _rises(numbers: list[int]) -> float:
     """In how many steps the numbers count up. Misread ones show it better over a few rows than in pairs."""
     steps = len(numbers) - 1
     plain = sum(other - one == 1 for one, other in pairwise(numbers))
-    if steps < 3 or max(numbers) < 5 or len(set(numbers)) < len(numbers) / 2:
+    if steps < FEWEST_STEPS or max(numbers) < LEAST_TOP or len(set(numbers)) < len(numbers) / 2:
         return plain
     fits = [
-        (later - earlier - rows) % 100 == 0 or (0.5 if (later - earlier - rows) % 10 == 0 else 0)
-        for rows in (1, 2, 3)
+        (later - earlier - rows) % 100 == 0 or (LAST_DIGIT if (later - earlier - rows) % 10 == 0 else 0)
+        for rows in range(1, FEWEST_STEPS + 1)
         for earlier, later in zip(numbers, numbers[rows:], strict=False)
     ]
-    both_right = max(sum(fits) / len(fits) - BY_CHANCE - 0.7 / len(fits), 0)
-    return max(plain, steps * both_right**0.5)
+    both_right = max(sum(fits) / len(fits) - BY_CHANCE - FEW_FITS / len(fits), 0)
+    return max(plain, steps * math.sqrt(both_right))
 
 
 def _add_dates(found: Profile, dates: list[Date], facts: BookFacts) -> None:
@@ -92,18 +95,18 @@ def _add_dates(found: Profile, dates: list[Date], facts: BookFacts) -> None:
     found.dates_in_order += sum((other - one) % 372 <= LONGEST_LULL for one, other in pairwise(days))
     years = [date.year for date in dates if date.year is not None]
     found.years += years
-    if len(years) >= 4:
-        # The book's stated years can be wrong, but birth years scatter and the others do not.
-        scatter = median(min((one - other) % 100, (other - one) % 100) for one, other in pairwise(years))
-        found.old_years += len(years) * (scatter >= 2)
-    elif facts.first_year and facts.last_year:
+    found.same_years += sum((one - other + 1) % 100 <= 2 for one, other in pairwise(years))
+    if facts.first_year and facts.last_year:
         full = [year_not_after(year, facts.last_year + 1) for year in years]
         found.old_years += sum(year < facts.first_year - YOUNGEST_MEDIAN for year in full)
-    elif len(years) > 1:
-        found.old_years += len(years) * (abs(years[0] - years[-1]) % 100 > YOUNGEST_MEDIAN)
+        found.own_years += sum(facts.first_year - 1 <= year <= facts.last_year for year in full)
 
 
 def names_in(rows: Sequence[Row], column: int) -> float:
     """How many of the column's cells look like people's names."""
     shapes = [shape_of(row.texts[column]) for row in rows]
-    return shapes.count(Shape.NAME) + 0.35 * shapes.count(Shape.PHRASE) + 0.05 * shapes.count(Shape.WORD)
+    return (
+        shapes.count(Shape.NAME)
+        + PHRASE_AS_NAME * shapes.count(Shape.PHRASE)
+        + WORD_AS_NAME * shapes.count(Shape.WORD)
+    )

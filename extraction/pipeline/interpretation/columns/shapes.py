@@ -12,6 +12,9 @@ from records.domain.cells import DITTO
 from records.domain.folding import fold_letters
 
 LARGEST_TALLY = 9
+LONGEST_MONTH, LONGEST_MARK, LONGEST_WORD = 12, 3, 13  # letters
+LONGEST_REFERENCE = 12  # characters
+PAGE_REFERENCE = re.compile(r"^(?:p|pag|f|fol|s|si[dv]u?|lehti)\b\W*[0-9]", re.IGNORECASE)
 _STROKE = re.compile(r"[lI/|!iJ\\][.,]?")
 _DIGIT = re.compile(r"[0-9]")
 _DATE_MARKS = re.compile(r"[0-9?]\.?\s*[/.]\s*[0-9?]|[0-9]-[0-9]{1,2}[- ][0-9]|^[0-9]{1,2} [0-9]{1,2}\b")
@@ -40,6 +43,9 @@ class Shape(Enum):
     __hash__ = object.__hash__  # Enum's own is slow, and shapes are counted by the million
 
 
+WORDY = (Shape.WORD, Shape.PHRASE, Shape.TITLE, Shape.NAME, Shape.MARITAL)
+
+
 @lru_cache(CACHED_TEXTS)
 def shape_of(text: str) -> Shape:
     if (number := integer(text)) is not None:
@@ -52,9 +58,11 @@ def shape_of(text: str) -> Shape:
         _SPREADSHEET_DATE.fullmatch(text) and month_named(text)
     ):
         return Shape.DATE
+    if PAGE_REFERENCE.match(text) and len(text) <= LONGEST_REFERENCE and not _DATE_MARKS.search(text):
+        return Shape.REFERENCE
     found = words(text)
     letters = sum(map(len, found))
-    if 0 < letters <= 12 and len(found) <= 2 and _names_month(max(found, key=len), text):
+    if 0 < letters <= LONGEST_MONTH and len(found) <= 2 and _names_month(max(found, key=len), text):
         return Shape.MONTH
     digits = len(_DIGIT.findall(text))
     if digits and letters <= digits + 2:
@@ -67,7 +75,9 @@ def shape_of(text: str) -> Shape:
         return Shape.REFERENCE
     if letters > 2:
         return _shape_of_words(found)
-    return Shape.MARK if 0 < len(text) <= 3 and text != DITTO and UNREAD not in text else Shape.NONE
+    return (
+        Shape.MARK if 0 < len(text) <= LONGEST_MARK and text != DITTO and UNREAD not in text else Shape.NONE
+    )
 
 
 def _names_month(word: str, text: str) -> bool:
@@ -91,5 +101,9 @@ def _shape_of_words(found: list[str]) -> Shape:
         word.kind in (Kind.TITLE, Kind.RELATION) and (word.exact or len(found) == 1) for word in kinds[:2]
     ):
         return Shape.TITLE if len(found) <= 2 else Shape.NAME
-    long_words = sum(len(word) > 3 for word in found)
-    return Shape.PHRASE if long_words > 2 or (long_words == 2 and sum(map(len, found)) > 13) else Shape.WORD
+    long_words = sum(len(word) > LONGEST_MARK for word in found)
+    return (
+        Shape.PHRASE
+        if long_words > 2 or (long_words == 2 and sum(map(len, found)) > LONGEST_WORD)
+        else Shape.WORD
+    )

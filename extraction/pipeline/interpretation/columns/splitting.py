@@ -5,36 +5,40 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from extraction.pipeline.interpretation.columns.shapes import Shape, shape_of
+from extraction.pipeline.interpretation.columns.shapes import PAGE_REFERENCE, Shape, shape_of
 from extraction.pipeline.interpretation.decoding.confusion_network import cut_line
 from extraction.pipeline.interpretation.tables.sheets import Grid, Row, text_of
+from extraction.pipeline.interpretation.words.dittos_and_numbers import integer
 from extraction.pipeline.interpretation.words.text import UNREAD
 from records.domain.cells import DITTO, Cell, CellKind
 
 LEAST_SHARE = 0.45  # of a column's cells; the later lines of long entries have no number
 LEAST_ONES = 0.15
 LEAST_CELLS = 3
+COUNTING_UP = 0.7  # of the steps between running numbers
+MOST_CUTS = 4
 SAMPLE = 14
 _WORD = r"[^\W\d_]"
 _FIGURES = r"[0-9][0-9/.,:\- ]*"
 # Each ends where the second column begins.
 _NUMBER_AND_NAME = re.compile(rf'{_FIGURES}(?=["]? ?{_WORD}{{3}}|")')  # 21 Piika Anna
 _SEAMS = [
-    re.compile(r"[0-9]{1,4}[.,]? +(?=[0-9]{1,2} ?/ ?[0-9])(?!.* [0-9]{2}\.?$)"),  # 21 8/11, not 18 29/5 05
+    # 21 8/11, but not 18 29/5 05 or 1794 22/1
+    re.compile(r"(?!1[789][0-9]{2})[0-9]{1,4}[.,]? +(?=[0-9]{1,2} ?/ ?[0-9])(?!.* [0-9]{2}\.?$)"),
     re.compile(rf"[0-9]{{1,2}}/[0-9]{{1,2}}[.,]? +(?=[0-9]{{1,4}}\.? +{_WORD}{{3}})"),  # 8/11 21 Piika
     _NUMBER_AND_NAME,
     re.compile(rf".*{_WORD}{{3}}[^0-9]*(?={_FIGURES}$)"),  # Kuopio 55
 ]
 _MISREAD_NUMBER = re.compile(r"(?=\S{0,3}[0-9])\S{1,6}(?: [0-9]\.?)? +(?=\S*[^\W\d_]|\")")  # 13J0. Piika Anna
 _LAST_TALLY = re.compile(rf".*{_WORD}{{3}}[^0-9]*(?=[1-9]\.?$)")  # Renki Juho Aho 1
-_TWO_NUMBERS = re.compile(r"[0-9]{1,4}[.,]? +(?=[0-9]{1,4}\.?$)")
+_TWO_NUMBERS = re.compile(r'(?:[0-9]{1,4}|"|[Dd]:?o)[.,]? +(?=[0-9]{1,4}\.?$)')  # 16 2., Do 3.
 
 Parts = tuple[Cell | None, Cell | None]
 
 
 def split_shared_columns(grid: Grid) -> Grid:
     column = 0
-    for _ in range(grid.width + 4):
+    for _ in range(grid.width + MOST_CUTS):
         if column >= grid.width:
             break
         if seam := _seam(grid, column):
@@ -52,16 +56,23 @@ def _seam(grid: Grid, column: int) -> re.Pattern[str] | None:
     least = max(LEAST_CELLS, LEAST_SHARE * len(texts))
     if len(mixed) < least:
         return _LAST_TALLY if grid.scanned and _ends_in_tallies(texts) else None
-    mixed = [text for text in mixed if shape_of(text) != Shape.MONTH]
+    mixed = [text for text in mixed if not _is_one_thing(text)]
     for seam in _SEAMS:
         if sum(bool(seam.match(text)) for text in mixed) >= least:
             return seam
     # Two numbers are a stacked date, unless one of them counts up.
-    pairs = [[int(part.strip(".,")) for part in text.split()] for text in mixed if _TWO_NUMBERS.match(text)]
+    pairs = [list(map(integer, text.split())) for text in mixed if _TWO_NUMBERS.match(text)]
     for numbers in zip(*pairs, strict=False):
-        if sum(b - a == 1 for a, b in itertools.pairwise(numbers)) >= max(least, 0.7 * len(pairs)):
+        rises = sum(a is not None and b == a + 1 for a, b in itertools.pairwise(numbers))
+        if rises >= max(least, COUNTING_UP * len(pairs)):
             return _TWO_NUMBERS
     return None
+
+
+def _is_one_thing(text: str) -> bool:
+    """Whether the parts belong together: `Maj 3`, `fol. 193`, or a date with a ditto for its year."""
+    shape = shape_of(text)
+    return shape is Shape.MONTH or bool(PAGE_REFERENCE.match(text)) or (shape is Shape.DATE and DITTO in text)
 
 
 def _ends_in_tallies(texts: list[str]) -> bool:

@@ -11,6 +11,7 @@ FIRST_YEAR, LAST_YEAR = 1700, 1999
 DAYS_IN_MONTH = (31, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)  # the first is for an unknown month
 
 PLAIN_DATE = re.compile(r"([0-9]{1,2})/([0-9]{1,2})\.?(?: ((?:1[789])?[0-9]{2})\.?)?")
+YEAR_DIGITS = 4
 _NUMBER = re.compile(r"[0-9?]*[0-9][0-9?]*|\?(?=\s*/)|(?<=/)\?")
 _FRACTION = re.compile(r"([0-9?]{1,2})\.?\s*/\s*([0-9?]{1,2})(?![0-9/])")
 _ONE_BESIDE_DIGITS = re.compile(r"(?<=[0-9/])[lI|](?![a-zäö])|(?<![A-Za-zäö])[lI|](?=[0-9/])")
@@ -35,10 +36,10 @@ def parse_date(text: str) -> Date | None:
         return _date(fraction[1], fraction[2], _year(before[:2], after))
     numbers = _NUMBER.findall(text)
     if month := month_named(text):
-        years = [number for number in numbers if len(number) == 4]
+        years = [number for number in numbers if len(number) == YEAR_DIGITS]
         days = [number for number in numbers if len(number) <= 2]
         return _date(days[0] if days else "", str(month), _year([], years or days[1:]))
-    if len(numbers) > 1 and len(numbers[0]) == 4 and _year([], numbers[:1]):
+    if len(numbers) > 1 and len(numbers[0]) == YEAR_DIGITS and _year([], numbers[:1]):
         numbers = [*numbers[1:3], numbers[0]]
     if len(numbers) > 1 and len(numbers[0]) <= 2 and len(numbers[1]) <= 2:
         if _LETTER_BETWEEN.search(text):
@@ -49,7 +50,7 @@ def parse_date(text: str) -> Date | None:
     first = numbers[0]
     if len(first) <= 2:
         return _date(first, "", _year([], numbers[1:]))
-    if len(first) == 4 and len(numbers) == 1 and (year := _year([], numbers)):
+    if len(first) == YEAR_DIGITS and len(numbers) == 1 and (year := _year([], numbers)):
         return Date(year=year)
     return _run_together(first, _year([], numbers[1:]))
 
@@ -67,7 +68,7 @@ def _run_together(digits: str, year: int | None) -> Date | None:
 
 def _year(before: list[str], after: list[str]) -> int | None:
     for number in (*after[:1], *before):
-        if len(number) == 4 and number.isdigit() and FIRST_YEAR <= int(number) <= LAST_YEAR:
+        if len(number) == YEAR_DIGITS and number.isdigit() and FIRST_YEAR <= int(number) <= LAST_YEAR:
             return int(number)
     if after and len(after[0]) == 2 and after[0].isdigit():
         century = before[-1] if before and before[-1] in ("17", "18", "19") else ""

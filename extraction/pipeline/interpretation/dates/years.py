@@ -62,6 +62,12 @@ MOST_WITNESSES = 6  # one clerk's habit is not many independent witnesses
 FIRST_IMAGES = 3
 FACING_PAGE = (0.08, 0.8, 0.08)  # a year behind, level, a year ahead
 
+FINNISH_NAMES = 0.2  # the share of a Finnish page's names that have such a word
+LONG_DROP_MONTHS, SHORT_DROP_MONTHS, SKIPPED_NUMBERS = 7, 4, 3
+EARLIER_AFTER_GAP = 1e-3  # the likelihood of any year, where pages are missing
+LEGIBLE_TITLE = 0.5  # the likelihood of a title whose overruling is doubted
+RIVAL_YEAR = 0.2  # the probability from which an unknown year is ambiguous
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Stretch:
@@ -150,7 +156,7 @@ def _stretches(
         likelihood *= allowed if facts.first_year or not chain else 1
         chain.append(Stretch(drafts[start:end], cuts[start], likelihood, titled))
     names = [name_texts[draft].value for draft in chain[0].drafts]
-    if sum(bool(_FINNISH.search(name)) for name in names) > max(2, len(names) / 5):
+    if sum(bool(_FINNISH.search(name)) for name in names) > max(2, FINNISH_NAMES * len(names)):
         chain[0].likelihood[YEARS < FINNISH_FROM] *= FINNISH_TOO_EARLY
     first, last = drafts[0].sheet, drafts[-1].sheet
     many_openings = last.opening - first.opening >= FIRST_IMAGES
@@ -207,7 +213,7 @@ def _cuts(
             by_month -= MISREAD_MONTHS + UNANNOUNCED * page_titled
         odds = BIAS + by_month + by_number
         if titled and not new_page:
-            bare = any(years_titled(title) and len(fold_letters(title.text)) < 3 for title in draft.titles)
+            bare = any(years_titled(title) and len(fold_letters(title.text)) <= 2 for title in draft.titles)
             odds += BARE_YEAR_BETWEEN_ROWS if bare else YEAR_BETWEEN_ROWS
         if last_year is not None and last_year % 100 != (written_year or 0) % 100:
             odds += OTHER_YEAR_WRITTEN
@@ -231,7 +237,7 @@ def _odds_by_month(drafts: Sequence[Draft], index: int, dates: Findings[Date]) -
     if drafts[index].sheet.roles.count(Role.MONTH):
         earlier, later = earlier[-1:], later[:2]  # a month's name is written once, and seldom misread
     drop = min(median_high(earlier) - median_low(later), before - month)
-    return LONG_DROP if drop >= 7 else SHORT_DROP if drop >= 4 else STRAY_MONTH
+    return LONG_DROP if drop >= LONG_DROP_MONTHS else SHORT_DROP if drop >= SHORT_DROP_MONTHS else STRAY_MONTH
 
 
 def _written_months(drafts: Sequence[Draft], dates: Findings[Date]) -> list[int]:
@@ -244,7 +250,7 @@ def _odds_by_number(last: int | None, number: int | None) -> float:
         return 0.0
     if number <= 2 and last > number + 1:
         return NUMBERS_RESTART
-    return NUMBERS_GO_ON if 0 <= number - last <= 3 else 0.0
+    return NUMBERS_GO_ON if 0 <= number - last <= SKIPPED_NUMBERS else 0.0
 
 
 def _titled(titles: Sequence[Line]) -> np.ndarray | None:
@@ -303,7 +309,7 @@ def _posteriors(chain: list[Stretch]) -> list[np.ndarray]:
 
 def _advance(belief: np.ndarray, new_year: float | None) -> np.ndarray:
     if new_year is None:
-        return np.cumsum(belief) + 1e-3 * belief.sum()
+        return np.cumsum(belief) + EARLIER_AFTER_GAP * belief.sum()
     moved = belief * (1 - new_year) + ANY_YEAR * belief.sum()
     moved[1:] += belief[:-1] * new_year
     moved[2:] += belief[:-2] * new_year * SKIPPED_YEAR
@@ -335,7 +341,7 @@ def _settled(
         overruled = False
         if stretch.titled is not None:
             on_opening.add(int(YEARS[(stretch.titled * allowed).argmax()]))
-            overruled = bool(stretch.titled.max() > 0.5 and stretch.titled.argmax() > best)
+            overruled = bool(stretch.titled.max() > LEGIBLE_TITLE and stretch.titled.argmax() > best)
         ranged = facts.first_year == facts.last_year == year
         reason = Reason.HEADING if year in on_opening else Reason.BOOK_RANGE if ranged else untitled
         headed = bool(years_typed(stretch.drafts[0].titles))
@@ -347,12 +353,13 @@ def _settled(
         sure = probability >= SURE
         for draft, own in written.items():
             value, inferred = typed.get(draft), {}
+            chances = {} if value else {"year": probability}
             if value:
                 doubt = None if value == year else Reason.OUT_OF_SEQUENCE
             elif probability < LEAST_PROBABILITY:
-                doubt = Reason.AMBIGUOUS if probability > 0.2 else Reason.WEAK_EVIDENCE
+                doubt = Reason.AMBIGUOUS if probability > RIVAL_YEAR else Reason.WEAK_EVIDENCE
             else:
                 stray = overruled or own not in (None, year, year % 100) or allowed[best] == OUT_OF_RANGE
                 doubt = Reason.OUT_OF_SEQUENCE if stray else None if sure else Reason.WEAK_EVIDENCE
                 value, inferred = year, {} if own in (year, year % 100) else {"year": reason}
-            yield draft, Found(value, inferred, {"year": doubt} if doubt else {})
+            yield draft, Found(value, inferred, {"year": doubt} if doubt else {}, chances)

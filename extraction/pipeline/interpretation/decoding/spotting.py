@@ -1,7 +1,6 @@
-"""Finds a direction in a title too badly read for its plain text to show one."""
+"""Weighs the phrases for a direction against a title too badly read for its plain text to show one."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -16,33 +15,50 @@ from records.domain.folding import fold_letters
 ERROR_RATE = 0.25
 LEAST_LIKENESS = 55
 SHORTEST = 7  # letters of a phrase
-LEAST_ODDS, LEAST_LEAD = 10.0, 2.5  # logs
+BY_CHANCE = 5.0  # the log odds that some phrase gets in any writing
+CLEAR_LEAD = 7.0  # of log odds: the end of the measures' scale
 _MOVED = re.compile(r"(?:muutt|flytt).*")
+_PREFIXED = re.compile(r"(?:de|ofver)?(?:in|ut|af|bort)flytt.*")
 _PHRASES = {
     fold_letters(phrase): Direction(way)
     for way, listed in WORDS["directions"].items()
     for phrase in listed.split(",")
     if len(fold_letters(phrase)) >= SHORTEST
     and not _MOVED.match(fold_letters(phrase))
-    and not re.search(r"\b(de|öfver)\s|[ai]nkomne", phrase)  # the heading Mankön passes for the last
+    and not re.search("nkomne|hitflytt", phrase)  # Mankön and utflyttade pass for these
 }
-# `flyttade` alone fits `inflyttade` well, and says nothing: only what a phrase has beyond it counts.
-_STEMS = {phrase: stem[0] for phrase in _PHRASES if (stem := _MOVED.search(phrase))}
-_WORDS = list(dict.fromkeys([*_PHRASES, *_STEMS.values(), "seurakunta", "forsamling"]))
+_PARISH = {"seurakun": "seurakunta", "forsamli": "forsamling"}
+# `flyttade` alone fits `inflyttade` well, and says nothing.
+_COMMON = {
+    phrase: [*_MOVED.findall(phrase), *(word for start, word in _PARISH.items() if start in phrase)]
+    for phrase in _PHRASES
+}
+_UNPREFIXED, _MOVERS = re.compile(r"\bflytt", re.IGNORECASE), "deflyttandes"
+_WORDS = list(dict.fromkeys([*_PHRASES, _MOVERS, *(part for parts in _COMMON.values() for part in parts)]))
 _SPELLER = Speller(_WORDS, context_share=0.0, cut_short=False)
 
 
-def direction_spotted(lines: Iterable[Line]) -> Direction | None:
-    gain = dict.fromkeys(Direction, 0.0)
-    for line in lines:
-        odds = _odds(line) if line.frames else {}
-        for phrase, direction in _PHRASES.items():
-            if odds.get(phrase, 0) >= LEAST_ODDS:
-                shared = (_STEMS.get(phrase, ""), *(word for word in _WORDS[-2:] if word[:8] in phrase))
-                beyond = odds[phrase] - sum(max(odds.get(part, 0), 0) for part in shared)
-                gain[direction] = max(gain[direction], beyond)
-    best, other = sorted(gain, key=lambda direction: -gain[direction])
-    return best if gain[best] >= LEAST_LEAD + gain[other] else None
+def spot_directions(line: Line) -> tuple[float, float]:
+    """Two measures from -1 for departures to 1 for arrivals.
+
+    The first weighs the prefixes of `flyttade` against each other. The second is of what the other phrases
+    have beyond their common parts.
+    """
+    odds = _odds(line)
+    neither = max(BY_CHANCE, odds.get(_MOVERS, 0))
+    prefixed, beyond = dict.fromkeys(Direction, neither), dict.fromkeys(Direction, 0.0)
+    for phrase, way in _PHRASES.items():
+        own = odds.get(phrase, 0)
+        if _PREFIXED.fullmatch(phrase):
+            prefixed[way] = max(prefixed[way], own)
+        else:
+            common = sum(max(odds.get(part, 0), 0) for part in _COMMON[phrase])
+            beyond[way] = max(beyond[way], own - max(common, BY_CHANCE))
+    return 0 if _UNPREFIXED.search(line.text) else _lead(prefixed), _lead(beyond)
+
+
+def _lead(odds: dict[Direction, float]) -> float:
+    return max(-1, min((odds[Direction.IN] - odds[Direction.OUT]) / CLEAR_LEAD, 1))
 
 
 def _odds(line: Line) -> dict[str, float]:
@@ -52,7 +68,7 @@ def _odds(line: Line) -> dict[str, float]:
     plain = "".join(fold_letters(slots[index][0][0]) for index in lettered)
     windows = []
     for word, text in enumerate(_WORDS):
-        if len(plain) > len(text) - 3 and (
+        if len(plain) >= len(text) - 2 and (
             found := fuzz.partial_ratio_alignment(text, plain, score_cutoff=LEAST_LIKENESS)
         ):
             windows += [

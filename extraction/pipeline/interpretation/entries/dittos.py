@@ -24,6 +24,7 @@ REPEATED = {
     Role.COMMUNION_PAGE: "communion_page",
     Role.CERTIFICATE_DATE: "certificate_day",
 }
+LONGEST_ENDING, LONGEST_MARK = 6, 3  # characters
 _WORDED = (*PLACES, Role.BIRTH_PLACE)
 NOTHING: Written = ("", ())
 
@@ -74,8 +75,8 @@ def resolve_dittos(runs: Sequence[Run], name_texts: Findings[str]) -> Findings[M
 def _is_misread_ditto(draft: Draft, role: Role, name_text: str) -> bool:
     """Whether a place is two strokes read as `11` or `u`, or the end of the one above on the wife's row."""
     text = draft.texts[role]
-    if role not in _WORDED or role in draft.typed or len(text) > 6:
+    if role not in _WORDED or role in draft.typed or len(text) > LONGEST_ENDING:
         return False
-    if len(text) <= 3 or DITTO in text:
+    if len(text) <= LONGEST_MARK or DITTO in text:
         return UNREAD not in text and len(fold_letters(text)) <= 2 and not text.startswith("Ii")
     return text.islower() and not draft.number and parse_name(name_text).relation is not None

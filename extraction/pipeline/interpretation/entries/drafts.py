@@ -28,6 +28,7 @@ class Draft:
     typed: Set[Role]  # a person gave the text, or said that there is none
     confirmed: Mapping[Role, tuple[Line, ...]]  # of those, as read
     surname_first: bool | None  # where its page's names plainly keep to one order
+    chance: float = 1.0  # that these rows are one entry
 
     def written(self, role: Role) -> Written:
         text = self.texts[role]
@@ -56,13 +57,15 @@ class Found(NamedTuple, Generic[T]):
     value: T
     inferred: Mapping[str, Reason] = {}
     doubtful: Mapping[str, Reason] = {}
+    chances: Mapping[str, float] = {}  # that each field is right, where the stage has a model for it
 
     def revised(
         self, value: T, field: str, inferred: Reason | None = None, doubtful: Reason | None = None
     ) -> "Found[T]":
         """Another value, with these reasons in place of the field's own."""
         both = {**self.inferred, field: inferred}, {**self.doubtful, field: doubtful}
-        return Found(value, *({key: why for key, why in reasons.items() if why} for reasons in both))
+        why_inferred, why_doubtful = ({key: why for key, why in reasons.items() if why} for reasons in both)
+        return Found(value, why_inferred, why_doubtful, self.chances)
 
 
 Findings = Mapping[Draft, Found[T]]

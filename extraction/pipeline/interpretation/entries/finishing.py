@@ -2,11 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Set
 from functools import lru_cache
+from typing import Any
 
 from extraction.pipeline.interpretation.dates.parsing import Date
 from extraction.pipeline.interpretation.entries.dittos import Meant
 from extraction.pipeline.interpretation.entries.drafts import Draft, Findings
 from extraction.pipeline.interpretation.entries.particulars import find_particulars
+from extraction.pipeline.interpretation.entries.probabilities import (
+    birth_chances,
+    doubts_of,
+    layout_chances,
+    probabilities_of,
+)
 from extraction.pipeline.interpretation.entries.rereading import Readings
 from extraction.pipeline.interpretation.entries.row_features import SILENT
 from extraction.pipeline.interpretation.entry import CellAddress, Entry
@@ -47,6 +54,7 @@ def finish_entries(
         sheet, direction, own = draft.sheet, directions[draft], meant[draft]
         written, cells = _as_written(draft)
         person, place = people[draft].own[0], places.get(draft, NO_LINK)
+        born = birth_places.get(draft, NO_LINK)
         particulars = find_particulars(
             own.value, member.name.farm, people[draft].household, person, year.value
         )
@@ -59,56 +67,69 @@ def finish_entries(
         # Only a person has a relation.
         inferred |= {"place_id": place.inferred, **particulars.inferred, **person.inferred, "relation": None}
         doubtful |= {"place_id": place.doubt, **particulars.doubtful, **person.doubtful}
+        fields: dict[str, Any] = {
+            "opening": sheet.opening,
+            "image": sheet.image,
+            "side": sheet.side,
+            "table": sheet.table,
+            "row": draft.rows[0].index,
+            "boxes": _boxes(draft),
+            "number": draft.number,
+            "year": year.value,
+            "month": date.value.month,
+            "day": date.value.day,
+            "direction": direction.value,
+            "name_text": name_text.value,
+            "name_plain": written.get(Role.NAME, "") if name_text.inferred else "",
+            "name_readings": readings.get(draft, ()),
+            "title": person.title,
+            "given_names": person.given_names,
+            "patronymic": person.patronymic,
+            "surname": person.surname,
+            "sex": person.sex,
+            "males": count.value.sexes[0],
+            "females": count.value.sexes[1],
+            "persons": count.value.persons,
+            "place_text": other_ends[draft][0],
+            "place_id": place.place_id,
+            "place_confidence": place.confidence,
+            "place_undecided": place.undecided,
+            "place_candidates": place.candidates,
+            "birth_year": person.birth_year,
+            "birth_month": person.birth_month,
+            "birth_day": person.birth_day,
+            "birth_place_text": own.value.text(Role.BIRTH_PLACE),
+            "birth_place_id": born.place_id,
+            "village": own.value.text(Role.VILLAGE),
+            "marital_status": own.value.text(Role.MARITAL_STATUS),
+            "communion_page": own.value.text(Role.COMMUNION_PAGE),
+            "notes": "" if (notes := draft.texts.get(Role.NOTES, "")) in SILENT else notes,
+            "farm": farm,
+            "house_number": house_number,
+            "marital_standard": marital,
+            "certificate_year": certificate.year,
+            "certificate_month": certificate.month,
+            "certificate_day": certificate.day,
+            "household": position.get(member.head or draft),
+            "people": people[draft].own,
+            "unused_certificate": draft in unused,
+            "written": written,
+            "cells": cells,
+        }
+        links = {"place_id": place.confidence or 1, "birth_place_id": born.confidence or 1}
+        probabilities = probabilities_of(
+            fields,
+            layout_chances(draft),
+            birth_chances(draft),
+            *(found.chances for found in (date, direction, count, year)),
+            person.probabilities,
+            {**links, "sex": member.name.sex_chance if member.name.sex else 1},
+        )
         yield Entry(
-            opening=sheet.opening,
-            image=sheet.image,
-            side=sheet.side,
-            table=sheet.table,
-            row=draft.rows[0].index,
-            boxes=_boxes(draft),
-            number=draft.number,
-            year=year.value,
-            month=date.value.month,
-            day=date.value.day,
-            direction=direction.value,
-            name_text=name_text.value,
-            name_plain=written.get(Role.NAME, "") if name_text.inferred else "",
-            name_readings=readings.get(draft, ()),
-            title=person.title,
-            given_names=person.given_names,
-            patronymic=person.patronymic,
-            surname=person.surname,
-            sex=person.sex,
-            males=count.value.sexes[0],
-            females=count.value.sexes[1],
-            persons=count.value.persons,
-            place_text=other_ends[draft][0],
-            place_id=place.place_id,
-            place_confidence=place.confidence,
-            place_undecided=place.undecided,
-            place_candidates=place.candidates,
-            birth_year=person.birth_year,
-            birth_month=person.birth_month,
-            birth_day=person.birth_day,
-            birth_place_text=own.value.text(Role.BIRTH_PLACE),
-            birth_place_id=birth_places.get(draft, NO_LINK).place_id,
-            village=own.value.text(Role.VILLAGE),
-            marital_status=own.value.text(Role.MARITAL_STATUS),
-            communion_page=own.value.text(Role.COMMUNION_PAGE),
-            notes="" if (notes := draft.texts.get(Role.NOTES, "")) in SILENT else notes,
-            farm=farm,
-            house_number=house_number,
-            marital_standard=marital,
-            certificate_year=certificate.year,
-            certificate_month=certificate.month,
-            certificate_day=certificate.day,
-            household=position.get(member.head or draft),
-            people=people[draft].own,
-            unused_certificate=draft in unused,
-            written=written,
-            cells=cells,
+            **fields,
+            probabilities=probabilities,
             inferred={field: str(why) for field, why in inferred.items() if why},
-            doubtful={field: str(why) for field, why in doubtful.items() if why},
+            doubtful=doubts_of(probabilities) | {field: str(why) for field, why in doubtful.items() if why},
         )
 
 

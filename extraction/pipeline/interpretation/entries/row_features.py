@@ -1,198 +1,281 @@
-"""What each row of a sheet has in it, and whether it belongs to an entry at all."""
+"""The features of a sheet's rows, from which a fitted model tells what each row is."""
 
-from collections.abc import Iterator, Sequence
-from enum import Enum, auto
+import math
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from extraction.pipeline.interpretation.columns.families import COUNTS, DATES, NUMBERS, PLACES
-from extraction.pipeline.interpretation.columns.headings import HEADING_ROWS, SURE, is_heading
+from extraction.pipeline.interpretation.columns.headings import SURE, heading_strength
 from extraction.pipeline.interpretation.decoding.confusion_network import one_line
-from extraction.pipeline.interpretation.people.names import Name, parse_name, parse_names
+from extraction.pipeline.interpretation.people.names import Name, parse_names
+from extraction.pipeline.interpretation.people.tags import RELATIVES, Tag
+from extraction.pipeline.interpretation.people.wording import JOINERS
 from extraction.pipeline.interpretation.places.phrases import parse_phrase
+from extraction.pipeline.interpretation.sequence_model import saturated
 from extraction.pipeline.interpretation.tables.sheets import Row, Sheet
-from extraction.pipeline.interpretation.tables.titles import direction_named, month_titled, years_titled
+from extraction.pipeline.interpretation.tables.titles import month_titled, names_direction, years_titled
 from extraction.pipeline.interpretation.tables.totals import names_total
-from extraction.pipeline.interpretation.words.dittos_and_numbers import integer, misread_integer
-from extraction.pipeline.interpretation.words.lexicon import month_named
-from extraction.pipeline.interpretation.words.text import HYPHENS, UNREAD, join_lines
+from extraction.pipeline.interpretation.words.dittos_and_numbers import TWO_STROKES, misread_integer
+from extraction.pipeline.interpretation.words.lexicon import Kind, classify
+from extraction.pipeline.interpretation.words.text import HYPHENS, UNREAD
 from records.domain.cells import DITTO, Line
 from records.domain.folding import fold_letters
 from records.domain.roles import Role
 
+SILENT = ("", DITTO, UNREAD)
 # A year in one of these is a page or a birth, not a new year's heading.
 NO_TITLES = (Role.COMMUNION_PAGE, Role.BIRTH_DATE, Role.CERTIFICATE_DATE, Role.NOTES, Role.OTHER)
-SILENT = ("", DITTO, UNREAD)
-ABSENT, REPEATED, WRITTEN = 0, 1, 2
-LARGE_COUNT = 13
-LEAST_TITLE = 0.02  # likelihood of the year that a row alone would give
+_DETAILS = (Role.VILLAGE, Role.COMMUNION_PAGE, Role.TITLE, Role.MARITAL_STATUS, Role.BIRTH_PLACE)
+_DETAILS += (Role.CERTIFICATE_DATE,)
+LARGE_COUNT = 13  # more than a household
+FEW, MANY = 3, 20  # the middles of two scales, for counts and for characters
 
 
-class Aside(Enum):
-    NOTHING = auto()  # blank, a speck, repeated headings, or a note across the columns
-    GAP = auto()  # has writing that nobody transcribed
-    TITLE = auto()
-    TOTAL = auto()
+class NameFeatures(NamedTuple):
+    """Of the name column."""
+
+    length: float
+    of_longest: float  # on the sheet
+    words: float
+    ditto_first: bool
+    illegible: bool
+    small_first: bool
+    breaks_off: bool
+    ends_in_comma: bool
+    title_first: bool
+    given_first: bool
+    surname_first: bool
+    relative_first: bool
+    joiner_first: bool
+    surname_last: bool
+    title_last: bool
+    joiner_last: bool  # or a word such as "wife", after which a name is due
+    known_first: bool  # its first word is a listed title or given name
+    given: bool
+    patronymic: bool
+    surname: bool
+    sex: bool
+    relation: bool
+    company: bool
 
 
-class Features(NamedTuple):
-    """What a row has in it, or the rows of an entry so far."""
+class NumberFeatures(NamedTuple):
+    figure: bool
+    number: bool
+    number_ditto: bool
+    follows: bool  # the figure above, by one
+    is_followed: bool
+    number_repeated: bool
+    number_due: bool  # the figures above and below leave room for one here
+    number_not_due: bool
 
-    first_row: Row
-    text: str  # of the name column
-    name: Name
-    persons: int  # as counted in it; 0 for none
-    date: int  # ABSENT, REPEATED or WRITTEN
-    place: int
+
+class CellFeatures(NamedTuple):
+    """Of the other columns."""
+
+    counted: bool
+    persons: float
+    large_count: bool
+    both_sexes: bool
+    count_ditto: bool
+    sums_up: bool  # its count is the sum of those above
+    spilled: float  # words where figures belong
+    date: bool
+    date_ditto: bool
+    place: bool
+    place_ditto: bool
+    place_begins: bool  # like a name, and not like the end of the one above
+    place_breaks_off: bool
     birth: bool
-    figure: bool  # something in the number column
-    fresh_place: bool  # it begins like a name, and not like the end of the one above
-    typed_count: bool = False
-    number: int | None = None
-    aside: Aside | None = None
-    later_rows: tuple[Row, ...] = ()
+    details: float
+    details_ditto: float
+    notes: bool
 
-    @property
-    def named(self) -> bool:
-        return len(fold_letters(self.text)) > 2
 
-    @property
-    def is_person(self) -> bool:
-        name = self.name
-        whole = name.given and (name.surname or name.patronymic or name.title) and name.sex
-        return bool(whole and (self.persons or self.figure or self.birth or self.place))
+class AsideFeatures(NamedTuple):
+    """Of the row's writing as a whole. They are slow, and not sought on what is plainly a person's row."""
 
-    @property
-    def like_total(self) -> bool:
-        """Whether its count is too large for a household, and no person typed it on an entry's row."""
-        vouched = self.typed_count and self.named and (self.figure or self.date or self.place)
-        return self.persons >= LARGE_COUNT and not vouched
+    total_word: bool = False
+    headings: float = 0.0
+    direction: bool = False
+    year: float = 0.0
+    month: bool = False
 
-    @property
-    def runs_on(self) -> bool:
-        return self.text[:1].islower() and not self.name.title
 
-    @property
-    def breaks_off(self) -> bool:
-        return self.text[-2:-1].isalpha() and self.text[-1] in HYPHENS
+class SheetFeatures(NamedTuple):
+    row: float
+    from_top: float
+    from_bottom: float
+    after_blank: bool
+    scanned: bool
+    has_numbers: bool
+    has_counts: bool
+    has_births: bool
+    has_places: bool
+    has_dates: bool
 
-    def joined(self, other: "Features") -> "Features":
-        text = self.text if other.text in SILENT else join_lines([self.text, other.text])
-        return self._replace(
-            text=text,
-            name=parse_name(text),
-            number=self.number or other.number,
-            persons=self.persons or other.persons,
-            birth=self.birth or other.birth,
-            date=max(self.date, other.date),
-            place=max(self.place, other.place),
-            later_rows=(*self.later_rows, other.first_row),
+
+_GROUPS = (NameFeatures, NumberFeatures, CellFeatures, AsideFeatures, SheetFeatures)
+ROW_FEATURES = tuple(name for group in _GROUPS for name in group._fields)
+
+
+def row_features(sheet: Sheet, chosen: Sequence[int]) -> list[tuple[float, ...]]:
+    """The values of ROW_FEATURES for the rows at these positions."""
+    rows, name = [sheet.rows[at] for at in chosen], sheet.roles.index(Role.NAME)
+    texts = [row.texts[name] for row in rows]
+    longest = max(map(len, texts), default=0)
+    names, cells = parse_names(texts), _cell_features(sheet, rows)
+    numbers = _number_features(rows, sheet.columns(NUMBERS))
+    has = [bool(sheet.columns(roles)) for roles in (NUMBERS, COUNTS, (Role.BIRTH_DATE,), PLACES, DATES)]
+    features = []
+    for at, (row, text, person, number, own) in enumerate(
+        zip(rows, texts, names, numbers, cells, strict=True)
+    ):
+        whole = person.given and person.sex and (person.surname or person.patronymic or person.title)
+        plain = (
+            whole and own.counted + own.place + own.birth + own.date + number.number > 1 and not own.spilled
         )
-
-
-def features_of(sheet: Sheet) -> list[Features]:
-    counts, dates, places, numbers = map(sheet.columns, (COUNTS, DATES, PLACES, NUMBERS))
-    name, birth = sheet.roles.index(Role.NAME), sheet.column(Role.BIRTH_DATE)
-    found = []
-    for row, parsed in zip(sheet.rows, parse_names([row.texts[name] for row in sheet.rows]), strict=True):
-        texts, count = row.texts, 0
-        for column in counts:
-            if texts[column] not in SILENT:
-                read = misread_integer(texts[column])
-                with_rule = read == 11 and sheet.scanned and not row.typed(column) and len(texts[name]) > 12
-                count += 1 if with_rule else read or len(texts[column]) <= 2
-        features = Features(
-            first_row=row,
-            text=texts[name],
-            name=parsed,
-            persons=count,
-            date=_presence(texts, dates),
-            place=_presence(texts, places),
-            birth=birth is not None and len(texts[birth]) > 2,
-            figure=_presence(texts, numbers) == WRITTEN,
-            fresh_place=any(_begins_place(texts[column]) for column in places),
-            typed_count=any(texts[column] and row.typed(column) for column in counts),
+        ends = saturated(at, FEW), saturated(len(rows) - 1 - at, FEW)
+        after_blank = at > 0 and chosen[at] - chosen[at - 1] > 1
+        features.append(
+            (
+                *_name_features(text, person, longest),
+                *number,
+                *own,
+                *(AsideFeatures() if plain and not own.large_count else _aside_features(sheet, row)),
+                *SheetFeatures(1.0, *ends, after_blank, sheet.scanned, *has),
+            )
         )
-        aside = None if features.is_person else _aside(sheet, features)
-        found.append(features._replace(aside=aside) if aside else features)
-    for at in _misread_headings(sheet, found) if sheet.scanned else ():
-        found[at] = found[at]._replace(aside=Aside.TITLE)
-    return found
+    return features
 
 
-def _begins_place(text: str) -> bool:
-    return len(text) > 3 and text[0].isupper() and bool(parse_phrase(text).names)
+def _name_features(text: str, name: Name, longest: int) -> NameFeatures:
+    first, last = (name.words[0], name.words[-1]) if name.words else (None, None)
+    opens, closes = first and first.tag, last and last.tag
+    known = classify(first.text) if first else None
+    return NameFeatures(
+        length=saturated(len(text), MANY),
+        of_longest=len(text) / max(longest, 1),
+        words=saturated(len(name.words), FEW),
+        ditto_first=opens is Tag.DITTO or text == DITTO,
+        illegible=UNREAD in text,
+        small_first=text[:1].islower(),
+        breaks_off=_breaks_off(text),
+        ends_in_comma=text.endswith(","),
+        title_first=opens is Tag.TITLE,
+        given_first=opens is Tag.GIVEN,
+        surname_first=name.surname_first,
+        relative_first=opens in RELATIVES or opens is Tag.FAMILY,
+        joiner_first=bool(first and fold_letters(first.text) in JOINERS),
+        surname_last=closes is Tag.SURNAME,
+        title_last=closes is Tag.TITLE,
+        joiner_last=closes in RELATIVES or bool(last and fold_letters(last.text) in JOINERS),
+        known_first=bool(known and known.kind in (Kind.TITLE, Kind.GIVEN)),
+        given=bool(name.given),
+        patronymic=bool(name.patronymic),
+        surname=bool(name.surname),
+        sex=bool(name.sex),
+        relation=bool(name.relation),
+        company=name.company,
+    )
 
 
-def _presence(texts: Sequence[str], columns: list[int]) -> int:
-    present = ABSENT
+def _breaks_off(text: str) -> bool:
+    return text[-2:-1].isalpha() and text[-1] in HYPHENS
+
+
+def _number_features(rows: Sequence[Row], columns: Sequence[int]) -> list[NumberFeatures]:
+    read: set[int] = set()
+    steps: dict[tuple[int, int], int] = {}  # from one row with a number to the next
     for column in columns:
-        if texts[column] not in SILENT:
-            return WRITTEN
-        if texts[column] == DITTO:
-            present = REPEATED
-    return present
+        numbers = [
+            (at, number) for at, row in enumerate(rows) if (number := misread_integer(row.texts[column]))
+        ]
+        read.update(at for at, _ in numbers)
+        steps |= {(above, below): later - earlier for (above, earlier), (below, later) in pairwise(numbers)}
+    to, away = ({rows[end]: step for rows, step in steps.items()} for end in (1, 0))
+    over = {at: step for (above, below), step in steps.items() for at in range(above + 1, below)}
+    return [
+        NumberFeatures(
+            figure=_written(row, columns) > 0,
+            number=at in read,
+            number_ditto=_dittos(row, columns) > 0,
+            follows=to.get(at) == 1,
+            is_followed=away.get(at) == 1,
+            number_repeated=to.get(at) == 0,
+            number_due=at not in read and 1 < over.get(at, 0) <= FEW,
+            number_not_due=at not in read and over.get(at) == 1,
+        )
+        for at, row in enumerate(rows)
+    ]
 
 
-def _aside(sheet: Sheet, features: Features) -> Aside | None:
-    row = features.first_row
+def _cell_features(sheet: Sheet, rows: Sequence[Row]) -> list[CellFeatures]:
+    counts, dates, places, details = map(sheet.columns, (COUNTS, DATES, PLACES, _DETAILS))
+    figures = sheet.columns((*COUNTS, *NUMBERS, Role.DAY, Role.BIRTH_DATE, Role.COMMUNION_PAGE))
+    births, notes = sheet.columns((Role.BIRTH_DATE,)), sheet.columns((Role.NOTES, Role.OTHER))
+    features, above = [], 0
+    for row in rows:
+        texts = row.texts
+        tallies = [tally(texts[column], sheet.scanned) for column in counts if texts[column] not in SILENT]
+        persons, place = sum(tallies), max((texts[column] for column in places), key=len, default="")
+        features.append(
+            CellFeatures(
+                counted=persons > 0,
+                persons=saturated(persons, FEW),
+                large_count=persons >= LARGE_COUNT,
+                both_sexes=len(tallies) > 1,
+                count_ditto=_dittos(row, counts) > 0,
+                sums_up=persons > 2 and persons == above,
+                spilled=saturated(sum(_is_word(texts[column]) for column in figures), 1),
+                date=_written(row, dates) > 0,
+                date_ditto=_dittos(row, dates) > 0,
+                place=place not in SILENT,
+                place_ditto=_dittos(row, places) > 0,
+                place_begins=len(place) > FEW and place[0].isupper() and bool(parse_phrase(place).names),
+                place_breaks_off=_breaks_off(place),
+                birth=any(len(texts[column]) > 2 for column in births),
+                details=saturated(_written(row, details), 1),
+                details_ditto=saturated(_dittos(row, details), 1),
+                notes=_written(row, notes) > 0,
+            )
+        )
+        above = persons if features[-1].sums_up else above + persons
+    return features
+
+
+def tally(text: str, scanned: bool) -> int:
+    """A count as it is written. On a scan, `11` is most often a stroke and the rule beside it."""
+    if text in SILENT:
+        return 0
+    count = misread_integer(text)
+    return 1 if count == TWO_STROKES and scanned else count or len(text) <= 2
+
+
+def _is_word(text: str) -> bool:
+    return len(text) > 2 and len(fold_letters(text)) > max(2, len(text) / 2)
+
+
+def _written(row: Row, columns: Sequence[int]) -> int:
+    return sum([row.texts[column] not in SILENT for column in columns])
+
+
+def _dittos(row: Row, columns: Sequence[int]) -> int:
+    return sum([row.texts[column] == DITTO for column in columns])
+
+
+def _aside_features(sheet: Sheet, row: Row) -> AsideFeatures:
     written = [(text, role) for text, role in zip(row.texts, sheet.roles, strict=True) if text not in SILENT]
-    if all(role == Role.OTHER and len(text) <= 3 for text, role in written) and features.text != DITTO:
-        return Aside.GAP if any(row.texts) and not written and not sheet.scanned else Aside.NOTHING
-    if features.text == UNREAD and not (features.figure or features.persons or features.place == WRITTEN):
-        return Aside.GAP
-    if names_total(row):
-        return Aside.TOTAL
-    # A note across the page leaves bits of its words where figures belong.
-    spilled = sum(
-        role in COUNTS + NUMBERS and len(fold_letters(text)) > 1 and text.isalpha() for text, role in written
+    told = [(text, role) for text, role in written if role not in NO_TITLES or len(written) == 1]
+    title = " ".join(text for text, _ in told) if len(told) <= FEW else ""
+    return AsideFeatures(
+        total_word=names_total(row),
+        headings=saturated(heading_strength(row), SURE) if len(written) > 1 else 0.0,
+        direction=names_direction(title),
+        year=math.sqrt(max(years_titled(Line(title)).values(), default=0)),
+        month=[role for _, role in told] == [Role.NAME] and bool(month_titled(title)),
     )
-    if (spilled > 1 and not features.name.sex) or (
-        len(written) > 3 and not features.persons and is_heading(row)
-    ):
-        return Aside.NOTHING
-    told = [(text, role) for text, role in written if role not in NO_TITLES]
-    if (
-        len(told) > 3
-        or features.birth
-        or (features.named and (features.persons or (features.figure and len(told) > 2)))
-    ):
-        return None
-    return Aside.TITLE if _is_title(told, features) else None
-
-
-def _is_title(told: list[tuple[str, Role]], features: Features) -> bool:
-    text = " ".join(text for text, _ in told)
-    if direction_named([text]):
-        return True
-    if len(fold_letters(text)) <= 8 and max(years_titled(Line(text)).values(), default=0) > LEAST_TITLE:
-        return True
-    in_name_column = [role for _, role in told] == [Role.NAME]
-    return (
-        in_name_column
-        and bool(month_titled(text))
-        and (not features.name.sex or "manad" in fold_letters(text))
-    )
-
-
-def _misread_headings(sheet: Sheet, rows: list[Features]) -> Iterator[int]:
-    """The rows above the first entry that have nobody's name, and letters for figures."""
-    columns = sheet.columns((*COUNTS, *NUMBERS, Role.DAY, Role.DATE, Role.BIRTH_DATE, Role.COMMUNION_PAGE))
-    for at, features in enumerate(rows[:HEADING_ROWS]):
-        if features.aside:
-            continue
-        figures = [features.first_row.texts[column] for column in columns]
-        lettered = sum(len(fold_letters(text)) > 2 and not month_named(text) for text in figures)
-        plain = sum(integer(text) is not None for text in figures)
-        headed = is_heading(features.first_row, least=SURE) or direction_named(features.first_row.texts)
-        if features.name.sex and plain:
-            return
-        if not (
-            headed
-            or lettered > plain
-            or (lettered and features.first_row.index == 0 and not features.name.sex)
-        ):
-            return
-        yield at
 
 
 def titles_of(lines: Sequence[Line]) -> list[Line]:

@@ -1,18 +1,15 @@
 """Groups a sheet's rows into entries, and sets apart its totals and titles."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from extraction.pipeline.interpretation.columns.families import COUNTS, DATES, NUMBERS
+from extraction.pipeline.interpretation.columns.shapes import WORDY, Shape, shape_of
 from extraction.pipeline.interpretation.dates.parsing import Date, parse_date
 from extraction.pipeline.interpretation.entries.drafts import Draft, Page, Total
-from extraction.pipeline.interpretation.entries.row_features import (
-    SILENT,
-    WRITTEN,
-    Aside,
-    Features,
-    as_titles,
-    features_of,
-)
+from extraction.pipeline.interpretation.entries.row_features import SILENT, as_titles, tally
+from extraction.pipeline.interpretation.entries.row_kinds import RowKind, ToldRow, tell_rows
 from extraction.pipeline.interpretation.entries.running_numbers import NumberCell, decode_numbers
 from extraction.pipeline.interpretation.people.names import parse_names
 from extraction.pipeline.interpretation.tables.sheets import Row, Sheet, framed
@@ -21,8 +18,22 @@ from extraction.pipeline.interpretation.words.text import join_lines
 from records.domain.cells import DITTO, Cell, Line, bounds
 from records.domain.roles import Role
 
-USED = 0.25  # of a sheet's rows have a number, or a count, where its entries do
 SURNAME_FIRST, SURNAME_LAST = 0.5, 0.25  # shares of a page's names that lead with the surname
+FEW_NAMES = 3  # show no order
+SUREST = 0.98  # that a row leads a household: the model has seen its number, which is weighed again
+
+
+@dataclass(slots=True)
+class _Entry:
+    """The rows of an entry, as they are gathered."""
+
+    told: list[ToldRow]
+    titles: list[Line] = field(default_factory=list)
+    after_gap: bool = False
+
+    @property
+    def rows(self) -> list[Row]:
+        return [own.row for own in self.told]
 
 
 def group_rows(sheets: Sequence[Sheet]) -> list[Page]:
@@ -30,51 +41,61 @@ def group_rows(sheets: Sequence[Sheet]) -> list[Page]:
     pages: list[Page] = []
     # Tagging is much quicker for the whole book at once, and its answers are remembered.
     parse_names([row.texts[sheet.roles.index(Role.NAME)] for sheet in sheets for row in sheet.rows])
-    for sheet in sheets:
+    for sheet, told in zip(sheets, tell_rows(sheets), strict=True):
         before = [page for page in pages[-2:] if sheet.follows(page.sheet)]
         last_numbers = (next((d.number for d in reversed(page.drafts) if d.number), 0) for page in before)
-        if (page := _page(sheet, frozenset(last_numbers) - {0})).drafts:
+        if (page := _page(sheet, told, frozenset(last_numbers) - {0})).drafts:
             pages.append(page)
     return pages
 
 
-def _page(sheet: Sheet, numbers_before: frozenset[int]) -> Page:
-    rows = _with_numbers(sheet, features_of(sheet), numbers_before)
-    body = [row for row in rows if not row.aside]
-    numbered = sum(row.number is not None for row in body) > USED * len(body)
-    counted = sum(row.persons > 0 for row in body) > USED * len(body)
-    entries: list[tuple[Features, list[Line], bool]] = []
+def _page(sheet: Sheet, rows: Sequence[ToldRow], numbers_before: frozenset[int]) -> Page:
+    entries: list[_Entry] = []
     titles: list[Line] = []
-    totals, gap = [], False
-    for row in _joined(rows, numbered, counted):
-        if row.aside == Aside.TOTAL:
-            totals.append(Total(row.first_row, len(entries)))
-        elif row.aside == Aside.TITLE:
-            titles += as_titles(sheet, row.first_row)
-        elif not row.aside and _is_entry(row, numbered or counted):
-            entries.append((row, titles, gap))
-            titles = []
-        gap = row.aside == Aside.GAP or (gap and row.aside is not None)
+    totals, gap, above = [], False, None
+    for told, below in zip(rows, [*rows[1:], None], strict=False):
+        gap |= told.after_gap
+        if told.kind is RowKind.TOTAL:
+            totals.append(Total(told.row, len(entries)))
+            above = None
+        elif told.kind is RowKind.HEADING or _is_title(sheet, told, at_top=not entries):
+            titles += as_titles(sheet, told.row)
+            above = None
+        elif told.kind is RowKind.CONTINUATION or (
+            above and not gap and _counted_in(sheet, above, told, below)
+        ):
+            entries[-1].told.append(told)
+        elif told.kind is not RowKind.STRAY:
+            entries.append(above := _Entry([told], titles, gap))
+            titles, gap = [], False
     for line in (title.line for title in sheet.titles):
-        below = next((own for entry, own, _ in entries if not _is_above(entry.first_row, line)), None)
-        if below is not None and (line.typed or all(line.text != other.text for other in below)):
-            below.append(line)
-    surname_first = _surname_first(body)
-    return Page(sheet, [_draft(sheet, *entry, surname_first) for entry in entries], totals)
+        own = next((entry.titles for entry in entries if not _is_above(entry.told[0].row, line)), None)
+        if own is not None and (line.typed or all(line.text != other.text for other in own)):
+            own.append(line)
+    numbers, surname_first = _numbers(sheet, entries, numbers_before), _surname_first(sheet, entries)
+    drafts = [_draft(sheet, *numbered, surname_first) for numbered in zip(entries, numbers, strict=True)]
+    return Page(sheet, drafts, totals)
 
 
-def _joined(rows: list[Features], numbered: bool, counted: bool) -> list[Features]:
-    """The rows that are not blank, with each entry's joined into one."""
-    joined: list[Features] = []
-    for row in (row for row in rows if row.aside != Aside.NOTHING):
-        entry = joined[-1] if joined and not joined[-1].aside else None
-        if not row.aside and _is_bare_total(row, entry):
-            joined.append(row._replace(aside=Aside.TOTAL))
-        elif entry and not row.aside and not _starts_entry(row, entry, numbered, counted):
-            joined[-1] = entry.joined(row)
-        else:
-            joined.append(row)
-    return joined
+def _is_title(sheet: Sheet, told: ToldRow, at_top: bool) -> bool:
+    """Whether stray writing is a month, or above a scan's entries its headings, badly read."""
+    if told.kind is not RowKind.STRAY:
+        return False
+    shapes = {shape_of(text) for text in told.row.texts} - {Shape.NONE}
+    return shapes == {Shape.MONTH} or (sheet.scanned and at_top and not shapes.isdisjoint(WORDY))
+
+
+def _counted_in(sheet: Sheet, entry: _Entry, member: ToldRow, below: ToldRow | None) -> bool:
+    """Whether the entry above has counted this member, whom a record of their own would count again."""
+    if member.kind is not RowKind.MEMBER or member.row.mark or entry.told[0].row.mark:
+        return False
+    own = [member.row, *([below.row] if below and below.kind is RowKind.CONTINUATION else [])]
+    named = sum(told.kind is not RowKind.CONTINUATION for told in entry.told)
+    return not _persons(sheet, own) and _persons(sheet, entry.rows) > named
+
+
+def _persons(sheet: Sheet, rows: Sequence[Row]) -> int:
+    return sum(tally(row.texts[column], sheet.scanned) for row in rows for column in sheet.columns(COUNTS))
 
 
 def _is_above(row: Row, line: Line) -> bool:
@@ -82,110 +103,43 @@ def _is_above(row: Row, line: Line) -> bool:
     return span is not None and span[1] < sum(bounds(line.outline)[1::2]) / 2
 
 
-def _is_entry(entry: Features, others_have_more: bool) -> bool:
-    """Whether the rows are somebody's. Stray words are not; a lost name is, if the rest says enough."""
-    figures = bool(entry.number) + bool(entry.persons) + entry.birth
-    if not entry.named:
-        written = figures + (entry.place == WRITTEN) + (entry.text != "")
-        counted = bool(entry.persons and entry.date and not entry.like_total)
-        return written >= 3 or ((figures >= 2 or counted) and entry.place > 0)
-    name = entry.name
-    if entry.text.islower() and not (entry.number or entry.place or name.sex):
-        return False
-    if name.sex and name.given:
-        return bool(figures or entry.place or name.surname or name.title or not others_have_more)
-    least = 1 if entry.number or not others_have_more else 2
-    return figures + (entry.place > 0) + (entry.date > 0) >= least
-
-
-def _is_bare_total(row: Features, entry: Features | None) -> bool:
-    """Whether the row is counts with no word beside them, or with one that was misread."""
-    if not row.persons or row.birth or row.place == WRITTEN or (row.number and not row.like_total):
-        return False
-    one_word = not (row.name.title or row.name.surname or row.name.relation) and " " not in row.text
-    if row.like_total:
-        return not (row.number and row.named) and (one_word or not row.name.sex)
-    return one_word and row.persons > 2 and row.date < WRITTEN and (entry is None or entry.persons > 0)
-
-
-def _with_numbers(sheet: Sheet, rows: list[Features], before: frozenset[int]) -> list[Features]:
-    """The rows with their running numbers. `before` has the last ones of pages that this may go on from."""
-    rows = list(rows)
+def _numbers(sheet: Sheet, entries: Sequence[_Entry], before: frozenset[int]) -> list[int | None]:
+    """Each entry's running number. `before` has the last ones of pages that this may go on from."""
+    numbers: list[int | None] = [None] * len(entries)
     for column in sheet.columns(NUMBERS):
-        # Where each direction has its own numbers, a blank is the other direction's row.
+        # Where each direction has its own numbers, a blank is the other direction's entry.
         cells = {
-            at: NumberCell(
-                row.texts[column], framed(row.cells[column]), _like_first_row(own), row.typed(column)
-            )
-            for at, (row, own) in enumerate(zip(sheet.rows, rows, strict=True))
-            if not own.aside and (sheet.roles[column] == Role.NUMBER or row.texts[column])
+            at: cell
+            for at, entry in enumerate(entries)
+            if (cell := _number_cell(entry, column)).text or sheet.roles[column] == Role.NUMBER
         }
-        for at, number in zip(
-            cells, decode_numbers(list(cells.values()), sheet.scanned, before), strict=True
-        ):
-            if cells[at].typed:
-                number = None if cells[at].blank else misread_integer(cells[at].text) or number
-            if number:
-                rows[at] = rows[at]._replace(number=number)
-    return rows
+        decoded = decode_numbers(list(cells.values()), sheet.scanned, before)
+        for (at, cell), number in zip(cells.items(), decoded, strict=True):
+            if cell.typed:
+                number = None if cell.blank else misread_integer(cell.text) or number
+            numbers[at] = number or numbers[at]
+    return numbers
 
 
-def _like_first_row(row: Features) -> float:
-    """The log odds that a numbered entry starts on this row, leaving its number aside."""
-    if not row.named:
-        return -4.0 + row.date + (row.persons > 0)
-    name = row.name
-    if row.like_total and not name.sex:
-        return -6.0
-    titled = name.title or name.dittos_before or name.surname_first
-    opening = -3.0 if name.relation else 1.0 if titled else 0.0
-    return opening + row.date + (0.5 if row.persons else -0.5) - 3 * row.runs_on - (not name.given)
+def _number_cell(entry: _Entry, column: int) -> NumberCell:
+    """A number may stand level with any line of its entry."""
+
+    def worth(row: Row) -> tuple[bool, ...]:
+        text = row.texts[column]
+        return bool(text) and row.typed(column), bool(misread_integer(text)), text not in ("", DITTO)
+
+    row = max(entry.rows, key=worth) if len(entry.told) > 1 else entry.told[0].row
+    leads = min(max(entry.told[0].leads, 1 - SUREST), SUREST)
+    return NumberCell(
+        row.texts[column], framed(row.cells[column]), math.log(leads / (1 - leads)), row.typed(column)
+    )
 
 
-def _starts_entry(row: Features, entry: Features, numbered: bool, counted: bool) -> bool:
-    if row.number:
-        # A number may stand level with its entry's last line.
-        unfinished = counted and not (entry.number or entry.persons or entry.birth) and entry.name.sex
-        return bool(not unfinished or (row.date and entry.date) or (entry.name.relation and not row.runs_on))
-    if not row.named:
-        own = row.birth or (row.date and row.place) or row.text == DITTO
-        return bool(row.persons and entry.persons and own)
-    titled = row.name.title and row.name.given and not row.name.relation
-    if titled and row.date and entry.persons and entry.birth:
-        return True  # its figures may be on the next row
-    if entry.breaks_off and row.runs_on and not entry.persons:
-        return False
-    return _odds_of_new_entry(row, entry, numbered, counted) > 0
-
-
-def _odds_of_new_entry(row: Features, entry: Features, numbered: bool, counted: bool) -> float:
-    """The log odds that the row starts an entry. An entry has only one count, birth, date and place."""
-    name = row.name
-    odds = -1.0 if numbered else 0.0 if counted else 1.5
-    if row.persons:
-        odds += 3.0 if entry.persons else -1.0
-    elif counted:
-        # The head's count may already hold the wife on the next row.
-        odds -= 4.5 if entry.persons > 1 and name.relation else 2.0
-    if row.birth:
-        odds += 3.0 if entry.birth else -2.0
-    if row.place and entry.place:
-        odds += 2.5 if row.fresh_place else 1.0
-    odds += row.date * (1.4 if entry.date else 0.3 if entry.number and not entry.persons else 1.0)
-    if name.given and (name.title or name.dittos_before):
-        odds += 1.5
-    if row.runs_on:
-        odds -= 3.0
-    if entry.named and not entry.name.given:
-        odds -= 1.5
-    if numbered and not (name.sex or name.relation or row.birth):
-        odds -= 2.0
-    return odds + row.figure - 1.5 * (not name.given)
-
-
-def _surname_first(body: list[Features]) -> bool | None:
-    orders = [row.name.surname_first for row in body if row.name.sex and row.name.surname]
-    if len(orders) <= 3 or SURNAME_LAST < sum(orders) / len(orders) < SURNAME_FIRST:
+def _surname_first(sheet: Sheet, entries: Sequence[_Entry]) -> bool | None:
+    column = sheet.roles.index(Role.NAME)
+    names = parse_names([entry.told[0].row.texts[column] for entry in entries])
+    orders = [name.surname_first for name in names if name.sex and name.surname]
+    if len(orders) <= FEW_NAMES or SURNAME_LAST < sum(orders) / len(orders) < SURNAME_FIRST:
         return None
     return sum(orders) / len(orders) >= SURNAME_FIRST
 
@@ -215,8 +169,8 @@ def _telling(role: Role, pieces: list[tuple[str, Cell]]) -> list[tuple[str, Cell
     return written or typed[-1:] or inked[-1:]
 
 
-def _draft(sheet: Sheet, entry: Features, titles: list[Line], gap: bool, surname_first: bool | None) -> Draft:
-    rows, number = (entry.first_row, *entry.later_rows), entry.number
+def _draft(sheet: Sheet, entry: _Entry, number: int | None, surname_first: bool | None) -> Draft:
+    rows, name = entry.rows, sheet.roles.index(Role.NAME)
     texts, frames, typed, confirmed = {}, {}, set(), {}
     for role, pieces in _pieces(sheet, rows).items():
         if len(pieces) == 1 and not pieces[0][1].corrected:  # as nearly all are, so it is kept quick
@@ -237,4 +191,8 @@ def _draft(sheet: Sheet, entry: Features, titles: list[Line], gap: bool, surname
     inferred = bool(number) and number not in [
         misread_integer(texts[role]) for role in NUMBERS if role in texts
     ]
-    return Draft(sheet, rows, titles, gap, number, inferred, texts, frames, typed, confirmed, surname_first)
+    chance = min(
+        told.chance for told in entry.told if told.row is rows[0] or told.row.texts[name] not in SILENT
+    )
+    found = number, inferred, texts, frames, typed, confirmed, surname_first, chance
+    return Draft(sheet, rows, entry.titles, entry.after_gap, *found)

@@ -28,6 +28,7 @@ ADDED = 1.5  # more than the cost of a wrong digit, since digits are more often 
 LOOK_AHEAD = 3
 BEAM = 8
 LARGEST = 99_999
+ROWS_AN_ENTRY, LONGEST_SKIP = 4, 4
 _NOT_DIGITS = re.compile(r"[^0-9]")
 
 
@@ -80,7 +81,11 @@ def decode_numbers(
 
 def _targets(plain: list[int | None], cells: Sequence[NumberCell], index: int) -> set[int]:
     """What this row's number would be if it, or one of the next few, was read right."""
-    ahead = [plain[at] for at in range(index, min(index + 4 * LOOK_AHEAD, len(cells))) if not cells[at].blank]
+    ahead = [
+        plain[at]
+        for at in range(index, min(index + ROWS_AN_ENTRY * LOOK_AHEAD, len(cells)))
+        if not cells[at].blank
+    ]
     return {number - rows for rows, number in enumerate(ahead[: LOOK_AHEAD + 1]) if number and number > rows}
 
 
@@ -89,7 +94,9 @@ def _step(last: int, number: int) -> float:
         return 0.0
     if number == 1:
         return RESTART
-    return REPEAT if number == last else SKIP + number - last - 2 if 1 < number - last < 5 else JUMP
+    return (
+        REPEAT if number == last else SKIP + number - last - 2 if 1 < number - last <= LONGEST_SKIP else JUMP
+    )
 
 
 def _cost(

@@ -1,9 +1,11 @@
 """Counts the males and females that each entry is for."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
+from operator import itemgetter
 from typing import NamedTuple
 
 from extraction.pipeline.interpretation.columns.families import FEMALES, MALES
@@ -12,7 +14,12 @@ from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, F
 from extraction.pipeline.interpretation.people.households import Member
 from extraction.pipeline.interpretation.people.names import Name
 from extraction.pipeline.interpretation.tables.sheets import Sheet
-from extraction.pipeline.interpretation.words.dittos_and_numbers import integer, is_ditto, misread_integer
+from extraction.pipeline.interpretation.words.dittos_and_numbers import (
+    TWO_STROKES,
+    integer,
+    is_ditto,
+    misread_integer,
+)
 from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE
 from extraction.pipeline.interpretation.words.text import is_blank
 from records.domain.cells import DITTO
@@ -34,6 +41,8 @@ _A_DITTO = -1
 PLACEHOLDERS = 0.25  # where more of a page's entries have a ditto beside a count, dittos mean none
 SEXES = dict(zip((None, Direction.IN, Direction.OUT), zip(MALES, FEMALES, strict=True), strict=True))
 FIELDS, _SEX_NAMES = ("males", "females"), (MALE, FEMALE)
+# The likelihoods of none and of one, for a ditto of each use and for a mark that is no figure.
+AS_PLACEHOLDER, AS_DITTO, AS_MARK = {0: 1.0, 1: 0.1}, {0: 0.3, 1: 1.0}, {0: 0.2, 1: 0.5}
 _BOTH = re.compile(r"([1-9l/])[. ]*([1-9l/])\.?")  # the rule between males and females was missed
 _TWICE = re.compile(r"(\S+) \1")
 
@@ -73,10 +82,10 @@ def _tally(text: str) -> int | None:
 def readings_of(draft: Draft, role: Role) -> dict[int, float]:
     """The likelihood of each plausible count, for a cell with frames."""
     read = values(draft.frames.get(role, ()), lambda text: 1 if text == DITTO else _tally(text))
-    if 11 in read:  # the rule beside it
-        read[1] = read.get(1, 0) + read[11] / 2
+    if TWO_STROKES in read:  # the rule beside it
+        read[1] = read.get(1, 0) + read[TWO_STROKES] / 2
     return {
-        count: chance * USUAL[count] ** 0.5
+        count: chance * math.sqrt(USUAL[count])
         for count, chance in read.items()
         if count <= LARGEST and chance > 0
     }
@@ -129,9 +138,15 @@ def _decoded(
     males, females = (_likelihoods(draft, role, placeholders) for role in roles)
     if not (males and females):
         return None
-    best = max(product(males, females), key=lambda to: males[to[0]] * females[to[1]] * _usual(name, *to))
+    joint = {to: males[to[0]] * females[to[1]] * _usual(name, *to) for to in product(males, females)}
+    best, total = max(joint, key=joint.__getitem__), sum(joint.values())
+    chances = {
+        field: sum(odds for to, odds in joint.items() if of(to) == of(best)) / total
+        for field, of in zip((*FIELDS, "persons"), (itemgetter(0), itemgetter(1), sum), strict=True)
+    }
     plain = [0 if text == DITTO else _tally(text) for text in texts]
-    return Found(list(best), {FIELDS[own]: Reason.DECODED for own in range(2) if best[own] != plain[own]})
+    inferred = {FIELDS[own]: Reason.DECODED for own in range(2) if best[own] != plain[own]}
+    return Found(list(best), inferred, chances=chances)
 
 
 def _both(draft: Draft, role: Role) -> tuple[int | None, ...]:
@@ -144,7 +159,7 @@ def _both(draft: Draft, role: Role) -> tuple[int | None, ...]:
 def _likelihoods(draft: Draft, role: Role, placeholders: bool) -> dict[int, float]:
     """The likelihood of each count in the cell; empty where what is written can be no count."""
     text = draft.texts.get(role, "")
-    ditto = {0: 1.0, 1: 0.1} if placeholders else {0: 0.3, 1: 1.0}
+    ditto = AS_PLACEHOLDER if placeholders else AS_DITTO
     if role in draft.typed:
         typed = _tally(text)
         return ditto if text == DITTO else {} if typed is None or typed > LARGEST_TYPED else {typed: 1.0}
@@ -163,7 +178,7 @@ def _likelihoods(draft: Draft, role: Role, placeholders: bool) -> dict[int, floa
             likelihoods[number] = likelihoods.get(number, 0) + chance * share
     if len(text) <= 2 and not text.isdigit():
         unread = max(1 - sum(read.values()), 0)
-        likelihoods |= {0: likelihoods[0] + 0.2 * unread, 1: likelihoods[1] + 0.5 * unread}
+        likelihoods |= {count: likelihoods[count] + share * unread for count, share in AS_MARK.items()}
     return likelihoods if sum(likelihoods.values()) > LEAST_LEGIBLE else {}
 
 
@@ -178,13 +193,13 @@ def _count(draft: Draft, name: Name, roles: tuple[Role, Role], placeholders: boo
     sheet = draft.sheet
     sexes: tuple[int | None, ...] = (None, None)
     if Role.PERSONS in sheet.roles:
-        persons, inferred, doubtful = _read(draft, Role.PERSONS, "persons")
+        persons, inferred, doubtful, chances = _read(draft, Role.PERSONS, "persons")
         if sheet.scanned and (both := _both(draft, Role.PERSONS)):
             return Found(Count(both, sum(filter(None, both))), inferred)
         by_name = persons == 1
     else:
         decoded = _decoded(draft, name, roles, placeholders) if sheet.scanned else None
-        counts, inferred, doubtful = decoded or _written(draft, name, roles, placeholders)
+        counts, inferred, doubtful, chances = decoded or _written(draft, name, roles, placeholders)
         if persons := sum(filter(None, counts)):
             sexes = tuple(
                 count if count or role in sheet.roles or (persons == 1 and not name.company) else None
@@ -202,4 +217,4 @@ def _count(draft: Draft, name: Name, roles: tuple[Role, Role], placeholders: boo
     if not persons:
         inferred = {**inferred, "persons": Reason.WORDING if name.company else Reason.NO_COUNT}
         doubtful = {**doubtful, "persons": Reason.AT_LEAST} if name.at_least else doubtful
-    return Found(Count(sexes, persons or name.size), inferred, doubtful)
+    return Found(Count(sexes, persons or name.size), inferred, doubtful, chances if persons else {})

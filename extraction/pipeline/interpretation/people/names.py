@@ -40,6 +40,7 @@ class Name(NamedTuple):
     dittos_before: int = 0
     ditto_after: bool = False  # in place of the surname
     chances: tuple[float, ...] = (1.0, 1.0, 1.0)  # that given, patronymic and surname have the right words
+    sex_chance: float = 1.0
     words: Sequence[Word] = ()
 
     farm: str = ""
@@ -191,12 +192,14 @@ def _person(words: Sequence[Word]) -> Name:
     given, surname = written(GIVEN, ""), written(SURNAME, "").rstrip(".:")
     if given[-1:] == "." and _is_whole(given.rpartition(" ")[2]):
         given = given[:-1]
+    sex, sex_chance = _sex(parts)
     return Name(
         title=written(TITLE, ""),
         given=given,
         patronymic=written(PATRONYMIC, ""),
         surname=surname,
-        sex=_sex(parts),
+        sex=sex,
+        sex_chance=sex_chance,
         relation=relation,
         birth=written(BIRTH, "") if BIRTH in parts and parts[BIRTH][-1].probability > SURE else "",
         surname_first=bool(given and surname) and parts[SURNAME][0].start < parts[GIVEN][0].start,
@@ -237,11 +240,11 @@ def _written(words: Sequence[Word]) -> str:
     return written
 
 
-def _sex(parts: dict[Tag, list[Word]]) -> str:
+def _sex(parts: dict[Tag, list[Word]]) -> tuple[str, float]:
     """The tagger has weighed all of a person's words together, so the surest of them is enough."""
     for tag in SEXED:
         for word in parts.get(tag, ()):
-            if max(word.male, 1 - word.male) * word.probability > SURE_OF_SEX:
-                return MALE if word.male > 0.5 else FEMALE
+            if (chance := max(word.male, 1 - word.male)) * word.probability > SURE_OF_SEX:
+                return MALE if word.male == chance else FEMALE, chance
     listed = [classify(word.text) for word in parts.get(GIVEN, ())[:1]]
-    return next((word.sex for word in listed if word.kind == Kind.GIVEN and word.exact), "")
+    return next((word.sex for word in listed if word.kind == Kind.GIVEN and word.exact), ""), SURE_OF_SEX

@@ -40,7 +40,7 @@ def find_people(
 ) -> dict[Draft, People]:
     found: dict[Draft, People] = {}
     for draft in drafts:
-        (name, head), repeated, _ = members[draft]
+        (name, head), repeated, *_ = members[draft]
         count, year = counts[draft], years[draft].value
         household = found[head].household if head else []
         above = len(household)

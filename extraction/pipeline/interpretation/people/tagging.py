@@ -24,6 +24,7 @@ STEP = 1 / 24  # weights are saved as whole numbers of these
 WEIGHTS = resources.files(__package__) / "data" / "tagger.npz"
 TAGS = tuple(Tag)
 STATE_FACTORS = np.array([[factor in state for state in STATES] for factor in FACTORS], dtype=np.float32)
+_LARGEST = np.iinfo(np.int8).max
 _OF_TAG = STATE_FACTORS[: len(TAGS)].T.astype(np.float64)
 _OF_SEX = STATE_FACTORS[[FACTORS.index(MALE), FACTORS.index(FEMALE)]].T.astype(np.float64)
 
@@ -55,7 +56,7 @@ class Weights:
         np.savez_compressed(
             path,
             features=_packed(self.features),
-            emissions=np.clip(np.round(self.emissions / STEP), -127, 127).astype(np.int8),
+            emissions=np.clip(np.round(self.emissions / STEP), -_LARGEST, _LARGEST).astype(np.int8),
             transitions=self.transitions.astype(np.float16),
             words=_packed(list(self.classes)),
             classes=_packed(list(self.classes.values())),

@@ -1,5 +1,6 @@
 """From a cell's likely places to its link: town or rural parish, sure or doubtful."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,6 +15,9 @@ MOST_CONFIDENCE = 0.999
 TOWN_SHARE = 0.7  # of a bare name that a town and its rural parish share
 NO_TOWN_YET = 0.05  # of those odds, before the town kept books
 RUNNERS_UP, LEAST_RUNNER_UP = 3, 0.01
+LEAST_TWIN = 0.05  # of a bare name, for the less likely of the two
+TOWNS_FALLOFF = 3  # the power of its distance
+DECIMALS = 3
 
 
 class Choice(NamedTuple):
@@ -68,11 +72,11 @@ class Chooser:
             return rural if self.home == town else town, 1.0
         # A clerk who spells out one of the two means the other by the bare name.
         habit = (self.spelled_out[rural] + 1) / (self.spelled_out[town] + 1)
-        odds = TOWN_SHARE / (1 - TOWN_SHARE) * habit**0.5
+        odds = TOWN_SHARE / (1 - TOWN_SHARE) * math.sqrt(habit)
         if self.home == rural or (self.year is not None and self.geography.since[town] > self.year):
             odds *= NO_TOWN_YET
-        share = min(max(odds / (1 + odds), 0.05), 0.95)
-        return (town, share) if share >= 0.5 else (rural, 1 - share)
+        share = min(max(odds / (1 + odds), LEAST_TWIN), 1 - LEAST_TWIN)
+        return (town, share) if share >= 1 - share else (rural, 1 - share)
 
     def _link(self, phrase: Phrase, choices: list[Choice]) -> Link:
         ids = self.spellings.ids
@@ -92,14 +96,14 @@ class Chooser:
         linked = confidence >= LEAST_CONFIDENCE
         listed = sorted(candidates[linked:], key=lambda candidate: -candidate[1])[:RUNNERS_UP]
         runners_up = tuple(
-            (place_id, round(share, 3)) for place_id, share in listed if share >= LEAST_RUNNER_UP
+            (place_id, round(share, DECIMALS)) for place_id, share in listed if share >= LEAST_RUNNER_UP
         )
         if not linked:
             known = sum(choice.probability for choice in choices) >= LEAST_CONFIDENCE
             return Link(candidates=runners_up, doubt=Reason.AMBIGUOUS if known else Reason.UNKNOWN_PLACE)
         return Link(
             place_id=candidates[0][0],
-            confidence=round(min(confidence, MOST_CONFIDENCE), 3),
+            confidence=round(min(confidence, MOST_CONFIDENCE), DECIMALS),
             undecided=candidates[0][1] < confidence,
             candidates=runners_up,
             motion=phrase.motion or int(self.spellings.motion[spelling]),
@@ -113,8 +117,12 @@ class Chooser:
         if phrase.qualifier == "here" or home in self.spellings.twin:
             place = home if phrase.qualifier == "here" else self._qualified(home, phrase.qualifier)
             return Link(ids[place], MOST_CONFIDENCE, inferred=Reason.WORDING)
-        draw = geography.towns * (geography.since <= (self.year or 9999)) / (1 + geography.km[home]) ** 3
-        nearest, share = int(draw.argmax()), round(float(draw.max() / draw.sum()), 3)
+        draw = (
+            geography.towns
+            * (geography.since <= (self.year or 9999))
+            / (1 + geography.km[home]) ** TOWNS_FALLOFF
+        )
+        nearest, share = int(draw.argmax()), round(float(draw.max() / draw.sum()), DECIMALS)
         if phrase.qualifier == "town" and nearest != home and share >= LEAST_CONFIDENCE:
             return Link(ids[nearest], min(share, MOST_CONFIDENCE), inferred=Reason.NEAREST_TOWN)
         return Link(doubt=Reason.AMBIGUOUS)

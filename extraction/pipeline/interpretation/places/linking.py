@@ -40,6 +40,7 @@ USUALLY_MISSPELLED, USUAL_NAMES = 0.15, 0.5  # the share assumed, and how many n
 LOOKS_LIKE_PARISH = 10.0  # the odds that a village gets by chance
 NEIGHBOUR_KM = 40
 LEAST_SHARE = 0.001
+UNLISTED_ROUNDS = 3
 
 
 def late_year(years: Iterable[int | None]) -> int | None:
@@ -202,7 +203,9 @@ class Linker:
         votes = found**SURE_VOTES * weights[:, None]
         others = votes.sum(axis=0) - votes
         if alike is not None:
-            others += alike @ found**3  # only a cell that is sure of itself speaks for its look-alikes
+            others += (
+                alike @ found**SURE_VOTES
+            )  # only a cell that is sure of itself speaks for its look-alikes
         totals = HABIT + others.sum(axis=1)
         return (HABIT * prior[matches.place] + np.maximum(others.ravel()[at], 0)) / totals[matches.cell]
 
@@ -229,7 +232,7 @@ def _posterior(matches: Matches, prior: np.ndarray) -> np.ndarray:
     weight = matches.odds * prior
     listed = np.bincount(matches.cell, weight)
     odds = UNLISTED / (1 - UNLISTED)
-    for _ in range(3):  # a column of villages must not be forced onto parishes
+    for _ in range(UNLISTED_ROUNDS):  # a column of villages must not be forced onto parishes
         unlisted = ((odds / (listed + odds)).sum() + UNLISTED * USUAL_CELLS) / (len(listed) + USUAL_CELLS)
         odds = unlisted / (1 - unlisted)
     return weight / (listed + odds)[matches.cell]

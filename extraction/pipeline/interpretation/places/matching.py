@@ -33,6 +33,9 @@ ERRORS_UNSEEN = 1.6  # the nearest spelling is nearer than the true one
 LEAST_UNOWNED = 0.5  # of all errors are letters that the reader was sure of
 OTHER_PROVINCE = 4.0
 UNMARKED = 2.0  # the cost of a contraction without its colon
+USUAL_ERRORS = 0.1  # of the letters: it counts as one more cell
+MOST_LOG_ODDS = 60
+_MATCH = ("name", "spelling", "likeness")
 _BATCH = 512
 
 Written = tuple[str, tuple[Line, ...]]  # a cell's text, with its lines where they have frames or were typed
@@ -97,7 +100,7 @@ class Matcher:
         if estimate:
             best = np.zeros(len(self.phrases))
             np.maximum.at(best, cell, likeness)
-            errors = np.append(1 - best[best > 0] / 100, 0.1).mean()
+            errors = np.append(1 - best[best > 0] / 100, USUAL_ERRORS).mean()
             error_rate = self._beyond_frames(min(max(ERRORS_UNSEEN * errors, LEAST_ERROR_RATE), error_rate))
         odds = spellings.speller.odds(self.writings, name, spelling, error_rate, self.confusions)
         odds -= ((likeness < 100) & ~np.isin(place, neighbours)) * self._well_formed(error_rate)[name]
@@ -122,7 +125,7 @@ class Matcher:
             for row in np.flatnonzero(cell == index) if phrase.province else ():
                 if not self.gazetteer[spellings.ids[place[row]]].region.startswith(phrase.province):
                     odds[row] -= OTHER_PROVINCE
-        return Matches(cell, spelling, place, np.exp(np.minimum(odds, 60), dtype=np.float64))
+        return Matches(cell, spelling, place, np.exp(np.minimum(odds, MOST_LOG_ODDS), dtype=np.float64))
 
     def _beyond_frames(self, error_rate: float) -> float:
         """The errors that frames own up to are scored by them, and must not be counted twice."""
@@ -153,7 +156,7 @@ class Matcher:
                 exact += [(index, row, 100) for row in spellings.rows[writing.plain]]
             else:
                 unsure.append(index)
-        found = [np.array(exact, int).reshape(-1, 3)]
+        found = [np.array(exact, int).reshape(-1, len(_MATCH))]
         for start in range(0, len(unsure), _BATCH):
             batch = np.array(unsure[start : start + _BATCH])
             writings = [self.writings[index] for index in batch]

@@ -12,6 +12,7 @@ from records.domain.folding import fold_letters
 QUALIFIERS = wording("town", "rural", "congregation", "here")
 MOST_WORDS = 6
 UNEXPLAINED_WORD = 2.5  # the cost of leaving a word of the cell out
+FULL_WORD = 4  # letters
 _PREPOSITIONS = {"fran": FROM, "ifran": FROM, "fr": FROM, "till": TO}
 _PROVINCES = {"o": "Oulun", "t": "Turun", "u": "Uudenmaan", "h": "Hämeen", "v": "Viipurin"}
 # After a town's name. These tell the country even where the town is unknown.
@@ -49,8 +50,8 @@ def parse_phrase(text: str) -> Phrase:
     names = {fold_letters(text): 0.0, "".join(core): 0.0} if core else {}
     if len(core) > 1:
         for word in core:
-            if len(word) > 3:
-                others = sum(min(1.0, len(other) / 4) for other in set(core) - {word})
+            if len(word) >= FULL_WORD:
+                others = sum(min(1.0, len(other) / FULL_WORD) for other in set(core) - {word})
                 names.setdefault(word, UNEXPLAINED_WORD * others)
     if _AMERICAN_STATE.search(text):
         names["amerikka"] = 0.0

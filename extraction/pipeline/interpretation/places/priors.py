@@ -24,6 +24,8 @@ FEWEST_PAGES, MOST_PAGES, NO_BOOKS = 0.25, 5.0, 0.5  # a year, beside the median
 OLD_ENOUGH = 1880  # municipalities founded before this were nearly all old parishes
 NOT_YET = 0.1  # a chapel could be named before it was a parish
 FOUNDING_SLACK, DECADES = 5, 20  # years
+OWN_PARISH = 0.05  # a book seldom names it as the other end
+TOWNS_BOOKS = 3  # how much likelier a town is as a book's own parish, or as a place at any distance
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,17 +64,17 @@ def geography_of(gazetteer: Gazetteer) -> Geography:
     km[:, symbolic] = km[symbolic, :] = SYMBOLIC_KM
     size = np.array([_size(place) for place in places])
     # A parish that filled more pages had more moves. The root allows for books that were filmed twice.
-    size *= np.clip([pages.get(place.id, NO_BOOKS) for place in places], FEWEST_PAGES, MOST_PAGES) ** 0.5
+    size *= np.sqrt(np.clip([pages.get(place.id, NO_BOOKS) for place in places], FEWEST_PAGES, MOST_PAGES))
     towns = np.array([place.kind == "town" or place.id in CITIES for place in places])
     draw = size * (1 + km / NEIGHBOURS_KM) ** -np.where(towns, TOWN_FALL, FALL)
     regions = np.array([place.region for place in places])
     draw *= np.where(regions[:, None] == regions, SAME_PROVINCE, 1)
-    np.fill_diagonal(draw, draw.diagonal() * 0.05)  # a book seldom names its own parish as the other end
+    np.fill_diagonal(draw, draw.diagonal() * OWN_PARISH)
     since = [first_books.get(place.id, place.founded or 0) for place in places]
     since = [year if year > OLD_ENOUGH else 0 for year in since]
     known_since = _figures("known_since.csv")
     return Geography(
-        size=size * np.where(towns, 3, 1),
+        size=size * np.where(towns, TOWNS_BOOKS, 1),
         since=np.array(since),
         named_from=np.array(
             [known_since.get(place.id, year - DECADES + 1) for place, year in zip(places, since, strict=True)]

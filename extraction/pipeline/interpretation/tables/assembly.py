@@ -19,7 +19,10 @@ from records.domain.cells import DITTO, Heading, Line, OpeningCells, Side, bound
 
 SAMPLE_ROWS = 16
 LEAST_NAMES = 0.22  # of a table's written rows, for it to be a list of people
+FEWER_NAMES = 0.55  # a right half has at most this share of its left half's
+UNEVEN_ROWS = 3  # between halves that were filmed apart
 SURELY_NAMES = 0.5
+FULLEST = 4  # columns, among which the names are sought
 ACROSS = 0.7  # of the opening's width
 SAME_EDGE, MUCH_WIDER = 0.05, 1.4
 _IMAGE_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,6}$")
@@ -38,7 +41,7 @@ def assemble_grids(openings: Sequence[OpeningCells]) -> list[Grid]:
             if (
                 half
                 and not twin
-                and names < min(SURELY_NAMES, 0.55 * _share_of_names(half.rows))
+                and names < min(SURELY_NAMES, FEWER_NAMES * _share_of_names(half.rows))
                 and not _stands_alone(table, names)
             ):
                 grids[grids.index(half)] = join(half, table)
@@ -101,7 +104,7 @@ def _share_of_names(rows: Sequence[Row]) -> float:
     if not (written := _written(rows)):
         return 0.0
     letters = [sum(map(len, texts)) for texts in zip(*(row.texts for row in written), strict=True)]
-    fullest = nlargest(3, range(len(letters)), key=letters.__getitem__)
+    fullest = nlargest(FULLEST, range(len(letters)), key=letters.__getitem__)
     return max(names_in(written, column) for column in fullest) / len(written)
 
 
@@ -136,7 +139,7 @@ def _left_half(table: Grid, found: list[Grid], earlier: Grid | None, tables: int
     halves = [grid for grid in found if grid.side != Side.RIGHT and not grid.across]
     if not found and tables == 1 and earlier and earlier.side != Side.RIGHT and not earlier.across:
         filmed_by_page = (
-            table.opening == earlier.opening + 1 and abs(len(table.rows) - len(earlier.rows)) <= 3
+            table.opening == earlier.opening + 1 and abs(len(table.rows) - len(earlier.rows)) <= UNEVEN_ROWS
         )
         return earlier if filmed_by_page else None
     return min(halves, key=lambda half: abs(_top(half) - _top(table)), default=None)

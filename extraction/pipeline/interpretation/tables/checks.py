@@ -108,7 +108,7 @@ class _Sums:
         if least > LARGEST_CHANGE or second < least + 1:
             return False
         draft = min(costs, key=costs.__getitem__)
-        (sexes, persons), inferred, doubtful = self.counts[draft]
+        (sexes, persons), inferred, doubtful, _ = self.counts[draft]
         mended = Count((*sexes[:own], (sexes[own] or 0) - gap, *sexes[own + 1 :]), persons - gap)
         self.counts[draft] = Found(mended, {**inferred, FIELDS[own]: Reason.TOTALS}, doubtful)
         return True

@@ -9,6 +9,8 @@ from extraction.pipeline.interpretation.tables.sheets import Grid, Row
 from records.domain.cells import DITTO, bounds
 
 SKIP = 0.45  # the cost of leaving a row without a partner; a row's height of misfit costs 1
+UNLIKE_WRITING, FREE_END = 0.4, 0.1  # without geometry: the cost of unlike rows, and the saving at an end
+LEVEL = 0.8  # rows, within which two halves of equal length lie
 BAND = 8  # how many rows the halves may be out of step
 SHIFTS = (0.0, -0.2, 0.2, -0.4, 0.4)  # in rows: pages seldom lie level at the gutter
 
@@ -41,11 +43,13 @@ def _pairs(left: Sequence[Row], right: Sequence[Row], same_image: bool) -> Pairs
             return list(zip(left, right, strict=True))
         # A row with fresh writing on one half has it on the other; dittos go with dittos.
         fresh, other_fresh = _freshness(left), _freshness(right)
-        return _align(left, right, lambda i, j: 0.4 * abs(fresh[i] - other_fresh[j]), free_ends=0.1)[1]
+        return _align(
+            left, right, lambda i, j: UNLIKE_WRITING * abs(fresh[i] - other_fresh[j]), free_ends=FREE_END
+        )[1]
     height = max(1.0, median(b - a for a, b in itertools.pairwise(ys)))
     if len(left) == len(right):
         gaps = [(b - a) / height for a, b in zip(ys, other_ys, strict=True)]
-        if max(gaps) - min(gaps) < 1 and (abs(median(gaps)) < 0.8 or not same_image):
+        if max(gaps) - min(gaps) < 1 and (abs(median(gaps)) < LEVEL or not same_image):
             return list(zip(left, right, strict=True))
     start = 0.0 if same_image else (other_ys[0] - ys[0]) / height
 

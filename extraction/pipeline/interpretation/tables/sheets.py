@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from extraction.pipeline.interpretation.words.dittos_and_numbers import is_ditto
+from extraction.pipeline.interpretation.words.dittos_and_numbers import LONGEST_DITTO, is_ditto
 from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, UNREAD, is_blank, join_lines
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, Side, Table, bounds
 from records.domain.directions import Direction
@@ -87,6 +87,7 @@ class Grid:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Sheet(Grid):
     roles: tuple[Role, ...]  # of each column
+    chances: tuple[float, ...]  # that each column has that role
     layout: int  # sheets of a book with like columns share it
     form_direction: Direction | None
     form_named: bool  # by the catalogue, and not merely recognised
@@ -107,7 +108,7 @@ def text_of(cell: Cell) -> str:
     else:
         # The paper's reader gives some lines twice.
         text = join_lines(dict.fromkeys(line.text for line in lines))
-    return text[:LONGEST_TEXT] if len(text) > 14 else _short(text, cell.corrected)
+    return text[:LONGEST_TEXT] if len(text) > LONGEST_DITTO else _short(text, cell.corrected)
 
 
 @lru_cache(CACHED_TEXTS)

@@ -3,10 +3,10 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
-from extraction.pipeline.interpretation.dates.parsing import FIRST_YEAR, LAST_YEAR
+from extraction.pipeline.interpretation.dates.parsing import FIRST_YEAR, LAST_YEAR, YEAR_DIGITS
 from extraction.pipeline.interpretation.decoding.confusion_network import cut_line, values
 from extraction.pipeline.interpretation.places.spellings import spellings_of
 from extraction.pipeline.interpretation.tables.sheets import Grid
@@ -19,13 +19,20 @@ from records.domain.folding import fold_letters
 from records.domain.gazetteer import Gazetteer
 
 DIRECTIONS = Phrases({Direction(way): listed for way, listed in WORDS["directions"].items()})
-LEAST_STRENGTH, LEAST_ON_SCAN, LEAST_LEAD = 4.5, 8.0, 1.9
+LEAST_STRENGTH = 4.5
 ONE_DIGIT_OFF = 0.008  # how likely a year is, beside the one that was read
 # Nearly all books were kept in Swedish until the first of these years, and Finnish was usual by the second.
 FINNISH_RARE, FINNISH_USUAL, EARLY_FINNISH_TITLE = 1840, 1880, 0.02
+# How likely a year is, given figures that are not plainly it.
+NEAR_NO_YEAR = 0.05  # it differs by a digit from four that are no year
+LATER_ANNOUNCED, LATER_UNANNOUNCED = 0.1, 0.03  # 1905 for `1805`, after a word for "year" or without
+STRAY_DIGIT, WITH_NINE, WITHOUT_NINE, FIRST_OR_LAST = 0.02, 0.5, 0.05, 0.1  # among five or six digits
+CUT_ANNOUNCED, CUT_UNANNOUNCED, NO_CENTURY = 0.4, 0.02, 0.2  # `884`, and `84`
 NO_YEAR = 0.05  # how likely any year is, beside a reading that has none
 LEAST_TYPED = 0.2  # typed figures that are less like a year are something else, such as a page's number
 OVERWRITTEN_UNTIL = 35  # old forms were still in use in the 1930s
+MONTH_TITLE = 3  # words, at the most
+SHORTEST_PARISH = 4  # letters, in the genitive
 _FIGURES = re.compile(r"[0-9](?:[ .,_/]{0,3}[0-9])*")
 _YEAR_WORD = re.compile(r"(?:\b[åa]r|[vw]uon+a|\b[vw]\.|anno)\W*$", re.IGNORECASE)
 _FINNISH_YEAR = re.compile(r"[vw]uon+a", re.IGNORECASE)
@@ -34,28 +41,14 @@ _AS_DIGITS = str.maketrans("oOlI/gqb", "00111996")
 _SPAN = re.compile(r"1[789][0-9]{2} ?[-–] ?1[789][0-9]{2}")
 
 
-def direction_named(texts: Iterable[str], scanned: bool = False) -> Direction | None:
-    """The direction that titles name.
-
-    Inflyttade and utflyttade differ by two letters, so the better match must lead clearly. In a scan's
-    plain reading, a loose match goes the wrong way too often.
-    """
-    strength = {Direction.IN: 0.0, Direction.OUT: 0.0}
-    for text in texts:
-        found = DIRECTIONS.find(text)
-        least = LEAST_ON_SCAN if scanned and not DIRECTIONS.is_in(text) else LEAST_STRENGTH
-        if found and found[best := max(found, key=found.__getitem__)] >= least:
-            strength[best] += 2 * found[best] - sum(found.values())
-    lead = strength[Direction.IN] - strength[Direction.OUT]
-    if abs(lead) < max(LEAST_LEAD, min(strength.values())):
-        return None
-    return Direction.IN if lead > 0 else Direction.OUT
+def names_direction(text: str) -> bool:
+    return max(DIRECTIONS.find(text).values(), default=0) >= LEAST_STRENGTH
 
 
 def month_titled(text: str) -> int | None:
     found = [fold_letters(word) for word in words(text)]
     months = set(map(month_of, found)) - {None}
-    return months.pop() if len(months) == 1 and len(found) <= 3 else None
+    return months.pop() if len(months) == 1 and len(found) <= MONTH_TITLE else None
 
 
 def years_titled(line: Line) -> dict[int, float]:
@@ -105,7 +98,7 @@ def _years_in(text: str) -> dict[int, float]:
         word = _YEAR_WORD.search(text, 0, match.start())
         announced, finnish = bool(word), bool(word and _FINNISH_YEAR.match(word[0]))
         groups = re.findall(r"[0-9]+", match[0])
-        whole = [group for group in groups if len(group) == 4]
+        whole = [group for group in groups if len(group) == YEAR_DIGITS]
         for digits in whole or ["".join(groups)]:
             for year, likelihood in _readings(digits, announced, finnish):
                 if FIRST_YEAR <= year <= LAST_YEAR:
@@ -130,22 +123,33 @@ def _finnish_share(year: int) -> float:
 def _readings(digits: str, announced: bool, finnish: bool) -> list[tuple[int, float]]:
     """The years that digits may be. Forms had 18 printed on them, and clerks wrote 19 over or after it."""
     last = int(digits[-2:])
-    if len(digits) == 4:
+    if len(digits) == YEAR_DIGITS:
         valid = FIRST_YEAR <= int(digits) <= LAST_YEAR
-        off = [int(f"{digits[:at]}{digit}{digits[at + 1 :]}") for at in range(4) for digit in range(10)]
-        readings = [(year, ONE_DIGIT_OFF if valid else 0.05) for year in off]
+        off = [
+            int(f"{digits[:at]}{digit}{digits[at + 1 :]}") for at in range(YEAR_DIGITS) for digit in range(10)
+        ]
+        readings = [(year, ONE_DIGIT_OFF if valid else NEAR_NO_YEAR) for year in off]
         if digits[:2] != "18" or last >= OVERWRITTEN_UNTIL:
             return [*readings, (int(digits), 1.0)]
-        return [*readings, (1900 + last, 1.0 if finnish else 0.1 if announced else 0.03), (int(digits), 1.0)]
-    if len(digits) in (5, 6) and digits[0] == "1":
+        return [
+            *readings,
+            (1900 + last, 1.0 if finnish else LATER_ANNOUNCED if announced else LATER_UNANNOUNCED),
+            (int(digits), 1.0),
+        ]
+    if len(digits) - YEAR_DIGITS in (1, 2) and digits[0] == "1":
         # Any one digit may be a stray stroke, or the printed 8 under a 9.
-        shorter = [(int(digits[:at] + digits[at + 1 :]), 0.02) for at in range(len(digits))]
-        later = 0.5 if "9" in digits[1:-2] or finnish else 0.05
-        return [*shorter, (1900 + last, later), (1800 + last, 0.1), (int(digits[:4]), 0.1)]
-    if len(digits) == 3 and digits[0] in "89":
-        return [(1000 + int(digits), 0.4 if announced else 0.02)]
-    if announced and len(digits) in (2, 3) and digits not in ("18", "19"):
-        return [(1800 + last, 0.2), (1900 + last, 0.2)]
+        shorter = [(int(digits[:at] + digits[at + 1 :]), STRAY_DIGIT) for at in range(len(digits))]
+        later = WITH_NINE if "9" in digits[1:-2] or finnish else WITHOUT_NINE
+        return [
+            *shorter,
+            (1900 + last, later),
+            (1800 + last, FIRST_OR_LAST),
+            (int(digits[:4]), FIRST_OR_LAST),
+        ]
+    if len(digits) == YEAR_DIGITS - 1 and digits[0] in "89":
+        return [(1000 + int(digits), CUT_ANNOUNCED if announced else CUT_UNANNOUNCED)]
+    if announced and 2 <= len(digits) < YEAR_DIGITS and digits not in ("18", "19"):
+        return [(1800 + last, NO_CENTURY), (1900 + last, NO_CENTURY)]
     return []
 
 
@@ -160,7 +164,7 @@ def _parish_in(text: str, gazetteer: Gazetteer) -> str | None:
     spellings = spellings_of(gazetteer)
     found = [fold_letters(word) for word in words(text)]
     for name, following in itertools.pairwise(found):
-        if following.startswith(("seurak", "forsaml")) and len(name) > 3:
+        if following.startswith(("seurak", "forsaml")) and len(name) >= SHORTEST_PARISH:
             places = {int(spellings.place[row]) for row in spellings.rows.get(name, ())}
             if len(places) == 1:
                 return spellings.ids[places.pop()]

@@ -3,10 +3,12 @@
 import re
 from functools import lru_cache
 
-from extraction.pipeline.interpretation.words.lexicon import DITTOS
+from extraction.pipeline.interpretation.words.lexicon import DITTOS, SHORTEST_MISSPELLED
 from extraction.pipeline.interpretation.words.text import CACHED_TEXTS
 from records.domain.folding import fold_letters
 
+TWO_STROKES = 11  # what a ditto, or a one and the rule beside it, is read as
+LONGEST_DITTO = 14  # characters
 _STROKES = "\"'`´’‘”“„‚〃«»″′,"
 _DITTO_MARK = re.compile(rf"[-–—_.~ ]*[{_STROKES}][-–—_.~ {_STROKES}]*")
 _DITTO_WORDS = frozenset(DITTOS.exact) | {"d", "s", "dodo"}
@@ -19,7 +21,7 @@ _AROUND = " .,:;-–—_'`*~"
 @lru_cache(CACHED_TEXTS)
 def is_ditto(text: str, typed: bool = False) -> bool:
     """Whether the text is a ditto. What a person typed is not taken for a misspelled word for one."""
-    if len(text) > 14:
+    if len(text) > LONGEST_DITTO:
         return False
     if _DITTO_MARK.fullmatch(text):
         return True
@@ -27,7 +29,10 @@ def is_ditto(text: str, typed: bool = False) -> bool:
         return False
     folded = fold_letters(text)
     return folded in _DITTO_WORDS or (
-        not typed and len(folded) > 4 and folded[:2] in ("sa", "di") and bool(DITTOS.near(folded))
+        not typed
+        and len(folded) >= SHORTEST_MISSPELLED
+        and folded[:2] in ("sa", "di")
+        and bool(DITTOS.near(folded))
     )
 
 

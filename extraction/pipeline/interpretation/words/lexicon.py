@@ -101,6 +101,7 @@ _COMPOUND_TITLE = re.compile(
     r"|(?P<female>piika|vaimo|rouva|nainen|pigan|piga|enka|enkan|anka|ankan|hustru|hustrun|erska|jatar)"
     r"|leski|oppilas|opettaja|mestari|vartija|mastare|mastaren|makare|makaren|hallare|hallaren|arbetare)"
 )
+_SHORT_ENDING = 3  # letters: other words end so too
 _FATHERS_STEM = 3  # letters of a given name that survive the genitive: Matti, Matin
 _FATHERS = frozenset(name[: _FATHERS_STEM + 1] for name in GIVEN.exact) | frozenset(
     name[:_FATHERS_STEM] + ending for name in GIVEN.exact for ending in ("", "i", "o", "a", "s")
@@ -121,7 +122,7 @@ def classify(word: str) -> Word:
         parent, sex = offspring["parent"], MALE if offspring["son"] else FEMALE
         if parent not in GIVEN.exact and (TITLES.near(parent) or TITLES.near(parent + "n")):
             return Word(Kind.TITLE, sex)
-        if parent[: _FATHERS_STEM + 1] in _FATHERS or len(folded) - len(parent) > 3:
+        if parent[: _FATHERS_STEM + 1] in _FATHERS or len(folded) - len(parent) > _SHORT_ENDING:
             return Word(Kind.PATRONYMIC, sex)
     if sex := GIVEN.near(folded):
         return Word(Kind.GIVEN, sex, exact=False)

@@ -1,6 +1,6 @@
 """Finds stock phrases in noisy text."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -27,19 +27,27 @@ class Phrases(Generic[T]):
         self._short = {phrase: meaning for phrase, meaning in folded if len(phrase) < SHORTEST_INSIDE}
         self._long = [phrase for phrase, _ in folded if len(phrase) >= SHORTEST_INSIDE]
         self._meanings = [meaning for phrase, meaning in folded if len(phrase) >= SHORTEST_INSIDE]
-        self.find = lru_cache(4096)(self._find)
-
-    def is_in(self, text: str) -> bool:
-        """Whether the text has one of the longer phrases, letter for letter."""
-        folded = fold_letters(text)
-        return any(phrase in folded for phrase in self._long)
+        self.find, self.likeness = lru_cache(4096)(self._find), lru_cache(4096)(self._likeness)
 
     def _find(self, text: str) -> dict[T, float]:
         """The meanings found, each with its strength: the letters matched, less a cost for each error."""
         found: dict[T, float] = {}
+        for meaning, phrase, likeness in self._matches(text):
+            strength = len(phrase) * (1 - ERROR_COST * (1 - likeness / 100))
+            found[meaning] = max(found.get(meaning, 0), strength)
+        return found
+
+    def _likeness(self, text: str) -> dict[T, float]:
+        """The meanings found, each with how like the text its nearest phrase is, out of 100."""
+        found: dict[T, float] = {}
+        for meaning, _, likeness in self._matches(text):
+            found[meaning] = max(found.get(meaning, 0), likeness)
+        return found
+
+    def _matches(self, text: str) -> Iterator[tuple[T, str, float]]:
         for word in map(fold_letters, words(text)):
             if word in self._short:
-                found[self._short[word]] = max(found.get(self._short[word], 0), len(word))
+                yield self._short[word], word, 100
         folded = fold_letters(text)
         if len(folded) >= SHORTEST_INSIDE - 1:
             for phrase, likeness, index in process.extract(
@@ -47,7 +55,5 @@ class Phrases(Generic[T]):
             ):
                 if len(phrase) > len(folded):
                     likeness = fuzz.ratio(phrase, folded)
-                strength = len(phrase) * (1 - ERROR_COST * (1 - likeness / 100))
-                if likeness >= LEAST_LIKENESS and strength > found.get(self._meanings[index], 0):
-                    found[self._meanings[index]] = strength
-        return found
+                if likeness >= LEAST_LIKENESS:
+                    yield self._meanings[index], phrase, likeness

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.pipeline.facts import Layout
+from extraction.pipeline.facts import BookFacts, Layout
 from extraction.pipeline.interpretation.columns.headings import split_headings
 from extraction.pipeline.interpretation.tables.sheets import rows_of
 from records.domain.cells import Side
@@ -159,3 +159,62 @@ def test_strokes_that_ran_into_the_names_are_the_count_of_males():
     )
     assert fields(found, "name_text", "males", "females")[1] == ("Renki Juho Rönkä", 1, 0)
     assert "males" not in found[1].inferred
+
+
+PEOPLE = (
+    "Dreng Anders Fisk",
+    "Piga Stina Penala",
+    "Dreng Johan Sipilä",
+    "Piga Maja Hannula",
+    "Dreng Matts Aho",
+)
+
+
+def test_a_day_and_a_running_number_in_one_cell_are_parted():
+    dates = ("Febr | 16 2.", '" | Do 3.', "Mars | 5. 4.", '" | 8. 5.', "Apr | 1. 6.")
+    found = entries("\n".join(f"{date} | {name} | Sievi" for date, name in zip(dates, PEOPLE, strict=True)))
+    assert fields(found, "day", "number") == [(16, 2), (16, 3), (5, 4), (8, 5), (1, 6)]
+
+
+def test_a_word_for_page_stays_with_its_number():
+    pages = ("f. 123", "fol. 193", "fol. 60", "f. 685", "fol. 7")
+    rows = (f"{51 + at} | Laitila | {page} | {PEOPLE[at]}" for at, page in enumerate(pages))
+    assert fields(entries("\n".join(rows)), "communion_page", "village") == [(page, "") for page in pages]
+
+
+def test_villages_after_the_births_are_no_birthplaces_though_one_is_like_a_parish():
+    homes = (
+        "1848 | Hiirijärvi | Kokemäki",
+        "1846 | Panelia | Eurajoki",
+        '1851 | " | Eura',
+        "1851 | Laukola | Pori",
+    )
+    rows = (
+        f"{34 + at} | {at + 2}/11 | {280 + 47 * at} | {PEOPLE[at]} | {home}" for at, home in enumerate(homes)
+    )
+    found = entries("\n".join(rows), facts=BookFacts("kiukainen", 1854, 1883))
+    assert fields(found, "village", "birth_place_id", "place_id")[3] == ("Laukola", None, "pori")
+
+
+def test_a_year_before_a_birthday_is_no_running_number():
+    births = ("1794 22/1", "1811 3/3", "1822 14/12", "1808 9/5", "1819 30/6")
+    found = entries(
+        "\n".join(f"{name} | {birth} | Kuopio" for name, birth in zip(PEOPLE, births, strict=True)),
+        facts=BookFacts("pielavesi", 1846, 1850),
+    )
+    assert fields(found, "birth_year", "birth_month", "number")[1] == (1811, 3, None)
+
+
+def test_an_unsure_role_is_doubted_until_the_operator_gives_it():
+    page = "Renki Juho Aho | 1 | Kuopio | 17"
+    assert entries(page)[0].doubtful.keys() & {"communion_page", "number", "day", "males", "persons"}
+    facts = replace(PIELAVESI, column_roles={"left": ("name", "persons", "place", "communion_page")})
+    assert entries(page, facts=facts)[0].doubtful.keys() <= {"year"}
+
+
+def test_a_tables_only_months_and_days_are_its_entries_whatever_their_heading():
+    dates = ("Marrask. | 1", '" | "', '" | 2', '" | 5', '" | 14')
+    rows = (f"{95 + at} | {dates[at]} | {468 - 70 * at} | Paimio | {PEOPLE[at]}" for at in range(5))
+    headings = "N:o | Muuttokirjain antoaika | Muuttokirjain antoaika | Sivu | Mihinkä | Sääty ja nimi"
+    found = entries("\n".join([headings, *rows]))
+    assert fields(found, "month", "day") == [(11, 1), (11, 1), (11, 2), (11, 5), (11, 14)]

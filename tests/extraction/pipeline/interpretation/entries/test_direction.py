@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 
 from extraction.pipeline.facts import Layout
+from extraction.pipeline.interpretation.book import interpret
 from records.domain.cells import Heading, Side
 from records.domain.directions import Direction
-from tests.support.tables import PIELAVESI, PLAIN, entries, fields, framed, table
+from tests.support.tables import PIELAVESI, PLAIN, entries, fields, framed, opening, table
 
 LATER = """
 6 | 9/3 | Renki Antti Hiltunen | Kuopio  | 1 |
@@ -29,6 +30,9 @@ def directions(*tables, **options):
         ("seurakunnasta muutlaneet", "out"),
         ("Mistä seurakunnasta muutettiin", "in"),
         ("flyttade", None),
+        ("In- och utflyttade", None),
+        ("Sisään- ja ulosmuuttaneet", None),
+        ("Muuttaneet pitäjän seurakunnassa", None),
     ],
 )
 def test_titles(title, direction):
@@ -98,10 +102,11 @@ def test_the_heading_over_the_parishes_tells(heading, direction):
     )
 
 
-@pytest.mark.parametrize(("side", "direction"), [(Side.LEFT, None), (Side.RIGHT, "out")])
-def test_a_loosely_read_title_needs_its_side_to_bear_it_out(side, direction):
-    found = entries(table(PLAIN, side, scanned=True), titles=[Heading(side, framed("Juflyttade år 1884"))])
-    assert found[0].direction == direction
+def test_a_loosely_read_title_does_not_outweigh_the_side():
+    pages = table(PLAIN, scanned=True), table(PLAIN, Side.RIGHT, scanned=True)
+    found = entries(*pages, titles=[Heading(Side.LEFT, framed("Juflyttade år 1884"))])
+    assert found[0].direction != "out"
+    assert found[-1].direction != "in"
 
 
 def test_the_heading_over_the_males_is_no_word_for_arrivals():
@@ -117,3 +122,30 @@ def test_months_that_run_on_carry_a_title_only_to_the_right(titled, found):
     pages = page(Side.LEFT, "3/2", "9/2", "4/3"), page(Side.RIGHT, "8/3", "2/4", "6/5")
     moves = entries(*pages, titles=[Heading(titled, framed("Utflyttade"))])
     assert fields(moves, "direction")[::3] == found
+
+
+@pytest.mark.parametrize(("prefix", "direction"), [("in", "in"), ("ut", "out")])
+def test_two_faint_titles_of_one_list_are_surer_together(prefix, direction):
+    title = framed("xxflyttade", {0: (prefix[0], 0.05), 1: (prefix[1], 0.05)})
+    left, right = table(PLAIN, scanned=True), table(LATER, Side.RIGHT, scanned=True)
+    alone = entries(left, titles=[Heading(Side.LEFT, title)])[0]
+    together = entries(left, right, titles=[Heading(side, title) for side in Side])
+    assert {entry.direction for entry in together} == {direction}
+    assert together[0].probabilities["direction"] > alone.probabilities.get("direction", 0.5)
+
+
+def test_a_title_holds_for_its_list_until_another_list_begins():
+    def page(at, first, *titles):
+        rows = (f"{first + row} | 3/{at % 10 + 1} | Renki Antti Hiltunen | Kuopio | 1 |" for row in range(4))
+        return opening("\n".join(rows), titles=titles, number=20 + at)
+
+    pages = [
+        page(at, 1 + 4 * (at % 10), *{0: ["Inflyttade"], 10: ["Utflyttade"]}.get(at, [])) for at in range(20)
+    ]
+    assert fields(interpret(pages, PIELAVESI).entries, "direction") == ["in"] * 40 + ["out"] * 40
+
+
+def test_a_places_own_ending_outranks_those_of_the_others():
+    places = ["Kuopiosta"] * 7 + ["Iisalmeen"]
+    rows = (f"{at} | {at}/3 | Renki Antti Hiltunen | {place} | 1 |" for at, place in enumerate(places, 1))
+    assert fields(entries("\n".join(rows)), "direction") == ["in"] * 7 + ["out"]

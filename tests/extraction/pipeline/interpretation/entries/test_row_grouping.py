@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+from records.domain.marks import Mark
 from tests.support.tables import PLAIN, entries, fields, table
 
 
@@ -77,3 +80,52 @@ def test_an_unused_certificate_is_no_arrival():
 def test_column_headings_too_misread_to_know_are_nobody():
     found = entries(table(f"2 | Pvwa | Saaos a num | Soumaknmma | Mxp | 1{PLAIN}", scanned=True))
     assert fields(found, "number") == [1, 2, 3, 4, 5]
+
+
+def test_an_arrival_of_two_rows_is_not_joined_to_the_departure_above():
+    found = entries("""
+      Loka|2 |703 |Renki Otto Nenonen         |4.1 1861 |Karttula |  ||||178|1| ||||Keitele|
+      "   |9 |195 |Piika Anna Marin           |2.5 1855 |Pielavesi|  ||||179| |1||||Kuopio |
+      "   |" |1599|Palvelija, Henriika Juhontr|         |         |  ||||   | | ||||       |
+          |  |    |Jamsen                     |26.9 1868|Iisalmi  |91||1||||||Iisalmi|23.9 1885||
+      "   |28|2483|Renki Lasse Wille Juhonp.  |         |         |  ||||   | | ||||       |
+          |  |    |Utriainen                  |30.4 1862|"        |  ||||180|1| ||||Keitele|
+    """)
+    assert fields(found, "surname", "sex", "direction", "number")[1:] == [
+        ("Marin", "female", "out", 179),
+        ("Jamsen", "female", "in", 91),
+        ("Utriainen", "male", "out", 180),
+    ]
+
+
+def test_a_spreadsheets_row_of_sums_is_left_out():
+    found = entries(PLAIN + "Total | 15 | | | 3 | 6")
+    assert fields(found, "number", "persons") == [(1, 1), (2, 1), (3, 5), (4, 1), (5, 1)]
+
+
+def test_unused_certificates_of_two_rows_leave_the_arrivals_among_them():
+    unused = "6 | 2/3 | Arbk Joh. Niskanen, hvilken | harifrån ut | |\n"
+    unused += "| | tagit bet. till Hfors, återlemnade | obegagnad | 1 |"
+    found = entries(f"{PLAIN}{unused}\n7 | 9/3 | Drg Paavo Makkonen | Iisalmi | 1 |", titles=["Inflyttade"])
+    assert fields(found, "number", "direction")[4:] == [(5, "in"), (6, None), (7, "in")]
+
+
+def test_a_persons_mark_on_a_row_outranks_the_model():
+    read = table(PLAIN.replace("\n4 |", "\n  | | Matinpoika | | |\n4 |"))
+    marks = {1: Mark(entry=False), 3: Mark(entry=True)}
+    marked = replace(read, cells=tuple(replace(cell, mark=marks.get(cell.row)) for cell in read.cells))
+    assert (fields(entries(read), "row"), fields(entries(marked), "row")) == (
+        [0, 1, 2, 4, 5],
+        [0, 2, 3, 4, 5],
+    )
+
+
+def test_a_month_on_a_row_of_its_own_heads_the_entries_below():
+    found = entries("""
+        Syyskuu | 14 | 64 | Suutari Paavo Kärkkäinen   | 1 |   | Viipuri
+        "       | 30 | 65 | Renki Aleksanteri Tallgren | 1 |   | Tampere
+        Lokakuu |    |    |                            |   |   |
+        "       | 8  | 66 | Leski Anna Tossavainen     |   | 1 | Viipuri
+        "       | 9  | 67 | Renki Heikki Liiman        | 1 |   | "
+    """)
+    assert fields(found, "month", "day") == [(9, 14), (9, 30), (10, 8), (10, 9)]

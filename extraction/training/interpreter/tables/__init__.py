@@ -1,0 +1,1 @@
+"""Fits the models of a table's columns and rows."""
