@@ -48,7 +48,7 @@ def overview(visitor: Visitor) -> dict[str, Any]:
                 "radius": f"{max(LARGEST_RADIUS_KM * sqrt(records / largest), SMALLEST_RADIUS_KM):.1f}",
             }
         )
-    return _drawing() | {"parishes": parishes}
+    return drawing() | {"parishes": parishes}
 
 
 def _free_side(place: Place, dots: list[Place], named: list[tuple[Place, int]]) -> int:
@@ -64,7 +64,7 @@ def _free_side(place: Place, dots: list[Place], named: list[tuple[Place, int]]) 
 
 
 @cache
-def _drawing() -> dict[str, str]:
+def drawing() -> dict[str, str]:
     land = finland().simplify(TOLERANCE_KM)
     lakes = [shapely.Polygon(ring).buffer(0) for ring in layers()["lakes"]]
     large = shapely.union_all([lake for lake in lakes if lake.area > SMALLEST_LAKE_KM2])

@@ -17,6 +17,7 @@ WITHOUT_DATABASE = {
     "train reader": "extraction.training.reader.command",
     "train marks": "extraction.training.segmentation.command",
     "train interpreter": "extraction.training.interpreter.command",
+    "train linkage": "extraction.training.linkage.command",
     "train layout": "extraction.training.yolo.command",
 }
 DJANGO_NAMES = {"fetch boundaries": "fetch_boundaries", "fetch populations": "fetch_populations"}
@@ -47,7 +48,7 @@ Books and records
   fetch              download pielavesi, catalogue, release, boundaries or populations
   study              write a report on one parish's migration
   release            build a dated release of all public records
-  reindex            make search words, distances and links anew
+  reindex            make search words, distances and life courses anew
 
 Models
   evaluate           measure the pipeline against annotated pages
@@ -56,6 +57,7 @@ Models
   train marks        train the net that finds pages, rules and lines
   train layout       train the YOLO stages
   train interpreter  fit the models that turn cells into records, and score them
+  train linkage      fit the weights that link persons into life courses
   export_training    write the reviewers' checked cells as a training set
 
 `muutto COMMAND --help` explains a command. `muutto help --commands` lists Django's as well.
@@ -80,7 +82,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     elif words[0] == "train":
         asked = bool({"-h", "--help"} & set(words))
         print(
-            "usage: muutto train {reader,marks,layout,interpreter} [options]",
+            "usage: muutto train {reader,marks,layout,interpreter,linkage} [options]",
             file=sys.stdout if asked else sys.stderr,
         )
         return 0 if asked else 2

@@ -9,7 +9,7 @@ from django.db.models import Count
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from analysis.coverage.states import WORST_FIRST, known
+from analysis.coverage.states import WORST_FIRST
 from analysis.study.breakdowns import years_read
 from analysis.study.charts import Chart, Mark, Series
 from analysis.study.subject import Study, query
@@ -35,15 +35,23 @@ def returns(study: Study) -> Chart:
         covered = min(
             (study.year(one, year) for one in study.series), key=lambda y: WORST_FIRST.index(y.state)
         )
+        # Finding none is no zero even in a year read in full, since the earlier move may be in any book.
         url = study.link(moves, history=kind, year_min=year, year_max=year) if counts[kind, year] else ""
-        return Mark(known(counts[kind, year], covered.state), url, covered.state, covered.label)
+        return Mark(counts[kind, year] or None, url, covered.state, covered.label)
 
     series = [
         Series(str(HISTORIES[kind]), str(number), [mark(kind, year) for year in study.years])
         for number, kind in enumerate(("return", "repeat"))
     ]
-    back, onward = (percent(sum(mark.value or 0 for mark in one.marks), total) for one in series)
-    said = _("At least %(back)s%% of the records are returns, and %(onward)s%% other repeated moves.")
+    sentences = (
+        (_("At least %(share)s%% of the records are returns."), _("No return has been found.")),
+        (_("At least %(share)s%% are other repeated moves."), _("No other repeated move has been found.")),
+    )
+    found = (sum(mark.value or 0 for mark in one.marks) for one in series)
+    summary = " ".join(
+        some % {"share": percent(count, total)} if count else none
+        for count, (some, none) in zip(found, sentences, strict=True)
+    )
     caution = _(
         "Life courses are suggestions. An earlier move is found only in a book that has been read, "
         "so the first years have the fewest."
@@ -56,6 +64,6 @@ def returns(study: Study) -> Chart:
         study.unit,
         [str(year) for year in study.years],
         series if any(mark.value for one in series for mark in one.marks) else [],
-        summary=said % {"back": back, "onward": onward},
+        summary=summary,
         coverage=f"{caution} {years_read(study, list(study.series))}",
     )

@@ -7,8 +7,10 @@ from django.utils.translation import get_language
 
 from analysis.coverage.states import State
 from analysis.overview import overview
+from analysis.route_map import route_map
 from analysis.study.charts import Chart, Mark
 from analysis.study.wording import figure
+from records.pages.life_course import Step
 
 register = template.Library()
 register.filter(figure)
@@ -41,3 +43,8 @@ def _cell(mark: Mark, linked: bool, language: str | None) -> str:
 def overview_map(context: template.Context) -> dict[str, Any]:
     request = context.get("request")
     return overview(request.user if request else None)
+
+
+@register.simple_tag
+def map_of_moves(steps: list[Step]) -> dict[str, Any] | None:
+    return route_map([(step.origin, step.destination) for step in steps])

@@ -47,12 +47,12 @@ def load_records(records: int) -> None:
             opening += sum(-(-plan.size // RECORDS_AN_OPENING) for plan in books)
         # Arbitrary pairs: they give the table its size, but are not the same people.
         cursor.execute(
-            """WITH departures AS (SELECT id, book_id, row_number() OVER (ORDER BY id) AS n
+            """WITH departures AS (SELECT id, row_number() OVER (ORDER BY id) AS n
                                    FROM records_record WHERE direction = 'out' AND id %% %(every)s < 2),
-                    arrivals AS (SELECT id, book_id, row_number() OVER (ORDER BY id DESC) AS n
+                    arrivals AS (SELECT id, row_number() OVER (ORDER BY id DESC) AS n
                                  FROM records_record WHERE direction = 'in' AND id %% %(every)s < 2)
-               INSERT INTO records_link (departure_id, arrival_id, departure_book_id, arrival_book_id, score)
-               SELECT d.id, a.id, d.book_id, a.book_id, 0.8 FROM departures d JOIN arrivals a USING (n)""",
+               INSERT INTO records_link (departure_id, arrival_id, score)
+               SELECT d.id, a.id, 0.8 FROM departures d JOIN arrivals a USING (n)""",
             {"every": LINKED_EVERY},
         )
     with connection.cursor() as cursor:

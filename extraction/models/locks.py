@@ -1,27 +1,12 @@
-"""PostgreSQL advisory locks, held to the end of the transaction. Take a book's before the other."""
+"""The locks of publishing. Take a book's before the other."""
 
-from django.db import connection
+from records.store.locks import advisory_lock, lock_records
 
-BOOK, RECORDS = 1801, 1802
+__all__ = ["lock_book", "lock_records"]
+
+BOOK = 1801
 
 
 def lock_book(slug: str) -> None:
     """Lock a book for adding to it or interpreting it. By slug, since the book may be new."""
-    _lock(BOOK, slug)
-
-
-def lock_records() -> None:
-    """Lock the writing of records, since a book's duplicates, links and words reach into other books."""
-    _lock(RECORDS, "")
-
-
-def _lock(kind: int, name: str) -> None:
-    with connection.cursor() as cursor:
-        # By default, a machine that loses power would keep its locks for two hours.
-        cursor.execute(
-            """SELECT set_config('tcp_keepalives_idle', '20', true),
-                      set_config('tcp_keepalives_interval', '5', true),
-                      set_config('tcp_keepalives_count', '4', true),
-                      pg_advisory_xact_lock(%s, hashtext(%s))""",
-            [kind, name],
-        )
+    advisory_lock(BOOK, slug)

@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from extraction.review.views import cells, changes, entries, repairs, screens
+from extraction.review.views import cells, changes, entries, life_courses, repairs, screens
 from records.store.corrections import CellAddress
 
 
@@ -33,6 +33,10 @@ urlpatterns = [
     path("suggestions/", changes.suggestions, name="suggestions"),
     path("changes/", changes.history, name="changes"),
     path("changes/<int:pk>/undo/", changes.undo, name="undo"),
+    path("life-courses/", life_courses.history, name="verdicts"),
+    path("life-courses/<int:pk>/", life_courses.judge, name="judge"),
+    path("life-courses/<int:pk>/join/", life_courses.join, name="join"),
+    path("verdicts/<int:pk>/undo/", life_courses.undo, name="undo-verdict"),
     path("training-set.zip", changes.training_set, name="training-set"),
     path("openings/<int:pk>/checked/", changes.mark_checked, name="checked"),
     path("openings/<int:pk>/<address:address>/", cells.cell, name="cell"),

@@ -34,7 +34,11 @@ _RECORD = {each.name: each for each in RECORD_COLUMNS}
 PERSON_COLUMNS = spliced(
     Column("id", "integer", "The permanent id of this appearance of the person."),
     Column("record", "integer", "The id of the record of the move.", refers="records"),
-    Column("life_course", "integer", "Equal for the appearances that are taken to be of one person."),
+    Column(
+        "life_course",
+        "integer",
+        "Equal for the appearances that are taken to be of one person. It is the id of one of them.",
+    ),
     Column("household", "integer", "Id of the household's first record, which may be the person's own."),
     *columns_of(PersonColumns),
     *(replace(_RECORD[name], source=f"record__{_RECORD[name].source or name}") for name in _OF_THE_MOVE),

@@ -48,7 +48,7 @@ TABLES = {
             "The arrival that is probably the same move.",
             refers="records",
         ),
-        Column("score", "number", "How well the two agree, up to 1. Not a probability."),
+        Column("score", "number", "The probability that they are; 1 if a reviewer has confirmed it."),
     ),
 }
 SOURCES = (

@@ -51,6 +51,11 @@ def history() -> Case:
     )
 
 
+def seen_along() -> Greatest:
+    """The latest year of other records that everybody who sees the outer record may see."""
+    return Greatest(OuterRef("latest_year"), last_public_year(), output_field=IntegerField())
+
+
 def _earlier_moves() -> tuple[Q, Q]:
     """Conditions on a record: its person had moved before, and had left the place where this move ends."""
     same_move = (
@@ -64,12 +69,7 @@ def _earlier_moves() -> tuple[Q, Q]:
         Record.objects.filter(
             people__life_course=Subquery(courses[:1]), duplicate=False, direction__in=("in", "out")
         )
-        # Whoever sees this record may see those.
-        .filter(
-            latest_year__lte=Greatest(
-                OuterRef("latest_year"), last_public_year(), output_field=IntegerField()
-            )
-        )
+        .filter(latest_year__lte=seen_along())
         .alias(date=_date(F), origin=Case(When(direction="out", then=F("parish")), default=F("place")))
         .filter(~same_move, date__lt=_date(OuterRef))
     )

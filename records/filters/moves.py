@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from records.filters.counting import BOTH_READ, OUTRANKED
 from records.filters.fields import FlagField, PlacesField, choice, several
-from records.filters.lives import LifeFilters, life_conditions
+from records.filters.lives import LifeFilters, life_conditions, seen_along
 from records.filters.provinces import AREAS, FINLAND, PROVINCES, in_area
 from records.models import Link, Parish
 
@@ -32,9 +32,6 @@ CROSSINGS = {"in": _("Into the area"), "out": _("Out of the area"), "within": _(
 REPEATS = {"exclude": _("Left out"), "only": _("Only those")}
 YES_NO = {"true": _("Yes"), "false": _("No")}
 MOVERS = {"male": _("Males"), "female": _("Females"), "unknown": _("Sex not given")}
-
-# A departure is never later than its arrival, so this tells nothing of a record under embargo.
-IS_REPEAT = Exists(Link.objects.filter(arrival=OuterRef("pk")))
 
 
 def starting_at(places: Iterable[Any]) -> Q:
@@ -112,6 +109,10 @@ def _at_stage(stage: str) -> Q:
     return Q(*(~STAGES[name][1] for name in earlier), STAGES[stage][1])
 
 
+def _is_repeat() -> Q:
+    return Q(Exists(Link.objects.filter(arrival=OuterRef("pk"), latest_year__lte=seen_along())))
+
+
 def _movers(movers: str) -> Q:
     male, female = Q(males__gt=0), Q(females__gt=0)
     return {"male": male, "female": female, "unknown": ~male & ~female}[movers]
@@ -131,7 +132,7 @@ _RULES: dict[str, Callable[[Any], Q]] = {
     "counted": lambda counted: ~OUTRANKED if counted == "true" else OUTRANKED,
     "both_read": lambda _yes: BOTH_READ,
     "within_parish": lambda within: Q(place=F("parish"), _negated=within == "false"),
-    "repeats": lambda repeats: Q(IS_REPEAT if repeats == "only" else ~IS_REPEAT),
+    "repeats": lambda repeats: _is_repeat() if repeats == "only" else ~_is_repeat(),
     "movers": _movers,
 }
 

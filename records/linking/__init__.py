@@ -1,1 +1,1 @@
-"""Links a departure to its arrival in the other parish's book."""
+"""Links the appearances of one person into a life course. Only `links` and `verdicts` need Django."""

@@ -1,14 +1,32 @@
-"""Keeps the table of links between a departure and its arrival."""
+"""Keeps the life courses, and the links between departures and arrivals, current.
 
-from django.db import connection, transaction
+A match rests on its two appearances alone, and a course on the matches and verdicts that reach it. So only
+those are worked out again, and the result is the same in whatever order the books came.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from records.linking.pairing import YEARS_LATE, Move, Pair, clear_winners, pairs_of
-from records.models import Book, Link, Parish, Record
-from records.signals import records_changed
+from records.linking import tables
+from records.linking.courses import Course, Courses, Pair, judged_pairs, resolve
+from records.linking.scoring import Match, matches
+from records.linking.timeline import by_id, same_moves
+from records.models import Book, FormerAppearance, Link, Record, Verdict
+from records.store.locks import lock_records
 from records.store.visibility import Visitor, visible_records
 
-LINKING_LOCK = 0x6C696E6B
+
+class _Reach(NamedTuple):
+    """All that is connected to some persons."""
+
+    ids: set[int]
+    stored: dict[Match, float | None]
+    judged: dict[Pair, bool]
 
 
 def counterpart(record: Record, visitor: Visitor = None) -> Record | None:
@@ -20,67 +38,92 @@ def counterpart(record: Record, visitor: Visitor = None) -> Record | None:
     return visible_records(visitor).select_related("parish", "place", "book").filter(pk=other).first()
 
 
+def verdicts_on(ids: Collection[int]) -> QuerySet[Verdict]:
+    """The oldest first, and the undone too."""
+    return Verdict.objects.filter(Q(persons__overlap=list(ids)) | Q(others__overlap=list(ids))).order_by("pk")
+
+
 @transaction.atomic
-def relink(book: Book) -> None:
-    """Link anew after a book's records changed or were removed.
+def relink(book: Book, *, anew: bool = False) -> None:
+    """Call it after a book's records changed or were removed. `anew` also scores those that did not."""
+    lock_records()  # else two books published at once would miss each other
+    now, before = tables.current_appearances(book.pk), tables.stored_appearances(book.pk)
+    same = set() if anew else set(tables.packed(now)).intersection(tables.packed(before))
+    # A member's matches rest on the whole household.
+    changed = [rows["household"][[row not in same for row in tables.packed(rows)]] for rows in (now, before)]
+    new, old = (rows[np.isin(rows["household"], np.concatenate(changed))] for rows in (now, before))
+    if not len(new) and not len(old):
+        return
+    # A page may have come from another book, which is relinked later.
+    old = np.concatenate([old, tables.appearances(np.setdiff1d(new["id"], old["id"]).tolist())])
+    new_ids, old_ids = new["id"].tolist(), old["id"].tolist()
+    _keep_addresses(set(old_ids).difference(new_ids))
+    partners = tables.delete_matches(old_ids)
+    tables.replace_appearances(book.pk, old_ids, new)
+    pool = tables.within_reach(new)
+    found = list(matches(pool, np.isin(pool["id"], new["id"])))
+    settle({*old_ids, *new_ids, *chain(*partners)}, found, old["record"][old["named_first"]].tolist())
 
-    Sends `records_changed` for each other book whose arrivals gained or lost a link.
-    """
-    with connection.cursor() as cursor:  # else two books published at once would miss each other
-        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [LINKING_LOCK])
-    pairs = _pairs_around(book)
-    # This book's entries may be new rivals to the links that their partners already have.
-    involved = {e.id for _, *ends in pairs if book.pk in (ends[0].book_id, ends[1].book_id) for e in ends}
-    found = [
-        Link(
-            departure_id=departure.id,
-            arrival_id=arrival.id,
-            departure_book_id=departure.book_id,
-            arrival_book_id=arrival.book_id,
-            score=round(score, 2),
+
+def settle(ids: Iterable[int], new: Sequence[Match] = (), unlinked: Iterable[int] = ()) -> None:
+    """Works out the courses that these persons and `new` matches bear on, and stores them and the matches."""
+    reach = _reach({*ids, *(pk for match in new for pk in match[:2])})
+    courses, probabilities = _resolve(reach, new)
+    tables.add_matches(new, probabilities)
+    now = {match[:2]: probabilities.get(match[:2]) for match in reach.stored}
+    tables.set_probabilities({m[:2]: now[m[:2]] for m, was in reach.stored.items() if now[m[:2]] != was})
+    joined = {one.id: course[0].id for course in courses for one in course}
+    tables.set_life_courses({pk: joined.get(pk, pk) for pk in reach.ids})
+    records = [*unlinked, *(one.record for course in courses for one in course if one.named_first)]
+    links = [link for course in courses if course[1:] for link in _links(course, probabilities, reach.judged)]
+    tables.replace_links(records, links)
+
+
+def _reach(ids: set[int]) -> _Reach:
+    standing = Verdict.objects.filter(undone=None).exists()
+    stored: dict[Match, float | None] = {}
+    verdicts: dict[int, tuple[list[int], list[int]]] = {}
+    reached: set[int] = set()
+    while ids:
+        reached |= ids
+        found = tables.matches_of(ids)
+        judged = (
+            {v.pk: (v.persons, v.others) for v in verdicts_on(ids).filter(undone=None)} if standing else {}
         )
-        for score, departure, arrival in clear_winners(pairs)
-        if involved & {departure.id, arrival.id}
+        stored |= found
+        verdicts |= judged
+        ids = {*(pk for match in found for pk in match[:2]), *chain(*chain(*judged.values()))} - reached
+    return _Reach(reached, stored, judged_pairs(verdicts[pk] for pk in sorted(verdicts)))
+
+
+def _resolve(reach: _Reach, new: Sequence[Match] = ()) -> Courses:
+    return resolve(by_id(tables.appearances(reach.ids)), [*reach.stored, *new], reach.judged)
+
+
+def _links(
+    course: Course, probabilities: Mapping[Pair, float], judged: Mapping[Pair, bool]
+) -> Iterator[tuple[int, int, int, float]]:
+    """Two records are linked through the persons whom they name first."""
+    for departure, arrival in same_moves(course):
+        if departure.named_first and arrival.named_first:
+            ends, year = (departure.id, arrival.id), max(departure, arrival).latest_year
+            score = 1.0 if judged.get((min(ends), max(ends))) else probabilities.get(ends)
+            if score is None:  # they are joined through others, and as surely as the weakest of those
+                ids = [one.id for one in course if one.latest_year <= year]
+                score = min(probabilities.get((a, b), 1.0) for a in ids for b in ids)
+            yield departure.record, arrival.record, year, score
+
+
+def _keep_addresses(gone: set[int]) -> None:
+    """Leads the ids of those who are about to leave a course to the first who stays."""
+    if not gone:
+        return
+    formers = [
+        FormerAppearance(one.id, one.latest_year, staying[0].id)
+        for course in _resolve(_reach(gone)).courses
+        if (staying := [one for one in course if one.id not in gone])
+        for one in course
+        if one.id in gone
     ]
-    ends = [*involved, *(pk for link in found for pk in (link.departure_id, link.arrival_id))]
-    stale = Link.objects.filter(
-        Q(departure_book=book) | Q(arrival_book=book) | Q(departure__in=ends) | Q(arrival__in=ends)
-    )
-    changed = set(stale.values_list("arrival", "arrival_book"))
-    changed ^= {(link.arrival_id, link.arrival_book_id) for link in found}
-    stale.delete()
-    Link.objects.bulk_create(found)
-    for other in Book.objects.filter(pk__in={book_id for _, book_id in changed} - {book.pk}).order_by("pk"):
-        records_changed.send(sender=Link, book=other)
-
-
-def _linkable() -> QuerySet[Record]:
-    return Record.objects.filter(
-        duplicate=False,
-        direction__in=("in", "out"),
-        year__isnull=False,
-        parish__isnull=False,
-        place__isnull=False,
-    )
-
-
-def _entries(records: QuerySet[Record]) -> list[Move]:
-    return [Move(*row) for row in records.values_list(*Move.__dataclass_fields__)]
-
-
-def _pairs_around(book: Book) -> list[Pair]:
-    mine = _entries(_linkable().filter(book=book))
-    if not mine:
-        return []
-    town_of = dict(Parish.objects.filter(rural_parish_of__isnull=False).values_list("id", "rural_parish_of"))
-
-    def with_twins(ids: set[str]) -> set[str]:
-        towns = {town_of.get(place, place) for place in ids}
-        return towns | {rural for rural, town in town_of.items() if town in towns}
-
-    here, there = with_twins({e.parish_id for e in mine}), with_twins({e.place_id for e in mine})
-    margin = 3 * YEARS_LATE  # to a partner, to its other partners, and to their rivals
-    years = (min(e.year for e in mine) - margin, max(e.year for e in mine) + margin)
-    between = Q(parish__in=here, place__in=there) | Q(parish__in=there, place__in=here)
-    entries = _entries(_linkable().filter(between, year__range=years))
-    return list(pairs_of(entries, town_of))
+    FormerAppearance.objects.filter(pk__in=gone).delete()
+    FormerAppearance.objects.bulk_create(formers, batch_size=1000)

@@ -3,7 +3,7 @@ from records.models.books import Book, Document, Opening, PageCheck, Run
 from records.models.catalogue import CataloguedBook
 from records.models.corrections import Correction
 from records.models.duplicates import Duplicate
-from records.models.links import Link
+from records.models.links import FormerAppearance, Link, StoredAppearance, StoredMatch, Verdict
 from records.models.persons import Person, RetiredPerson
 from records.models.places import Parish, PlaceName
 from records.models.precedence import Precedence
@@ -19,6 +19,7 @@ __all__ = [
     "Correction",
     "Document",
     "Duplicate",
+    "FormerAppearance",
     "Link",
     "Opening",
     "PageCheck",
@@ -32,5 +33,8 @@ __all__ = [
     "RetiredPerson",
     "RetiredRecord",
     "Run",
+    "StoredAppearance",
+    "StoredMatch",
+    "Verdict",
     "Word",
 ]

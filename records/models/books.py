@@ -11,7 +11,7 @@ from records.models.places import Parish
 
 DIRECTIONS = [("in", "in"), ("out", "out")]
 # Raise it when stored books must gain what the interpreter now gives. The next command interprets them again.
-INTERPRETER_VERSION = 1
+INTERPRETER_VERSION = 2
 
 
 def current_interpreter() -> int:

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from PIL import Image, ImageOps, ImageStat
 
 from records.domain.cells import Box
-from records.models import Opening
+from records.models import Opening, Record
 from records.pages import copies
 
 # Tall letters and added lines reach past their row, so a cut takes in a little of the neighbours.
@@ -31,6 +31,16 @@ def with_margin(opening: Opening, box: Box) -> Box | None:
         min(right + margin, opening.width),
         min(bottom + margin, opening.height),
     )
+
+
+def cuts_of(record: Record) -> list[dict[str, int]]:
+    """The number and size of each picture of a record."""
+    frames = (with_margin(record.opening, box) for box in record.boxes)
+    return [
+        {"part": part, "width": frame[2] - frame[0], "height": frame[3] - frame[1]}
+        for part, frame in enumerate(frames, start=1)
+        if frame
+    ]
 
 
 def version(opening: Opening, box: Box) -> str:

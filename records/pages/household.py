@@ -27,7 +27,7 @@ def household_of(record: Record, visible: QuerySet[Record]) -> Household:
     first = record.household or record.pk
     records = visible.filter(Q(pk=first) | Q(household=first)).order_by("position").prefetch_related("people")
     members = [
-        _member(person, each)
+        _member(person)
         for each in records
         for person in sorted(each.people.all(), key=lambda person: person.position)
     ]
@@ -36,10 +36,10 @@ def household_of(record: Record, visible: QuerySet[Record]) -> Household:
     return Household(members, max(0, counted - len(members)))
 
 
-def _member(person: Person, record: Record) -> Member:
+def _member(person: Person) -> Member:
     return Member(
         person,
-        person.name or ("" if person.position else record.name_text),
+        wording.person_name(person),
         str(wording.RELATIONS.get(person.relation, "")),
         surname_inferred="surname" in person.inferred,
         name_doubtful=not person.doubtful.keys().isdisjoint(("given_names", "patronymic", "surname")),

@@ -1,11 +1,8 @@
 """A record's own page."""
 
-from typing import Any
-
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from records.linking.links import counterpart
@@ -14,12 +11,10 @@ from records.pages import crops
 from records.pages.citation import citation, permanent_address
 from records.pages.fields import fields
 from records.pages.household import household_of
+from records.pages.life_course import course_sizes
 from records.pages.scans import scan_notice
-from records.pages.wording import place_name
 from records.store import visibility
 from records.store.corrections import Corrections, corrected_cells
-
-YEARS_APART = 2  # between one move's two entries, allowing for a late certificate or a misread year
 
 
 @require_safe
@@ -40,11 +35,11 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
         "opening": opening,
         "book": found.book,
         "scan_notice": notice,
-        "cuts": [] if notice else _cuts(found),
+        "cuts": [] if notice else crops.cuts_of(found),
         "fields": [(field, bool(field.roles) and checked.issuperset(field.roles)) for field in fields(found)],
         "household": household_of(found, visible),
         "counterpart": counterpart(found, request.user),
-        "onward": _onward(found),
+        "courses": course_sizes(found, request.user),
         "previous": neighbours.filter(position__lt=found.position).order_by("-position").first(),
         "next": neighbours.filter(position__gt=found.position).order_by("position").first(),
         "document": opening.published_document(),
@@ -52,26 +47,6 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
         "citation": citation(found, address),
     }
     return render(request, "records/record.html", context)
-
-
-def _onward(found: Record) -> list[tuple[str, str]]:
-    """The searches that a family historian would make next."""
-    name = " ".join(filter(None, (found.given_names.partition(" ")[0], found.surname or found.patronymic)))
-    if not name:
-        return []
-    searches: list[tuple[str, dict[str, Any]]] = []
-    if found.place and found.year and found.place.books.exists():
-        label = _("%(name)s in the books of %(parish)s") % {"name": name, "parish": place_name(found.place)}
-        years = {"year_min": found.year - YEARS_APART, "year_max": found.year + YEARS_APART}
-        searches.append((label, {"q": name, "parish": found.place_id, **years}))
-    searches.append((_("%(name)s in all the books") % {"name": name}, {"q": name}))
-    if found.surname and found.parish:
-        label = _("%(name)s in the books of %(parish)s") % {
-            "name": found.surname,
-            "parish": place_name(found.parish),
-        }
-        searches.append((label, {"q": found.surname, "parish": found.parish_id}))
-    return [(label, reverse("search", query=query)) for label, query in searches]
 
 
 def _checked_roles(found: Record) -> set[str]:
@@ -85,15 +60,6 @@ def _checked_roles(found: Record) -> set[str]:
         for role, addresses in found.cells.items()
         if addresses and all(tuple(address) in checked for address in addresses)
     }
-
-
-def _cuts(found: Record) -> list[dict[str, int]]:
-    frames = (crops.with_margin(found.opening, box) for box in found.boxes)
-    return [
-        {"part": part, "width": frame[2] - frame[0], "height": frame[3] - frame[1]}
-        for part, frame in enumerate(frames, start=1)
-        if frame
-    ]
 
 
 def _follow_retired(request: HttpRequest, pk: int) -> HttpResponse:

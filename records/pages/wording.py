@@ -6,7 +6,7 @@ from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from records.domain.cells import DITTO
-from records.models import Parish, Record
+from records.models import Parish, Person, Record
 
 DIRECTIONS = {"in": _("Arrival"), "out": _("Departure")}
 SEXES = {"male": _("Male"), "female": _("Female")}
@@ -51,6 +51,10 @@ def whole_name(record: Record) -> str:
     if any(parts[1:]) and (DITTO in written or any(part.casefold() not in written for part in parts[1:])):
         return " ".join(filter(None, parts))
     return record.name_text
+
+
+def person_name(person: Person) -> str:
+    return person.name or ("" if person.position else person.record.name_text)
 
 
 def alphabetical(text: str) -> str:

@@ -40,17 +40,13 @@ def life(db):
     """Makes one person's entries, each from its parish, direction, place and year."""
 
     def make(*entries, **fields):
+        fields |= {"birth_year": 1855, "birth_month": 4, "birth_day": 2}
         return [
             make_records([{"direction": way, "place_id": place, "year": year} | fields], make_book(parish))[0]
             for parish, way, place, year in entries
         ]
 
     return make
-
-
-def join(records):
-    persons = Person.objects.filter(record__in=records)
-    persons.update(life_course=persons.earliest("pk").pk)
 
 
 def histories(records):
@@ -68,7 +64,6 @@ def test_a_move_is_a_first_an_onward_one_or_a_return_in_both_of_its_books(life, 
         ("nilsia", "out", "pielavesi", 1885),
         ("pielavesi", "in", "nilsia", 1885),
     )
-    join(entries)
     assert histories(entries) == ["first", "first", "repeat", "return", "return"]
     assert "returns" not in study("/parishes/pielavesi/")["charts"]
     for address, share in (("/parishes/pielavesi/", "50%"), ("/study/kuopio/", "25%")):
@@ -79,9 +74,20 @@ def test_a_move_is_a_first_an_onward_one_or_a_return_in_both_of_its_books(life, 
 
 
 def test_a_closed_record_is_no_earlier_move(life):
-    closed, back = (
-        life(("pielavesi", "out", "keitele", 1880), latest_year=1980),
-        life(("pielavesi", "in", "keitele", 1885)),
-    )
-    join(closed + back)
+    life(("pielavesi", "out", "keitele", 1880), latest_year=1980)
+    back = life(("pielavesi", "in", "keitele", 1885))
+    assert len(set(Person.objects.values_list("life_course"))) == 1
     assert histories(back) == ["first"]
+
+
+def test_finding_no_return_is_no_zero_even_in_a_year_read_in_full(whole_book, life, study, client):
+    whole_book("pielavesi", 1880, 1882, [{"year": year, "name_text": ""} for year in (1880, 1881, 1882)])
+    assert "At least 0%" not in client.get("/parishes/pielavesi/?lives=true").text
+    life(("pielavesi", "in", "keitele", 1880), ("pielavesi", "out", "keitele", 1882))
+    chart = study("/parishes/pielavesi/?lives=true")["charts"]["returns"]
+    back, onward = (
+        {year: n for year, n in zip(chart["categories"], own, strict=True) if n is not None}
+        for own in values(chart).values()
+    )
+    assert (back, onward) == ({"1882": 1}, {})
+    assert "No other repeated move has been found" in chart["summary"]

@@ -44,13 +44,16 @@ class Country(NamedTuple):
 
 
 def make_country(parishes, years, moves, seed=1):
-    """Moves follow a gravity model. Each parish has a book of arrivals and one of departures, if not lost."""
+    """Moves follow a gravity model. Each parish has a book of arrivals and one of departures, if not lost.
+
+    The two entries of a move have the same `number`.
+    """
     rng, places = Random(seed), gazetteer.load()
     size = {parish: rng.lognormvariate(0, 0.5) for parish in parishes}
     routes = [(a, b) for a in parishes for b in parishes if a != b]
     pull = [size[a] * size[b] / (10 + places.distance_km(a, b)) for a, b in routes]
     truth, lists = Counter(), defaultdict(list)
-    for origin, destination in rng.choices(routes, pull, k=moves):
+    for number, (origin, destination) in enumerate(rng.choices(routes, pull, k=moves), 1):
         year, persons = rng.choice(range(years.start - 1, years.stop)), rng.choice(FAMILY_SIZES)
         name = f"{rng.choice(GIVEN)} {rng.choice(GIVEN)} {rng.choice(STEMS)}{rng.choice(ENDINGS)}"
         born = year - rng.randint(16, 50)
@@ -59,7 +62,7 @@ def make_country(parishes, years, moves, seed=1):
         for parish, direction, place, entered in ends:
             lists[parish, direction].append(
                 {"year": entered, "direction": direction, "males": persons, "birth_year": born}
-                | {"name_text": _misread(name, rng), "place_text": place}
+                | {"name_text": _misread(name, rng), "place_text": place, "number": number}
                 | {"place_id": None if rng.random() < PLACE_LOST else place}
             )
     country = Country(parishes, years, +truth, set(), set())

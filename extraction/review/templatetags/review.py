@@ -5,10 +5,13 @@ from typing import Any
 from django import template
 from django.http import HttpRequest
 
+from extraction.review.access import ReviewerRequest
 from extraction.review.describing import KINDS, understood_changes
 from extraction.review.models import CheckedOpening
+from extraction.review.verdicts import ShownVerdict, shown_verdicts
 from records.domain.repairs.repair import Kind
-from records.models import Correction, Opening, Record
+from records.linking.links import verdicts_on
+from records.models import Correction, Opening, Person, Record
 from records.store.corrections import HEADINGS, corrected_cells
 from records.store.visibility import can_see_cells
 
@@ -41,3 +44,8 @@ def opening_review(request: HttpRequest, opening: Opening) -> dict[str, Any] | N
         "checked": checked.select_related("reviewer").first(),
         "first_cell": (0, 0, 0),
     }
+
+
+@register.simple_tag
+def verdicts_of(request: ReviewerRequest, persons: list[Person]) -> list[ShownVerdict]:
+    return list(shown_verdicts(verdicts_on([person.pk for person in persons]), request.user))

@@ -8,18 +8,22 @@ from records.linking.links import relink
 from records.models import Book, Person, Record
 from records.signals import records_changed
 from records.store.derived import DERIVED_FIELDS, DERIVED_OF_PERSONS, complete
+from records.store.locks import lock_records
 
 
 class Command(BaseCommand):
-    help = "Make every record's search words, distance and link anew, after a change to name forms or places."
+    help = (
+        "Make every record's search words, distance and life courses anew, after a change to names or places."
+    )
 
     def handle(self, *_: Any, **options: Any) -> None:
         for book in tqdm(Book.objects.all(), unit="book", disable=None):
             with transaction.atomic():
+                lock_records()
                 records = list(Record.objects.filter(book=book).select_for_update())
                 persons = list(Person.objects.filter(book=book).select_for_update())
                 complete(records, persons)
                 Person.objects.bulk_update(persons, DERIVED_OF_PERSONS, batch_size=200)
                 Record.objects.bulk_update(records, DERIVED_FIELDS, batch_size=200)
-                relink(book)
+                relink(book, anew=True)
                 records_changed.send(sender=Book, book=book)

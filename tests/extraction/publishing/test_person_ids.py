@@ -1,5 +1,4 @@
 import pytest
-from django.db.models import F
 
 from extraction.publishing.removing import remove_book
 from records.models import Book, Person, RetiredPerson
@@ -23,7 +22,6 @@ def test_an_id_stays_with_its_person_and_passes_to_no_other(tmp_path):
     assert list(Person.objects.filter(pk=first["Liisa"]).values_list("relation", "surname")) == [
         ("child", "Tikkanen")
     ]
-    Person.objects.filter(pk=first["Matti"]).update(life_course=first["Matti"] + 1000)
 
     second = publish(tmp_path, f"{HEAD}, vaimo Anna, tytär Eeva, tytär Maria, poika Mattis")
     assert (second["Juho"], second["Anna"], second["Mattis"]) == (
@@ -32,7 +30,6 @@ def test_an_id_stays_with_its_person_and_passes_to_no_other(tmp_path):
         first["Matti"],
     )
     assert min(second["Eeva"], second["Maria"]) > max(first.values())
-    assert [person.pk for person in Person.objects.exclude(life_course=F("pk"))] == [first["Matti"]]
 
     assert publish(tmp_path, f"{HEAD}, vaimo Anna, tytär Liisa, poika Matti") == first
     assert RetiredPerson.objects.count() == 2

@@ -153,7 +153,7 @@ def test_the_other_parishs_entry_is_only_a_suggestion(db, visit):
     page = visit(f"/records/{departure.pk}/")
     assert page.link("Johan Andersson Tikkanen") == f"/records/{arrival.pk}/"
     assert "A suggestion" in page.text
-    assert "Johan Andersson Tikkanen" in visit(page.link("Juho Tikkanen in the books of Keitele")).text
+    assert "Johan Andersson Tikkanen" in visit(page.link("Follow Juho Tikkanen")).text
 
 
 def test_a_retired_id_leads_to_its_successor_or_its_opening(scanned, client, visit):
