@@ -32,7 +32,7 @@ from extraction.pipeline.inputs.listing import count
 from extraction.publishing.removing import remove_book
 from records.models import Book, Correction, Opening, Record, Run
 
-FACTS = {"parish", "first_year", "last_year", "direction", "image_count"}
+FACTS = {"parish", "first_year", "last_year", "direction", "every_page", "image_count"}
 
 
 @admin.register(Book)
@@ -56,6 +56,7 @@ class BookAdmin(OperatorAdmin[Book]):
         "first_year",
         "last_year",
         "direction",
+        "every_page",
         "scans_public",
         "catalogued",
         "archive_reference",

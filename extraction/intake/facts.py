@@ -15,11 +15,16 @@ LABELS = {
     "direction": "direction",
     "layouts": "layouts",
     "column_roles": "column roles",
+    "every_page": "pages that give records",
     "image_count": "number of images",
     "scans_public": "scans",
     "made_up": "mark",
 }
-FLAGS = {"scans_public": ("private", "public"), "made_up": ("real", "made-up")}
+FLAGS = {
+    "scans_public": ("private", "public"),
+    "made_up": ("real", "made-up"),
+    "every_page": ("lists of moves", "all"),
+}
 
 
 class FactChanges(dict[str, tuple[Any, Any]]):
@@ -59,6 +64,8 @@ def fact_changes(book: Book, files: BookFiles, options: BookOptions) -> FactChan
         values["direction"] = facts.direction.value
     if facts.column_roles and not book.pk:
         values["column_roles"] = {side: list(roles) for side, roles in facts.column_roles.items()}
+    if facts.every_page and (options.every_page or not book.pk):
+        values["every_page"] = True
     if files.image_count or not book.layouts:
         values["layouts"] = [asdict(layout) for layout in facts.layouts]
     return FactChanges.to(book, values)

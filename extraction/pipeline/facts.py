@@ -26,6 +26,7 @@ class BookFacts:
     layouts: tuple[Layout, ...] = ()
     # From the operator: for "left" and "right", the role of each column.
     column_roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    every_page: bool = False  # from the operator: also those that do not look like lists of moves
 
     def layouts_of(self, image_number: int | None) -> list[Layout]:
         """What the catalogue says of one image, or of all of them where its number is not known."""

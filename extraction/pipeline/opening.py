@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from extraction.pipeline.free_text import with_free_text
 from extraction.pipeline.layout.dewarping import Page
 from extraction.pipeline.layout.drawn_cells import analyse_drawn_cells, with_faded_rows_darkened
 from extraction.pipeline.layout.ink import flatten_at, to_grey
@@ -29,8 +30,6 @@ from records.domain.orientation import Orientation
 from records.domain.reasons import gettext_noop
 
 SHARPEST = 4.0  # pixels of a crop to one of the layout; a reader would only shrink a larger one
-# More writing than this on a page with no table is prose, and reading it would only cost time.
-MOST_HEADINGS = 12
 
 Crops = dict[TextLine, Crop]
 Readings = dict[TextLine, Line]
@@ -50,10 +49,7 @@ def read_opening(
     grey = to_grey(scan)
     orientation, layout = find_orientation(grey, analyser or load_analyser(), reader, usual)
     grey = orientation.upright(grey)
-    pages = [
-        page if page.tables else replace(page, headings=page.headings[:MOST_HEADINGS])
-        for page in layout.pages
-    ]
+    pages = list(layout.pages)
     readings = _read(pages, _cut(grey, pages, reader), reader)
     tables = [
         _table(page.page, table, read)
@@ -66,7 +62,7 @@ def read_opening(
         for line in page.headings
         if read[line].text
     ]
-    return OpeningCells(
+    opening = OpeningCells(
         image=image,
         tables=tuple(tables),
         headings=tuple(headings),
@@ -77,6 +73,7 @@ def read_opening(
         remark="" if tables else _why_no_table(layout),
         orientation=orientation,
     )
+    return with_free_text(opening)
 
 
 def read_drawn_cells(
@@ -156,8 +153,6 @@ def _why_no_table(layout: Layout) -> str:
     lines = sum(len(page.headings) for page in layout.pages)
     if not layout.pages:
         return gettext_noop("No page was found on the image: it may be a cover.")
-    if lines > MOST_HEADINGS:
-        return gettext_noop("There is writing but no filled table: free text is not read.")
     return (
         gettext_noop("There is no filled table: it may be a cover or a title page.")
         if lines

@@ -6,7 +6,7 @@ from extraction.pipeline.facts import BookFacts, Layout
 from records.domain.directions import Direction
 from records.models import Book
 
-FIELDS = ("parish_id", "first_year", "last_year", "direction", "layouts", "column_roles")
+FIELDS = ("parish_id", "first_year", "last_year", "direction", "layouts", "column_roles", "every_page")
 
 
 def facts_of(book: Book) -> BookFacts:
@@ -17,6 +17,7 @@ def facts_of(book: Book) -> BookFacts:
         direction=Direction(book.direction) if book.direction else None,
         layouts=tuple(Layout(**layout) for layout in book.layouts),
         column_roles={side: tuple(roles) for side, roles in book.column_roles.items()},
+        every_page=book.every_page,
     )
 
 

@@ -27,8 +27,20 @@ class PersonColumns:
     probabilities: Mapping[str, float] = column("For each part of the name, that it is right.", dict)
 
 
-_OF_THE_MOVE = ("parish", "book", "year", "month", "day", "direction", "place_id", "place_text")
-_OF_THE_MOVE += ("name_text", "unused_certificate", "duplicate", "made_up")
+_OF_THE_MOVE = (
+    "parish",
+    "book",
+    "year",
+    "month",
+    "day",
+    "direction",
+    "place_id",
+    "place_text",
+    "name_text",
+    "unused_certificate",
+    "duplicate",
+    "made_up",
+)
 _RECORD = {each.name: each for each in RECORD_COLUMNS}
 
 PERSON_COLUMNS = spliced(

@@ -84,4 +84,13 @@ SENTENCES = {
 
 NO_TABLE = _("There is no table on this opening.")
 NO_NAMES = _("No column of this opening's tables holds names that could be read.")
+NO_ENTRIES = _("No entry was found in the running text of this opening.")
+NOT_MOVES = _(
+    "This does not seem to be a list of moves: it has no title, parishes or counts that say so. "
+    "An operator can overrule that."
+)
+NONSENSE = _(
+    "What was read here is not people's names: it is another kind of book, or could not be read. "
+    "An operator can overrule that."
+)
 CONTINUED = _("This page is the right half of the table on the image before.")

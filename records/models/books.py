@@ -30,6 +30,11 @@ class Book(models.Model):
     )
     layouts = models.JSONField(default=list, blank=True)  # from the catalogue
     column_roles = models.JSONField(default=dict, blank=True)
+    every_page = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="Also take records from pages that do not look like lists of moves.",
+    )
     image_count = models.PositiveIntegerField(
         null=True, blank=True, help_text="Images in the whole book, where the catalogue says."
     )

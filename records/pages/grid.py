@@ -66,7 +66,7 @@ def grids(cells: OpeningCells, records: Sequence[Record]) -> list[Grid]:
                 owners.setdefault((table_index, row), record.pk)
                 roles[table_index, column][role] += 1
     names = _understood_names(cells, records)
-    role_of = {column: Role(votes.most_common(1)[0][0]) for column, votes in roles.items()}
+    role_of = {column: _role(votes) for column, votes in roles.items()}
     return [
         Grid(
             side=table.side or "",
@@ -93,6 +93,11 @@ def grids(cells: OpeningCells, records: Sequence[Record]) -> list[Grid]:
         for index, table in enumerate(cells.tables)
         if table.cells
     ]
+
+
+def _role(votes: Counter[str]) -> Role:
+    """Sentences hold dates and places too, but they are where the names are."""
+    return Role.NAME if Role.NAME in votes else Role(votes.most_common(1)[0][0])
 
 
 def _understood_names(cells: OpeningCells, records: Sequence[Record]) -> dict[tuple[int, ...], str]:

@@ -62,8 +62,11 @@ def written_years(
             owners[entry.opening] |= dict.fromkeys(addresses, (position, Role(key)))
     found = [list(_on_opening(cells, owners[at], last_year)) for at, cells in enumerate(openings)]
     for position, entry in enumerate(entries):
-        for key in entry.written.keys() - entry.cells.keys():  # on the next image
-            found[entry.opening] += _in_row(entry.written[key], Role(key), entry.side, position)
+        owned = owners[entry.opening]
+        for key, text in entry.written.items():
+            # On the next image, or a part of a cell that went by another role.
+            if not any(owned[address][1] == key for address in entry.cells.get(key, ())):
+                found[entry.opening] += _in_row(text, Role(key), entry.side, position)
     return _with_centuries(found, last_year)
 
 

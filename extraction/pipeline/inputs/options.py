@@ -25,6 +25,7 @@ class BookOptions:
     direction: Direction | None = None
     catalogue: Path | None = None
     book: str | None = None  # a title, under which all the files are one book
+    every_page: bool = False
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any]) -> "BookOptions":
@@ -36,6 +37,7 @@ class BookOptions:
             direction=Direction(direction) if direction else None,
             catalogue=Path(catalogue) if catalogue else None,
             book=(arguments.get("book") or "").strip() or None,
+            every_page=bool(arguments.get("every_page")),
         )
 
 
@@ -58,6 +60,9 @@ def add_book_arguments(parser: argparse.ArgumentParser) -> None:
     )
     facts.add_argument("--catalogue", metavar="FILE.xlsx", help="the book catalogue (muutto fetch catalogue)")
     facts.add_argument("--book", metavar="TITLE", help="take all the files as one book with this title")
+    facts.add_argument(
+        "--every-page", action="store_true", help="also take pages that do not look like lists of moves"
+    )
     parser.add_argument(
         "--reader", metavar="NAME", help="builtin, a model hub name or a folder (MUUTTO_READER)"
     )

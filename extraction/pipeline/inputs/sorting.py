@@ -179,6 +179,7 @@ class BookSorter:
         first, last = self.options.years or (facts.first_year, facts.last_year)
         parish = self.options.parish or facts.parish
         direction = self.options.direction or facts.direction
+        facts = replace(facts, every_page=self.options.every_page or facts.every_page)
         return replace(facts, parish=parish, first_year=first, last_year=last, direction=direction)
 
     def _loose_parish(self, label: str) -> str | None:

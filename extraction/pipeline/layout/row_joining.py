@@ -80,7 +80,7 @@ def _features(rows: list[Row], edges: list[float], row_edge: np.ndarray, pitch: 
         "fill_below": fill[1:],
         "ink_below": ink[1:],
     }
-    around = {}
+    around: dict[str, np.ndarray] = {}
     for name, values in own.items():
         padded = np.pad(values, 1, "median")
         around |= {f"{name}_before": padded[:-2], f"{name}_after": padded[2:]}

@@ -12,6 +12,7 @@ from extraction.pipeline.interpretation.columns import roles
 from extraction.pipeline.interpretation.entries import direction_model, row_kinds
 from extraction.pipeline.interpretation.people.names import tagged_by
 from extraction.pipeline.interpretation.people.tagging import WEIGHTS, Tagger
+from extraction.pipeline.interpretation.prose import line_kinds
 from extraction.training.interpreter.corrections import read_corrections
 from extraction.training.interpreter.directions.fitting import BOOKS, BOOKS_A_LINE, fit_directions
 from extraction.training.interpreter.directions.scores import DirectionScores
@@ -19,6 +20,7 @@ from extraction.training.interpreter.directions.titles import read_titles
 from extraction.training.interpreter.examples import PAPERS_ERROR_RATE, Example
 from extraction.training.interpreter.labels import LabelledTable, read_labelled
 from extraction.training.interpreter.name_scores import NameScores
+from extraction.training.interpreter.prose.fitting import fit_lines
 from extraction.training.interpreter.tables.examples import known_sheets
 from extraction.training.interpreter.tables.misreading import corrupted
 from extraction.training.interpreter.tables.models import TABLES, TableFitting, by_opening
@@ -45,7 +47,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--tables", type=int, default=TABLES, help="tables to make up (%(default)s)")
     parser.add_argument("--books", type=int, default=BOOKS, help="books to make up (%(default)s)")
     parser.add_argument("--fonts", type=Path, metavar="DIR", help="with script/ and print/, for their titles")
-    parser.add_argument("--only", choices=PARTS, help="fit the tagger, the columns and rows, or directions")
+    parser.add_argument("--only", choices=PARTS, help="fit one of the models")
     parser.add_argument(
         "--folds", type=int, default=FOLDS, help="groups of parishes; 0 scores nothing (%(default)s)"
     )
@@ -123,7 +125,18 @@ def _train_directions(tables: Sequence[LabelledTable], options: argparse.Namespa
     _print("Directions", scores, options.faults)
 
 
-PARTS = {"words": _train_tagger, "tables": _train_tables, "directions": _train_directions}
+def _train_lines(tables: Sequence[LabelledTable], options: argparse.Namespace) -> None:
+    """No labelled page is free text: `benchmarks.interpretation.free_text` scores this model."""
+    say(f"Fitting the lines of free text to {options.tables:,} generated pages")
+    fit_lines(options.tables).save(options.out / line_kinds.WEIGHTS.name)
+
+
+PARTS = {
+    "words": _train_tagger,
+    "tables": _train_tables,
+    "directions": _train_directions,
+    "lines": _train_lines,
+}
 
 
 def _print(title: str, scores: Mapping[tuple[bool, float], Scores], faults: bool) -> None:

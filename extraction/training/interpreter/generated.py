@@ -106,26 +106,29 @@ class Clerk:
 
     def paragraph(self) -> Pieces:
         """An entry of a book that has no columns."""
-        sex = self.sex()
-        who = self.head(sex, ditto=0) + self.maybe(0.3, self.home) + self.maybe(0.25, self.birth)
-        who += self.maybe(0.4 if sex == MALE else 0.15, self.household)
-        when, moved, route = self.maybe(0.85, lambda: self.phrase("date")), self.phrase("moved"), self.route()
-        parts = self.rng.choice(
-            (
-                (when, moved, who, route),
-                (when, who, moved, route),
-                (when, who, route),
-                (when, moved, route, who),
-                (when, route, who),
-                (who, moved, route, when),
-                (who, moved, when, route),
-            )
-        )
-        pieces = self.maybe(0.4, self.number)
-        for part in parts:
-            pieces += self.comma(part, 0.15)
-        pieces[0] = pieces[0]._replace(text=pieces[0].text[0].upper() + pieces[0].text[1:])
+        pieces = self.maybe(0.4, self.number) + self.sentence(self.rng.randrange(1000), 0.85, 1)
         return pieces + self.maybe(0.5, self.remarks) + self.maybe(0.2, self.remarks)
+
+    def sentence(self, order: int, dated: float, placed: float) -> Pieces:
+        """With these chances of a date and a place. Any number chooses an order for its parts."""
+        sex = self.sex()
+        who = self.surname_first(sex, ditto=0) if self.chance(0.15) else self.head(sex, ditto=0)
+        who += self.maybe(0.3, self.home) + self.maybe(0.25, self.birth)
+        who += self.maybe(0.4 if sex == MALE else 0.15, self.household)
+        when, route = self.maybe(dated, lambda: self.phrase("date")), self.maybe(placed, self.route)
+        moved = self.maybe(0.3, lambda: self.phrase("before_verb")) + self.phrase("moved") if route else []
+        orders = (
+            (when, moved, who, route),
+            (when, who, moved, route),
+            (when, who, route),
+            (when, moved, route, who),
+            (when, route, who),
+            (who, moved, route, when),
+            (who, moved, when, route),
+            (who, route, when),
+        )
+        pieces = [piece for part in orders[order % len(orders)] for piece in self.comma(part, 0.15)]
+        return [pieces[0]._replace(text=pieces[0].text[0].upper() + pieces[0].text[1:]), *pieces[1:]]
 
     # People
 
@@ -151,8 +154,8 @@ class Clerk:
             names = self.comma(names, 0.7) + _lowered(self.titles(sex))
         return self.comma(before, 0.02) + names
 
-    def surname_first(self, sex: str) -> Pieces:
-        if self.chance(0.1):
+    def surname_first(self, sex: str, ditto: float = 0.1) -> Pieces:
+        if self.chance(ditto):
             lead = self.dittos()[:1] + self.maybe(
                 0.4 * (sex == FEMALE), lambda: self.comma(self.alias(), 0.8)
             )

@@ -104,7 +104,8 @@ class _Clerk:
         self.garble = rng.choice((corrupt, misread))
         self.swedish, self.months, self.names_all = map(self._chance, (0.35, 0.8, 0.7))
         self.birth_places, self.villages, self.marital = map(self._chance, (0.4, 0.6, 0.5))
-        self.patronymics, self.surnames = rng.choice(((0.05, 1), (0.05, 1), (0.4, 0.95), (0.9, 0.6)))
+        shares: tuple[float, float] = rng.choice(((0.05, 1), (0.05, 1), (0.4, 0.95), (0.9, 0.6)))
+        self.patronymics, self.surnames = shares
         self.years_in_doubt = rng.choice((1, 1, 3, 6))  # the embargo then counts an entry as a later one
 
     def enter(self, day: date, direction: str, number: int, journey: Journey) -> Iterator[_Line]:

@@ -96,7 +96,8 @@ class Region:
         self.stock = {parish: rng.sample(shared, LOCAL_SURNAMES) for parish in parishes}
         self.stock_weights = list(accumulate(1 / (rank + 4) for rank in range(LOCAL_SURNAMES)))
         self.second_names = rng.uniform(0.2, 0.55)
-        self.fashion, self.usual_seconds = {}, {}
+        self.fashion = {}
+        self.usual_seconds: dict[str, list[Forms]] = {}
         for sex in (MALE, FEMALE):
             names, shares = _given_names(sex)
             self.fashion[sex] = (
@@ -168,7 +169,8 @@ class Region:
         return self._life(sex, year, self._draw(*self.fashion[MALE]), self._surname(born_in), born_in)
 
     def _life(self, sex: str, year: int, father: Forms, surname: str, born_in: str) -> Life:
-        given = [self._draw(*self.fashion[sex]) for _ in range(1 + self._chance(self.second_names))]
+        count = 1 + self._chance(self.second_names)
+        given: list[Forms] = [self._draw(*self.fashion[sex]) for _ in range(count)]
         if len(given) > 1 and self._chance(USUAL_SECOND):
             given[1] = self.rng.choices(self.usual_seconds[given[0][0]], (6, 3, 1))[0]
         born = self._day_of(year)

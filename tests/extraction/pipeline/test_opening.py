@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
 
+from extraction.pipeline.free_text import is_free_text
 from extraction.pipeline.layout.methods import load_analyser
 from extraction.pipeline.opening import read_opening
 from extraction.pipeline.recognition.readers import load_reader
@@ -45,13 +46,22 @@ def test_a_synthetic_opening_is_read_where_it_is_written(reader, book):
     assert dittos_found >= int(0.8 * dittos) > 0
 
 
-@pytest.mark.parametrize(("lines", "why"), [(0, "blank"), (3, "title page"), (25, "free text")])
+@pytest.mark.parametrize(("lines", "why"), [(0, "blank"), (3, "title page")])
 def test_a_page_without_a_table_says_why(reader, lines, why):
     rng = Random(lines)
     sheet = draw_prose(random_habits(rng, Penmanship(), printed=False), 1.5e6, rng, lines)
     read = read_opening(photograph(sheet, (1600, 1200), rng, wear=0.3).image, "a.jpg", reader)
     assert not read.tables
     assert why in read.remark
+
+
+def test_every_line_of_running_text_is_read(reader):
+    rng = Random(25)
+    sheet = draw_prose(random_habits(rng, Penmanship(), printed=False), 1.5e6, rng, 25)
+    read = read_opening(photograph(sheet, (1600, 1200), rng, wear=0.3).image, "a.jpg", reader)
+    assert read.tables and all(map(is_free_text, read.tables))
+    assert all(table.row_count >= 23 for table in read.tables)
+    assert not read.remark
 
 
 def test_a_black_frame_says_why(reader):

@@ -43,7 +43,8 @@ class PageYear:
 
 def read_years(content: bytes) -> tuple[list[PageYear], list[str]]:
     """The years, and what is wrong with each line that could not be read."""
-    years, faults, more = [], [], 0
+    faults: list[str] = []
+    years, more = [], 0
     for number, line in enumerate(io.StringIO(file_text(content), newline=None), 1):
         try:
             if line.strip() and (year := _page_year(line)):

@@ -26,8 +26,14 @@ from records.domain.roles import Role
 SILENT = ("", DITTO, UNREAD)
 # A year in one of these is a page or a birth, not a new year's heading.
 NO_TITLES = (Role.COMMUNION_PAGE, Role.BIRTH_DATE, Role.CERTIFICATE_DATE, Role.NOTES, Role.OTHER)
-_DETAILS = (Role.VILLAGE, Role.COMMUNION_PAGE, Role.TITLE, Role.MARITAL_STATUS, Role.BIRTH_PLACE)
-_DETAILS += (Role.CERTIFICATE_DATE,)
+_DETAILS = (
+    Role.VILLAGE,
+    Role.COMMUNION_PAGE,
+    Role.TITLE,
+    Role.MARITAL_STATUS,
+    Role.BIRTH_PLACE,
+    Role.CERTIFICATE_DATE,
+)
 LARGE_COUNT = 13  # more than a household
 FEW, MANY = 3, 20  # the middles of two scales, for counts and for characters
 
@@ -128,7 +134,7 @@ def row_features(sheet: Sheet, chosen: Sequence[int]) -> list[tuple[float, ...]]
     names, cells = parse_names(texts), _cell_features(sheet, rows)
     numbers = _number_features(rows, sheet.columns(NUMBERS))
     has = [bool(sheet.columns(roles)) for roles in (NUMBERS, COUNTS, (Role.BIRTH_DATE,), PLACES, DATES)]
-    features = []
+    features: list[tuple[float, ...]] = []
     for at, (row, text, person, number, own) in enumerate(
         zip(rows, texts, names, numbers, cells, strict=True)
     ):

@@ -1,7 +1,7 @@
 """Groups a sheet's rows into entries, and sets apart its totals and titles."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from extraction.pipeline.interpretation.columns.families import COUNTS, DATES, NUMBERS
@@ -36,12 +36,13 @@ class _Entry:
         return [own.row for own in self.told]
 
 
-def group_rows(sheets: Sequence[Sheet]) -> list[Page]:
-    """A page for each sheet that has entries."""
+def group_rows(sheets: Sequence[Sheet], prose: Mapping[Sheet, Sequence[ToldRow]] | None = None) -> list[Page]:
+    """A page for each sheet that has entries. The lines of `prose` have been told already."""
     pages: list[Page] = []
     # Tagging is much quicker for the whole book at once, and its answers are remembered.
     parse_names([row.texts[sheet.roles.index(Role.NAME)] for sheet in sheets for row in sheet.rows])
-    for sheet, told in zip(sheets, tell_rows(sheets), strict=True):
+    rows = [*zip(sheets, tell_rows(sheets), strict=True), *(prose or {}).items()]
+    for sheet, told in sorted(rows, key=lambda pair: pair[0].position):
         before = [page for page in pages[-2:] if sheet.follows(page.sheet)]
         last_numbers = (next((d.number for d in reversed(page.drafts) if d.number), 0) for page in before)
         if (page := _page(sheet, told, frozenset(last_numbers) - {0})).drafts:

@@ -67,13 +67,15 @@ class _Parser:
         self._tagger = tagger
         self._parsed: dict[Style, dict[str, Name]] = {style: {} for style in Style}
 
+    def tag(self, texts: Sequence[str], style: Style) -> list[list[Word]]:
+        return (self._tagger or shipped_tagger()).tag(texts, style)
+
     def parse_all(self, texts: Sequence[str], style: Style = Style.UNKNOWN) -> list[Name]:
         if len(self._parsed[style]) > CACHED_TEXTS:
             self._parsed[style] = {}
         parsed = self._parsed[style]
         if new := [text for text in dict.fromkeys(texts) if text not in parsed]:
-            tagged = (self._tagger or shipped_tagger()).tag(new, style)
-            parsed.update(zip(new, map(name_of, tagged), strict=True))
+            parsed.update(zip(new, map(name_of, self.tag(new, style)), strict=True))
         return [parsed[text] for text in texts]
 
     def parse(self, text: str, style: Style = Style.UNKNOWN) -> Name:
@@ -81,7 +83,7 @@ class _Parser:
 
 
 _PARSER = _Parser()
-parse_names, parse_name = _PARSER.parse_all, _PARSER.parse
+parse_names, parse_name, tag_words = _PARSER.parse_all, _PARSER.parse, _PARSER.tag
 
 
 @contextmanager

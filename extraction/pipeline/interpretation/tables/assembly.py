@@ -6,6 +6,7 @@ from dataclasses import replace
 from heapq import nlargest
 from pathlib import PurePosixPath
 
+from extraction.pipeline.free_text import is_free_text
 from extraction.pipeline.interpretation.columns.headings import split_headings
 from extraction.pipeline.interpretation.columns.profiles import names_in
 from extraction.pipeline.interpretation.columns.shapes import Shape, shape_of
@@ -53,13 +54,19 @@ def assemble_grids(openings: Sequence[OpeningCells]) -> list[Grid]:
     return grids
 
 
+def image_number(image: str) -> int | None:
+    number = _IMAGE_NUMBER.search(PurePosixPath(image).stem)
+    return int(number[0]) if number else None
+
+
 def _tables(
     position: int, opening: OpeningCells, table_rows: list[list[Row]]
 ) -> tuple[list[Grid], list[Heading]]:
-    number = _IMAGE_NUMBER.search(PurePosixPath(opening.image).stem)
     tables, titles = [], list(opening.headings)
     waiting: list[Row] = []  # headings that were found as a table of their own
     for index, table in sorted(enumerate(opening.tables), key=lambda table: table[1].side == Side.RIGHT):
+        if is_free_text(table):
+            continue
         heading_rows, rows = split_headings(table_rows[index])
         for row in heading_rows:  # the table's outline may have taken in its title
             lines = dict.fromkeys(line for cell in row.cells if cell for line in cell.lines)
@@ -73,7 +80,7 @@ def _tables(
         grid = Grid(
             opening=position,
             image=opening.image,
-            image_number=int(number[0]) if number else None,
+            image_number=image_number(opening.image),
             table=index,
             side=table.side,
             rows=rows,

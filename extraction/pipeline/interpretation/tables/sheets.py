@@ -60,6 +60,11 @@ class Grid:
     def width(self) -> int:
         return len(self.headings)
 
+    @property
+    def position(self) -> tuple[int, bool]:
+        """Sorts pages into the book's order."""
+        return self.opening, self.side == Side.RIGHT
+
     def column_edges(self) -> list[tuple[float, float]]:
         """The left and right of each column, as shares of the table's width; none without geometry."""
         spans = [

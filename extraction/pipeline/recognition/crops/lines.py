@@ -21,6 +21,7 @@ PITCHES = 1.3
 HEADING, SMALL_HEADING = 3.2, 4.0
 COARSE_PRINT = 11  # pixels of the small letters
 BLUR, SHARPENING = 0.11, 2.0  # an unsharp mask: its radius in those letters, and its amount
+MOST_TITLES = 12  # more lines on a page with no table are running text
 WIDEST_PITCH = 1 / 28  # of the page: rows further apart than this do not make the writing larger
 # In crop heights:
 HEADING_MARGIN = 0.35
@@ -45,7 +46,10 @@ def cut_lines(layout: PageLayout, ink: np.ndarray, zoom: float, reader: Reader) 
         filled = Counter(cell.row for cell in table.cells if cell.lines)
         beside = {line: filled[cell.row] for cell in table.cells for line in cell.lines}
         crops |= _cut_columns(ink, zoom, list(columns.values()), beside, table.pitch, reader)
-    for line in layout.headings:
+    if not layout.tables and len(layout.headings) > MOST_TITLES:
+        lines = list(layout.headings)
+        crops |= _cut_columns(ink, zoom, [lines], dict.fromkeys(lines, 1), _pitch(lines) or pitch, reader)
+    for line in (line for line in layout.headings if line not in crops):
         height = HEADING * _letter_height(line, ink, zoom, 2 * pitch)
         longer = _with_tail(line, ink, zoom, height) if line.length > TITLE * height else line
         crops[line] = cut(ink, zoom, longer, height, HEADING_MARGIN)
@@ -53,6 +57,13 @@ def cut_lines(layout: PageLayout, ink: np.ndarray, zoom: float, reader: Reader) 
         line: Crop(closed_up(crop.image), crop.corners, tuple(map(closed_up, crop.other_views)))
         for line, crop in crops.items()
     }
+
+
+def _pitch(lines: list[TextLine]) -> float:
+    """The usual step from a long line to the next."""
+    longest = max(line.length for line in lines)
+    steps = np.diff(sorted(line.y for line in lines if line.length > longest / 2))
+    return float(np.median(steps)) if len(steps) > 2 else 0
 
 
 def _heading(ink: np.ndarray, zoom: float, line: TextLine, pitch: float) -> Crop:

@@ -62,6 +62,7 @@ def _gradients(
     errors[np.arange(len(items)), np.concatenate(states)] -= 1
     path = np.concatenate([[edge], *(np.append(own, edge) for own in states)])
     made = np.bincount(path[:-1] * (edge + 1) + path[1:], minlength=(edge + 1) ** 2).reshape(edge + 1, -1)
+    assert expected.transitions is not None
     back = errors @ model.output[:-1].T * kept
     return [
         np.vstack([items.T @ back, back.sum(axis=0)]),

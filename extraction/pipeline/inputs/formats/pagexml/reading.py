@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from extraction.pipeline.free_text import with_free_text
 from extraction.pipeline.inputs import limits
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.formats.grids.from_lines import phrases_of, tables_of
@@ -80,7 +81,7 @@ def read_page(content: bytes, image: str = "", size: tuple[int, int] | None = No
     reader = unquote(
         own.get("reader", READER if is_a(page.getroottree().getroot(), "PcGts") else alto.READER)
     )
-    return OpeningCells(
+    opening = OpeningCells(
         image=image or PureWindowsPath(page.get("imageFilename", "")).name,
         tables=tuple(tables),
         headings=tuple(headings),
@@ -91,6 +92,7 @@ def read_page(content: bytes, image: str = "", size: tuple[int, int] | None = No
         orientation=_orientation(page),
         remark=unquote(own.get("remark", "")) or ("" if own and tables else _remark(tables, headings)),
     )
+    return opening if own else with_free_text(opening)
 
 
 def open_page(content: bytes, size: tuple[int, int] | None) -> tuple[Element, Sheet]:

@@ -1,0 +1,1 @@
+"""Fits the model that parts running text into entries."""
