@@ -127,7 +127,9 @@ def _trained_on(published: PublishedReading, teacher: str) -> str:
                 _scan(openings[at]), cells[at].image, both, None, earlier=[cells[at].orientation]
             )
 
-        labels = lessons(cells, published.read, published.interpret, current_gazetteer(), both and teach)
+        labels = lessons(
+            cells, published.read, published.interpret, current_gazetteer(), teach if both else None
+        )
         if not labels:
             return ""
         lines = adapting.cut_lessons(labels, cells, lambda at: _scan(openings[at]))

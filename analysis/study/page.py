@@ -195,19 +195,19 @@ def _headlines(study: Study, charts: dict[str, Chart]) -> list[Headline]:
     for name, label in study.series.items():
         marks = charts[name].series[0].marks
         values = [mark.value for mark in marks if mark.value is not None]
-        state = max((mark.state for mark in marks), key=WORST_FIRST.index)
+        state = max((State(mark.state) for mark in marks), key=WORST_FIRST.index)
         if any(mark.state != State.READ for mark in marks) and state == State.READ:
             state = State.PARTIAL
-        note = "" if state == State.READ else str(LABELS[State(state)])
-        total = known(sum(values), State(state))
+        note = "" if state == State.READ else str(LABELS[state])
+        total = known(round(sum(values)), state)
         url = study.link(study.moves(name)) if total else ""
         found.append(Headline(label, "–" if total is None else figure(total), url, note))
     net = charts["net"].series[0].marks
     # A total over years that one direction lacks, or has in part, would be the other direction's alone.
     if any(mark.value is not None for mark in net) and isinstance(study, AreaStudy):
         note = "" if all(mark.state == State.READ for mark in net) else str(LABELS[State.PARTIAL])
-        total = sum(mark.value or 0 for mark in net)
-        found.append(Headline(_("Net migration"), figure(total, signed=True), note=note))
+        gain = sum(mark.value or 0 for mark in net)
+        found.append(Headline(_("Net migration"), figure(gain, signed=True), note=note))
     elif whole := [mark.value or 0 for mark in net if mark.state == State.READ]:
         label = _("Net migration") if len(whole) == len(net) else _("Net, in years read in full")
         found.append(Headline(label, figure(sum(whole), signed=True)))

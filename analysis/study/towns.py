@@ -39,7 +39,7 @@ def to_towns(study: Study) -> Chart:
             covered.label,
         )
 
-    series = [
+    shares = [
         Series(_("Surely to a town"), "out", [mark(year, "town") for year in study.years]),
         Series(_("With the undecided"), "within", [mark(year, "town", "undecided") for year in study.years]),
     ]
@@ -50,7 +50,7 @@ def to_towns(study: Study) -> Chart:
         _("Year"),
         _("%(unit)s, per cent") % {"unit": study.unit},
         [str(year) for year in study.years],
-        series if any(mark.value is not None for mark in series[1].marks) else [],
+        shares if any(mark.value is not None for mark in shares[1].marks) else [],
         summary=" ".join(
             [
                 _("The share that ends in a Finnish town, of the moves from here with a known end."),

@@ -61,7 +61,7 @@ class ClaimingBroker(JobBroker):
             time.sleep(POLL_SECONDS)
             return []
         self.deadline.value += (timeout := job.timeout or Conf.TIMEOUT)
-        task = {
+        task: dict[str, object] = {
             "id": uuid.uuid4().hex,
             "name": f"job-{job.pk}",
             "func": "extraction.jobs.cluster.run_job",

@@ -51,7 +51,7 @@ def assign_person_ids(book: Book, new: Sequence[Person]) -> list[RetiredPerson]:
             if same(known, person)
         )
         for *_, index, pk in pairs:
-            if new[index].pk is None and free.pop(pk, None):
+            if new[index].pk is None and free.pop(pk, False):
                 new[index].pk = pk
 
     hand_on([*live, *retired], "record_id", _same_name)

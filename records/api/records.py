@@ -21,7 +21,7 @@ from records.models.columns import as_dicts
 from records.search.terms import Match
 from records.store.visibility import visible_records
 
-MATCH_FIELDS = {
+MATCH_FIELDS: dict[str, serializers.Field] = {
     "match": serializers.ChoiceField(
         list(dict.fromkeys(match.label for match in Match)),
         required=False,

@@ -86,8 +86,8 @@ def _write_data(folder: Path, release: Release) -> None:
                 summary.writelines(table.write())
         made_up = Book.objects.filter(made_up=True).count()
     release.record_count = pyarrow.parquet.read_metadata(folder / "records.parquet").num_rows
-    for table in ("records", "persons"):
-        _copy_as_csv(folder, table)
+    for name in ("records", "persons"):
+        _copy_as_csv(folder, name)
     (folder / "README.md").write_text(description.readme(release, made_up), "utf-8")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
-from django.db.models.expressions import Combinable
+from django.db.models.expressions import Expression
 from django.db.models.functions import Cast, Coalesce, Greatest
 from django.utils.translation import gettext_lazy as _
 
@@ -74,13 +74,13 @@ def _earlier_moves() -> tuple[Q, Q]:
         .filter(~same_move, date__lt=_date(OuterRef))
     )
     arrives, leaves = (
-        Q(Exists(earlier.filter(origin=OuterRef(end))), direction=direction)
+        Q(Exists(earlier.filter(Q(origin=OuterRef(end)))), direction=direction)
         for end, direction in (("parish", "in"), ("place", "out"))
     )
     return Q(Exists(earlier)), arrives | leaves
 
 
-def _date(field: type[F]) -> Combinable:
+def _date(field: type[F]) -> Expression:
     """As a number. A date without a month is taken for the first of its year."""
     year = Cast(field("year"), IntegerField())
     month, day = (Coalesce(field(name), 0, output_field=IntegerField()) for name in ("month", "day"))

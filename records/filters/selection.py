@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from django.db.models import F, Q, QuerySet, TextField, Value
-from django.db.models.expressions import Combinable
+from django.db.models.expressions import Expression
 from django.db.models.functions import Concat
 from django.utils.translation import gettext as _
 
@@ -68,7 +68,7 @@ class Selection:
 
     @cached_property
     def search(self) -> Search | None:
-        return self.query and Search(self.query)
+        return Search(self.query) if self.query else None
 
     @property
     def asks_name(self) -> bool:
@@ -145,7 +145,7 @@ class Selection:
         return Q(id__in=born.values("record"))
 
     @cached_property
-    def _sort_key(self) -> Combinable | None:
+    def _sort_key(self) -> Expression | F | None:
         """What the rows are sorted by before their ids, if not by their match."""
         order = self.values.get("order")
         if order != "name":
@@ -192,7 +192,7 @@ class Selection:
 
 
 def sorted_positions(
-    rows: QuerySet, key: Combinable, after: Position | None, size: int, back: bool
+    rows: QuerySet, key: Expression | F, after: Position | None, size: int, back: bool
 ) -> list[Position]:
     """The next rows in the order of a key, and then of id."""
     past, sign = ("lt", "-") if back else ("gt", "")

@@ -63,8 +63,8 @@ class _Joining:
         self.course_of = {pk: [one] for pk, one in people.items()}
         self.probabilities: dict[Pair, float] = {}
         self.touching: dict[int, list[Match]] = defaultdict(list)
-        self.led_on: set[tuple[int, str]] = set()
-        self.led_back: set[tuple[int, str]] = set()
+        self.led_on: set[tuple[int, int]] = set()
+        self.led_back: set[tuple[int, int]] = set()
 
     def open(self, year: int, confirmed: Sequence[Pair], suggested: Sequence[Match]) -> None:
         for pair in confirmed:

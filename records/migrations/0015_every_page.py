@@ -4,15 +4,18 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('records', '0014_life_courses'),
+        ("records", "0014_life_courses"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='book',
-            name='every_page',
-            field=models.BooleanField(db_default=False, default=False, help_text='Also take records from pages that do not look like lists of moves.'),
+            model_name="book",
+            name="every_page",
+            field=models.BooleanField(
+                db_default=False,
+                default=False,
+                help_text="Also take records from pages that do not look like lists of moves.",
+            ),
         ),
     ]

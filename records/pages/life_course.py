@@ -126,7 +126,9 @@ def _whereabouts(visitor: Visitor, pk: int) -> str:
         if person := visibility.visible_persons(visitor).filter(pk=at).first():
             return reverse("life-course", args=[person.life_course], fragment=f"person-{at}")
         at = formers.filter(pk=at).values_list("successor", flat=True).first()
-    holders = (model.objects.filter(pk=pk).values_list("record_id") for model in (Person, RetiredPerson))
+    holders = (
+        model.objects.filter(pk=pk).values_list("record_id", flat=True) for model in (Person, RetiredPerson)
+    )
     for holder in holders:
         if record := visibility.visible_records(visitor, duplicates=True).filter(pk__in=holder).first():
             return reverse("record", args=[record.pk])

@@ -68,7 +68,8 @@ def _is_name(text: str) -> bool:
 def _is_titled(page: Page) -> bool:
     texts = (*(title.text for draft in page.drafts for title in draft.titles), *page.sheet.headings)
     return any(
-        DIRECTIONS.is_in(text) or max(DIRECTIONS.find(text).values(), default=0) >= PLAIN_TITLE
+        100 in DIRECTIONS.likeness(text).values()
+        or max(DIRECTIONS.find(text).values(), default=0) >= PLAIN_TITLE
         for text in texts
     )
 

@@ -59,7 +59,8 @@ def join(request: ReviewerRequest, pk: int) -> HttpResponse:
         raise Http404
     courses: list[int] = []
     if other := OTHER.fullmatch(request.GET.get("record", "").strip()):
-        named = shown.filter(pk=other[2]) if other[1] == "life-courses" else shown.filter(record=other[2])
+        number = int(other[2])
+        named = shown.filter(pk=number) if other[1] == "life-courses" else shown.filter(record=number)
         courses = list(named.exclude(life_course=pk).values_list("life_course", flat=True))
     members = list(shown.filter(life_course__in=courses))
     choices = [[one for one in members if one.life_course == course] for course in courses]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import product
 from operator import itemgetter
@@ -140,9 +140,10 @@ def _decoded(
         return None
     joint = {to: males[to[0]] * females[to[1]] * _usual(name, *to) for to in product(males, females)}
     best, total = max(joint, key=joint.__getitem__), sum(joint.values())
+    parts: tuple[Callable[[tuple[int, int]], int], ...] = (itemgetter(0), itemgetter(1), sum)
     chances = {
         field: sum(odds for to, odds in joint.items() if of(to) == of(best)) / total
-        for field, of in zip((*FIELDS, "persons"), (itemgetter(0), itemgetter(1), sum), strict=True)
+        for field, of in zip((*FIELDS, "persons"), parts, strict=True)
     }
     plain = [0 if text == DITTO else _tally(text) for text in texts]
     inferred = {FIELDS[own]: Reason.DECODED for own in range(2) if best[own] != plain[own]}

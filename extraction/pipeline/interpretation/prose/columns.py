@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import Any
 
 from extraction.pipeline.interpretation.columns.families import DATES, NUMBERS
 from extraction.pipeline.interpretation.decoding.confusion_network import cut_line
@@ -145,7 +146,7 @@ def _parted(
         rows.append(
             own._replace(row=Row(row.index, spread(row.texts, dittoed), spread(row.cells, cells)), kind=kind)
         )
-    per_column = {
+    per_column: dict[str, Any] = {
         name: spread(getattr(sheet, name)) for name in ("headings", "columns_read", "tables", "chances")
     }
     return replace(

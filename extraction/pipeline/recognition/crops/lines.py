@@ -34,7 +34,8 @@ TRIAL, TRIAL_LINE = 24.0, 6.0  # the least writing that settles a column's fit, 
 
 def cut_lines(layout: PageLayout, ink: np.ndarray, zoom: float, reader: Reader) -> dict[TextLine, Crop]:
     """Cut crops to suit `reader` from `ink`: the straightened page, `zoom` times the layout's size."""
-    crops, reader = {}, first_of(reader)
+    crops: dict[TextLine, Crop] = {}
+    reader = first_of(reader)
     pitch = layout.tables[0].pitch if layout.tables else layout.page.size[1] / 40
     for table in layout.tables:
         columns: dict[int, list[TextLine]] = defaultdict(list)

@@ -69,7 +69,8 @@ class SyntheticBook:
             own.number = int(own.month / own.months_an_entry)
 
     def written(self) -> Book:
-        rng, pages, directions = self.rng, [], []
+        pages: list[Page] = []
+        rng, directions = self.rng, []
         first = rng.choice((1, 20))
         for own in self.lists.values():
             own.begun = first > 1

@@ -50,10 +50,12 @@ def _worn(text: str, penmanship: Penmanship, rng: Random) -> np.ndarray:
     ink = ink[int(writing.baseline) : int(writing.baseline) + above + below]
     ink = ink[:, min(int(writing.x_height * rng.uniform(0, 3)), writing.width // 2) * (rng.random() < 0.15) :]
     scale = rng.uniform(3.5, 8) / writing.x_height
-    small = cv2.resize(ink, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(np.float32)
+    small: np.ndarray = cv2.resize(ink, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(
+        np.float32
+    )
     small = cv2.GaussianBlur(small, (0, 0), rng.uniform(0.3, 0.8))
-    small *= 255 / max(small.max(), 1)
-    small += np.random.default_rng(rng.getrandbits(32)).normal(0, rng.uniform(0, 22), small.shape)
+    small = small * 255 / max(small.max(), 1)
+    small = small + np.random.default_rng(rng.getrandbits(32)).normal(0, rng.uniform(0, 22), small.shape)
     if rng.random() < 0.25:
         small = 255 * (small > rng.uniform(70, 150))
     return (255 - np.clip(small, 0, 255)).astype(np.uint8)

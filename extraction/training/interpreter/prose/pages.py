@@ -55,7 +55,9 @@ class Scribe:
         self.clerk = Clerk(rng, self.language)
         chance = self.clerk.chance
         self.width = rng.choice((rng.randint(28, 60), rng.randint(40, 100), rng.randint(40, 100), 250))
-        self.margin = rng.choice(((), (), (), (), (Role.NUMBER,), (Role.DATE,), (Role.NUMBER, Role.DATE)))
+        self.margin: tuple[Role, ...] = rng.choice(
+            ((), (), (), (), (Role.NUMBER,), (Role.DATE,), (Role.NUMBER, Role.DATE))
+        )
         self.margin += (Role.PERSONS,) * bool(self.margin and chance(0.3))
         self.ruled = bool(self.margin) and chance(0.4)  # a row is then a whole entry
         self.numbered = Role.NUMBER not in self.margin and chance(0.4)

@@ -21,8 +21,16 @@ from records.domain.cells import DITTO
 from records.domain.roles import Role
 
 WrittenRow = tuple[RowKind | None, list[str]]  # None for a row that says nothing
-_SHARED = (*DATES, *PLACES, Role.YEAR, Role.VILLAGE, Role.HOUSE_NUMBER, Role.COMMUNION_PAGE)
-_SHARED += (Role.CERTIFICATE_DATE, Role.CERTIFICATE_NUMBER)  # by the members of a household
+_SHARED = (
+    *DATES,
+    *PLACES,
+    Role.YEAR,
+    Role.VILLAGE,
+    Role.HOUSE_NUMBER,
+    Role.COMMUNION_PAGE,
+    Role.CERTIFICATE_DATE,
+    Role.CERTIFICATE_NUMBER,
+)  # by the members of a household
 _WRAPPED = (*PLACES, Role.VILLAGE, Role.NOTES, Role.TITLE)
 _ARRIVING, _LEAVING = ([roles[way] for roles in DIRECTED] for way in (1, 2))
 _TOTALS = (

@@ -91,8 +91,9 @@ def _misrule(roles: list[Role], rows: list[WrittenRow], rng: Random) -> None:
     """Loses a column, or finds one too many. That is blank, or has the ends of its neighbour's words."""
     at = rng.choice((0, len(roles) - 1, *[rng.randrange(len(roles))] * 4))
     if rng.random() < 0.25 and roles[at] is not Role.NAME:
-        for own in (roles, *(texts for _, texts in rows)):
-            del own[at]
+        del roles[at]
+        for _, texts in rows:
+            del texts[at]
         return
     spilled, after = rng.choice((0, 0, 0.1, 0.4)), rng.randint(0, 1)
     roles.insert(at + after, Role.OTHER)

@@ -17,9 +17,9 @@ from records.domain import gazetteer
 from records.domain.roles import Role
 
 _DAY_AND_MONTH = ("{d}/{m}",) * 12 + ("{d}.{m}", "{d}. {m}", "{month} {d}", "{month} {d}", "{d} {month}")
-_WITH_YEAR = ("{d}/{m} {yy}",) * 5 + ("{d}/{m} {y}",) * 4
+_WITH_YEAR: tuple[str, ...] = ("{d}/{m} {yy}",) * 5 + ("{d}/{m} {y}",) * 4
 _WITH_YEAR += ("{c} {d}/{m} {yy}", "{d}.{m} {y}", "{y} {d}/{m}", "{d}.{m}.{yy}")
-_PAGES = ("{n}",) * 12 + ("{v}-{n}", "{v}-{n}", "{v}/{n}", "{n}/{v}", "{n}.{v}", "{v}. {n}")
+_PAGES: tuple[str, ...] = ("{n}",) * 12 + ("{v}-{n}", "{v}-{n}", "{v}/{n}", "{n}/{v}", "{n}.{v}", "{v}. {n}")
 _PAGES += ("p. {n}", "fol. {n}", "pag. {n}", "s. {n}")
 _MARITAL = {
     Language.FINNISH: ("Naimaton", "Naimaton", "Nainut", "Naitu", "naimatoin", "nmton", "Leski", "Lapsi"),
