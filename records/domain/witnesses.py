@@ -15,10 +15,14 @@ RESPELT = 0.5  # above this it may be, if its neighbours are there too
 
 
 class RowNames:
-    """The name on each row of an opening, taken to be its wordiest cell."""
+    """The name on each row of an opening, taken to be its wordiest cell.
+
+    A name is looked for in a row's whole text, since another file may draw the columns elsewhere.
+    """
 
     def __init__(self, cells: OpeningCells) -> None:
         self.names: dict[tuple[int, int], str] = {}
+        self.texts: dict[tuple[int, int], str] = {}
         self.boxes: dict[tuple[int, int], Box] = {}
         self.figured: list[tuple[int, int]] = []  # rows without a figure are mostly any book's headings
         for index, table in enumerate(cells.tables):
@@ -27,6 +31,7 @@ class RowNames:
                 name = max((cell.text for cell in row), key=_letters)
                 if _letters(name) >= LEAST_LETTERS:
                     self.names[index, number] = name
+                    self.texts[index, number] = " ".join(cell.text for cell in row)
                     if any(char.isdigit() for cell in row for char in cell.text):
                         self.figured.append((index, number))
                 if outlined:
@@ -48,7 +53,7 @@ class RowNames:
     def bear_out(self, witnesses: Sequence[str], box: Box | None, row: tuple[int, int], typed: str) -> bool:
         """Whether the place is still the one that had these witnesses. The file may have the `typed` name."""
         name, *others = witnesses
-        here = " ".join(self.names[at] for at in self._at(box, row))
+        here = " ".join(self.texts[at] for at in self._at(box, row))
         if name:
             share = max(_share(name, here), _share(typed, here) if len(typed.split()) > 1 else 0)
             if share > UNCHANGED:
@@ -58,7 +63,7 @@ class RowNames:
         return 2 * sum(map(self._has, others)) >= len(others)
 
     def _has(self, name: str) -> bool:
-        return any(_share(name, other) > UNCHANGED for other in self.names.values())
+        return any(_share(name, other) > UNCHANGED for other in self.texts.values())
 
     def _at(self, box: Box | None, row: tuple[int, int]) -> list[tuple[int, int]]:
         if box is None or not self.boxes:

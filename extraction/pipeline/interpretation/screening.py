@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from extraction.pipeline.facts import BookFacts
-from extraction.pipeline.interpretation.columns.families import COUNTS, DATES, PLACES
+from extraction.pipeline.free_text import LONG_LINE
+from extraction.pipeline.interpretation.columns.families import COUNTS, DATES, NUMBERS, PLACES
 from extraction.pipeline.interpretation.entries.drafts import Page
 from extraction.pipeline.interpretation.entries.row_features import SILENT
 from extraction.pipeline.interpretation.places.linking import Linker
@@ -66,10 +67,11 @@ def _is_name(text: str) -> bool:
 
 
 def _is_titled(page: Page) -> bool:
+    """A short phrase, such as `tulleet`, may also stand in any sentence."""
     texts = (*(title.text for draft in page.drafts for title in draft.titles), *page.sheet.headings)
     return any(
-        100 in DIRECTIONS.likeness(text).values()
-        or max(DIRECTIONS.find(text).values(), default=0) >= PLAIN_TITLE
+        max(DIRECTIONS.find(text).values(), default=0) >= PLAIN_TITLE
+        or (len(text.split()) < LONG_LINE and 100 in DIRECTIONS.likeness(text).values())
         for text in texts
     )
 
@@ -94,12 +96,13 @@ def _names_parishes(page: Page, linker: Linker) -> bool:
 
 
 def _is_ruled_for_moves(page: Page) -> bool:
-    """Some real lists have neither title nor places: only names, with dates or counts."""
-    dated, counted = (bool(page.sheet.columns(roles)) for roles in (DATES, COUNTS))
+    """Some real lists have neither title nor places: only names, with dates, counts or numbers."""
+    dated, counted, numbered = (bool(page.sheet.columns(roles)) for roles in (DATES, COUNTS, NUMBERS))
     letters = [
         (role, sum(map(str.isalpha, text))) for draft in page.drafts for role, text in draft.texts.items()
     ]
     of_names = sum(count for role, count in letters if role == Role.NAME)
     only_names = of_names >= MOSTLY_NAMES * sum(count for _, count in letters)
+    signs = dated + counted + only_names * (1 + numbered)
     understood = page.sheet.roles.count(Role.OTHER) <= MOST_UNKNOWN * page.sheet.width
-    return page.sheet.layout != FREE_TEXT and understood and dated + counted + only_names >= 2
+    return page.sheet.layout != FREE_TEXT and understood and signs >= 2

@@ -46,10 +46,16 @@ def test_a_synthetic_opening_is_read_where_it_is_written(reader, book):
     assert dittos_found >= int(0.8 * dittos) > 0
 
 
-@pytest.mark.parametrize(("lines", "why"), [(0, "blank"), (3, "title page")])
+@pytest.mark.parametrize(
+    ("lines", "why"),
+    [((), "blank"), (("Muuttaneiden luettelo", "Uskelan seurakunta", "1903-1932"), "title page")],
+)
 def test_a_page_without_a_table_says_why(reader, lines, why):
-    rng = Random(lines)
-    sheet = draw_prose(random_habits(rng, Penmanship(), printed=False), 1.5e6, rng, lines)
+    rng = Random(len(lines))
+    habits = random_habits(rng, Penmanship(), printed=False)
+    sheet = draw_prose(habits, 1.5e6, rng, 0)
+    for at, text in enumerate(lines):
+        sheet.write(habits.written(text, 45, rng), 0.6 * sheet.width, 300 + 90 * at)
     read = read_opening(photograph(sheet, (1600, 1200), rng, wear=0.3).image, "a.jpg", reader)
     assert not read.tables
     assert why in read.remark

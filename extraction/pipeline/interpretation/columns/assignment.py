@@ -11,9 +11,12 @@ from records.domain.roles import Role
 
 FEW_WORDS = 0.25  # of a column's cells
 DEPARTURES_ON_RIGHT = 4.0  # their odds against arrivals, by the catalogue
+NO_OTHER = 0.5  # columns of places that are expected among the rest
 ROLES = tuple(Role)
 INDEX = {role: at for at, role in enumerate(ROLES)}
 _REPEATABLE = [INDEX[role] for role in (Role.OTHER, Role.NOTES, Role.CERTIFICATE_DATE)]
+_ENDS = (Role.PLACE_IN, Role.PLACE_OUT)
+_PLACES = [INDEX[role] for role in PLACES]
 _WORDED = [INDEX[role] for role in (*PLACES, Role.BIRTH_PLACE, Role.VILLAGE)]
 _ONCE = [at for at in INDEX.values() if at not in _REPEATABLE]
 _EITHER, _IN, _OUT = ([INDEX[role] for role in roles] for roles in zip(*DIRECTED, strict=True))
@@ -34,6 +37,17 @@ def barred_roles(features: Sequence[Mapping[str, float]]) -> np.ndarray:
                 sum(own[shape.name.lower()] for shape in (*WORDY, Shape.MONTH)) < FEW_WORDS
             )
     return barred
+
+
+def by_headings(chances: np.ndarray, features: Sequence[Mapping[str, float]]) -> np.ndarray:
+    """A lone column headed "where from" or "where to" has the other end, however strange its names."""
+    headed = [at for at, own in enumerate(features) if max(own[f"headed {role}"] for role in _ENDS) == 1]
+    if len(headed) != 1 or np.delete(chances, headed, 0)[:, _PLACES].sum() > NO_OTHER:
+        return chances
+    chances = chances.copy()
+    chances[headed, INDEX[Role.PLACE]] += chances[headed, INDEX[Role.VILLAGE]]
+    chances[headed, INDEX[Role.VILLAGE]] = 0
+    return chances
 
 
 def on_right_page(chances: np.ndarray) -> np.ndarray:

@@ -7,7 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from extraction.pipeline.facts import BookFacts
-from extraction.pipeline.interpretation.columns.assignment import assign, barred_roles, on_right_page
+from extraction.pipeline.interpretation.columns.assignment import (
+    assign,
+    barred_roles,
+    by_headings,
+    on_right_page,
+)
 from extraction.pipeline.interpretation.columns.families import PLACES
 from extraction.pipeline.interpretation.columns.features import Features, column_features
 from extraction.pipeline.interpretation.columns.forms import Fit, best_form
@@ -79,6 +84,7 @@ def _roles(
         ]
     values = np.array([[own[name] for name in model.features] for own in features])
     (chances,) = model.probabilities([values], barred_roles(features))
+    chances = by_headings(chances, features)
     chances = on_right_page(chances) if first.side == Side.RIGHT else chances
     fit = best_form(chances, first.side, _forms_named(first, facts))
     return *assign(fit.applied_to(chances) if fit else chances), fit

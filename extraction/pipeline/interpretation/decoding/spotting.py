@@ -1,5 +1,6 @@
 """Weighs the phrases for a direction against a title too badly read for its plain text to show one."""
 
+import math
 import re
 
 import numpy as np
@@ -17,6 +18,9 @@ LEAST_LIKENESS = 55
 SHORTEST = 7  # letters of a phrase
 BY_CHANCE = 5.0  # the log odds that some phrase gets in any writing
 CLEAR_LEAD = 7.0  # of log odds: the end of the measures' scale
+STEM_LIKENESS = 70
+UNSEEN = 1e-4  # the probability of a prefix that the reader does not offer
+_STEM, _PREFIXES = "flyttade", {"in": Direction.IN, "ut": Direction.OUT, "af": Direction.OUT}
 _MOVED = re.compile(r"(?:muutt|flytt).*")
 _PREFIXED = re.compile(r"(?:de|ofver)?(?:in|ut|af|bort)flytt.*")
 _PHRASES = {
@@ -55,6 +59,23 @@ def spot_directions(line: Line) -> tuple[float, float]:
             common = sum(max(odds.get(part, 0), 0) for part in _COMMON[phrase])
             beyond[way] = max(beyond[way], own - max(common, BY_CHANCE))
     return 0 if _UNPREFIXED.search(line.text) else _lead(prefixed), _lead(beyond)
+
+
+def prefix_read(line: Line) -> float:
+    """From -1 to 1, by the reader's own probabilities of `ut`, `af` and `in` just before `flytt`."""
+    slots = [slot for slot in confusion_network([line]) if len(fold_letters(slot[0][0])) == 1]
+    plain = "".join(fold_letters(slot[0][0]) for slot in slots)
+    stem = fuzz.partial_ratio_alignment(_STEM, plain, score_cutoff=STEM_LIKENESS)
+    if not stem or stem.dest_start < 2 or _UNPREFIXED.search(line.text):
+        return 0
+    before = slots[stem.dest_start - 2 : stem.dest_start]
+    chances = dict.fromkeys(Direction, UNSEEN)
+    for prefix, way in _PREFIXES.items():
+        chances[way] += math.prod(
+            sum(chance for char, chance in slot if fold_letters(char) == letter)
+            for letter, slot in zip(prefix, before, strict=True)
+        )
+    return math.log(chances[Direction.OUT] / chances[Direction.IN], UNSEEN)
 
 
 def _lead(odds: dict[Direction, float]) -> float:

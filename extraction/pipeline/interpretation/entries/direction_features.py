@@ -13,7 +13,7 @@ import numpy as np
 from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.interpretation.columns.headings import HEADINGS
 from extraction.pipeline.interpretation.dates.parsing import parse_date
-from extraction.pipeline.interpretation.decoding.spotting import spot_directions
+from extraction.pipeline.interpretation.decoding.spotting import prefix_read, spot_directions
 from extraction.pipeline.interpretation.entries.drafts import Page, Total
 from extraction.pipeline.interpretation.entries.row_features import SILENT
 from extraction.pipeline.interpretation.places.linking import Linker
@@ -50,6 +50,7 @@ class TitleFeatures(NamedTuple):
     title_nearly: float = 0
     title_read_nearly: float = 0
     title_prefix: float = 0
+    title_prefix_read: float = 0
     title_spotted: float = 0
 
 
@@ -91,9 +92,9 @@ def title_read(line: Line) -> TitleFeatures:
     if not line.frames:
         return TitleFeatures(title_nearly=nearly)
     if nearly:
-        return TitleFeatures(title_read_nearly=nearly)
+        return TitleFeatures(title_read_nearly=nearly, title_prefix_read=prefix_read(line))
     prefix, spotted = spot_directions(line)
-    return TitleFeatures(title_prefix=prefix, title_spotted=spotted)
+    return TitleFeatures(title_prefix=prefix, title_prefix_read=prefix_read(line), title_spotted=spotted)
 
 
 def _nearer(likeness: Mapping[T, float], arrivals: T, departures: T) -> float:

@@ -61,10 +61,11 @@ def _routes(words: Sequence[Word], linker: Linker) -> list[range]:
     routes: list[range] = []
     for at, word in enumerate(words):
         led = at > 0 and fold_letters(words[at - 1].text) in PREPOSITIONS
+        apart = at == len(words) - 1 and words[at - 1].text.endswith(",")
         folded = fold_letters(word.text)
         if folded in PREPOSITIONS or folded in VERBS.exact:
             continue
-        if word.tag != Tag.PLACE and not _is_parish(word, led, linker):
+        if word.tag != Tag.PLACE and not _is_parish(word, led, apart, linker):
             continue
         goes_on = routes and routes[-1].stop == at and words[at - 1].text[-1] not in ",;:"
         if goes_on and not (word.text[0].isupper() and by_route(words[at - 1].text)):
@@ -74,13 +75,13 @@ def _routes(words: Sequence[Word], linker: Linker) -> list[range]:
     return routes
 
 
-def _is_parish(word: Word, led: bool, linker: Linker) -> bool:
+def _is_parish(word: Word, led: bool, apart: bool, linker: Linker) -> bool:
     """Whether the word is in the gazetteer, which the tagger does not know."""
     folded = fold_letters(word.text)
     if not word.text[0].isupper() or folded not in linker.spellings.rows:
         return False
     listed = classify(word.text).kind != Kind.OTHER
-    return led or (not listed and (bool(linker.motion(word.text)) or word.tag not in _OF_PEOPLE))
+    return led or (not listed and (apart or bool(linker.motion(word.text)) or word.tag not in _OF_PEOPLE))
 
 
 def _worth(words: Sequence[Word], run: range, verbs: Direction | None, linker: Linker) -> tuple[float, ...]:

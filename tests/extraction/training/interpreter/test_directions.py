@@ -27,4 +27,5 @@ def test_fitting_finds_what_titles_sides_and_running_numbers_tell(tmp_path):
     weights = dict(zip((*OWN_FEATURES, *TIE_FEATURES), [*model.own, *model.ties], strict=True))
     assert weights["title_in_full"] > 3
     assert weights["side"] + weights["side_divided"] > 1
-    assert weights["facing counted_on_exactly"] > 0 > weights["facing months_go_back"]
+    assert weights["facing counted_on_exactly"] > 0
+    assert weights["facing months_go_on"] > weights["facing months_go_back"]

@@ -183,9 +183,9 @@ def test_a_year_written_across_a_table_stays_a_heading():
     [
         (page(GRID), "hold no text"),
         (page("", title=""), "neither a table nor any text"),
-        (page(region(rows(lambda row: line(row, 3)))), "do not stand in rows and columns"),
+        (page(region(rows(lambda row: line(row, 1)))), "do not stand in rows and columns"),
     ],
-    ids=["untranscribed", "empty", "prose"],
+    ids=["untranscribed", "empty", "one column"],
 )
 def test_a_file_that_yields_nothing_says_why(content, reason):
     assert reason in read_page(content).remark
