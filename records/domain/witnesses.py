@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from records.domain.cells import Box, OpeningCells
+from records.domain.cells import Box, Cell, OpeningCells
 from records.domain.name_likeness import name_words, shared_words
-from records.domain.repairs.geometry import box_of, is_outlined, overlap, rows_of
+from records.domain.repairs.geometry import box_of, centre, is_outlined, overlap, rows_of
 
 NEIGHBOURS = 3
 LEAST_LETTERS = 6
@@ -22,7 +22,7 @@ class RowNames:
 
     def __init__(self, cells: OpeningCells) -> None:
         self.names: dict[tuple[int, int], str] = {}
-        self.texts: dict[tuple[int, int], str] = {}
+        self.rows: dict[tuple[int, int], Sequence[Cell]] = {}
         self.boxes: dict[tuple[int, int], Box] = {}
         self.figured: list[tuple[int, int]] = []  # rows without a figure are mostly any book's headings
         for index, table in enumerate(cells.tables):
@@ -31,7 +31,7 @@ class RowNames:
                 name = max((cell.text for cell in row), key=_letters)
                 if _letters(name) >= LEAST_LETTERS:
                     self.names[index, number] = name
-                    self.texts[index, number] = " ".join(cell.text for cell in row)
+                    self.rows[index, number] = row
                     if any(char.isdigit() for cell in row for char in cell.text):
                         self.figured.append((index, number))
                 if outlined:
@@ -53,7 +53,7 @@ class RowNames:
     def bear_out(self, witnesses: Sequence[str], box: Box | None, row: tuple[int, int], typed: str) -> bool:
         """Whether the place is still the one that had these witnesses. The file may have the `typed` name."""
         name, *others = witnesses
-        here = " ".join(self.texts[at] for at in self._at(box, row))
+        here = self._written_at(box, row)
         if name:
             share = max(_share(name, here), _share(typed, here) if len(typed.split()) > 1 else 0)
             if share > UNCHANGED:
@@ -63,12 +63,27 @@ class RowNames:
         return 2 * sum(map(self._has, others)) >= len(others)
 
     def _has(self, name: str) -> bool:
-        return any(_share(name, other) > UNCHANGED for other in self.texts.values())
+        return any(_share(name, _text(row)) > UNCHANGED for row in self.rows.values())
+
+    def _written_at(self, box: Box | None, row: tuple[int, int]) -> str:
+        """The rows there, and the lines that lie there of a row that reaches further."""
+        own, texts = self._at(box, row), []
+        for at, cells in self.rows.items():
+            if at in own:
+                texts.append(_text(cells))
+            elif box and at in self.boxes and overlap(box, self.boxes[at])[1]:
+                lines = (line for cell in cells for line in cell.lines if line.outline)
+                texts += [line.text for line in lines if box[1] <= centre(line.outline)[1] < box[3]]
+        return " ".join(texts)
 
     def _at(self, box: Box | None, row: tuple[int, int]) -> list[tuple[int, int]]:
         if box is None or not self.boxes:
             return [row] if row in self.names else []
         return [at for at in self.names if at in self.boxes and overlap(box, self.boxes[at])[1] >= ON_ROW]
+
+
+def _text(row: Sequence[Cell]) -> str:
+    return " ".join(cell.text for cell in row)
 
 
 def _letters(text: str) -> int:

@@ -35,7 +35,8 @@ def screen_pages(pages: Sequence[Page], facts: BookFacts, linker: Linker) -> dic
     """The pages that give no records, each with the reason. A page's signs hold for all of its layout."""
     if facts.every_page:
         return {}
-    vouched = bool(facts.direction or facts.column_roles or any(layout.direction for layout in facts.layouts))
+    catalogued = any(layout.kind not in ("wrong", "empty") for layout in facts.layouts)
+    vouched = bool(facts.direction or facts.column_roles or catalogued)
     told: set[int] = set()
     for page in pages:
         if page.sheet.layout not in told and (vouched or _is_titled(page) or _names_parishes(page, linker)):
@@ -88,11 +89,10 @@ def _names_parishes(page: Page, linker: Linker) -> bool:
     cells = [
         text for draft in page.drafts for role in PLACES if (text := draft.texts.get(role, "")) not in SILENT
     ]
-    # Running text has no dittos, so there nearly every entry names its place.
-    among = len(page.drafts) if page.sheet.layout == FREE_TEXT else len(cells)
-    return bool(cells) and _enough(
-        map(is_parish, cells), max(LEAST_PLACED * among, FEWEST_PLACED * len(page.drafts))
-    )
+    least = max(LEAST_PLACED * len(cells), FEWEST_PLACED * len(page.drafts))
+    if page.sheet.layout == FREE_TEXT:  # it has no dittos, so nearly every entry names its place
+        least = max(LEAST_PLACED * len(page.drafts), min(2, len(page.drafts) - 1), 1)
+    return bool(cells) and _enough(map(is_parish, cells), least)
 
 
 def _is_ruled_for_moves(page: Page) -> bool:

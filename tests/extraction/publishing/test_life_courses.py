@@ -33,7 +33,7 @@ def test_courses_follow_the_books_and_a_verdict_outlives_a_new_reading(tmp_path,
     enter(tmp_path / "b", name, "Nilsiään", **later)
     both, first_run = course(), Book.objects.get(parish="karttula").published_run
     assert len(both) == 2
-    refresh(first_run.book)  # which changes nobody
+    refresh([first_run.book_id])  # which changes nobody
     work_here()
     assert course() == both
 

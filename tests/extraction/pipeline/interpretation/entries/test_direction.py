@@ -131,7 +131,7 @@ def test_two_faint_titles_of_one_list_are_surer_together(prefix, direction):
     alone = entries(left, titles=[Heading(Side.LEFT, title)])[0]
     together = entries(left, right, titles=[Heading(side, title) for side in Side])
     assert {entry.direction for entry in together} == {direction}
-    assert together[0].probabilities["direction"] > alone.probabilities.get("direction", 0.5)
+    assert together[0].probabilities.get("direction", 1) > alone.probabilities["direction"]
 
 
 def test_a_title_holds_for_its_list_until_another_list_begins():
