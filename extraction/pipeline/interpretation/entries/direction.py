@@ -82,12 +82,13 @@ def _decoded(
     pages: Sequence[Page], facts: BookFacts, linker: Linker, model: DirectionModel
 ) -> tuple[Ways, bool]:
     """The pages' directions, and whether facing pages are mostly of one list."""
-    own, ties = book_features(pages, facts, linker)
+    own, ties, _ = features = book_features(pages, facts, linker)
     by_reason = (own * model.own) @ _OF_REASON
     by_reason[:, _REASONS.index(Reason.HEADING)] += [
         CERTAIN * _typed(page.drafts[0].titles) for page in pages
     ]
-    expected = expected_signs(np.column_stack([by_reason.sum(axis=1), ties @ model.ties]), [len(pages)])
+    odds = np.column_stack([by_reason.sum(axis=1), ties @ model.ties])
+    expected = expected_signs(odds, [len(pages)], features.same_side)
     rights = {right for _, right in facing_pairs(pages)}
     one_list = expected[[page in rights for page in pages], 1].sum() > 0
 

@@ -70,11 +70,12 @@ class Tie(NamedTuple):
     pages_missing: bool
     titled: bool
     both_titled: bool
+    two_lists: float = 0  # how plainly the whole book keeps one on each side
 
 
 # Where these are wrong, they are wrong for a whole book. So each also comes divided among the book's pages.
 _OF_BOOK = {"catalogue": Reason.CATALOGUE, "form_named": Reason.FORM, "form_recognised": Reason.FORM}
-_OF_BOOK |= {"side": Reason.SIDE}
+_OF_BOOK |= {"side": Reason.SIDE, "side_of_two_lists": Reason.SIDE}
 OWN_FEATURES = {
     **dict.fromkeys((*TitleFeatures._fields, "place_heading"), Reason.HEADING),
     **dict.fromkeys(("endings", "endings_agreed"), Reason.WORDING),
@@ -119,27 +120,54 @@ def _strongest(values: Sequence[float]) -> float:
     return max([0, *values]) + min([0, *values])
 
 
+class BookFeatures(NamedTuple):
+    own: np.ndarray  # pages x OWN_FEATURES
+    ties: np.ndarray  # pages x (to the other side's last page, to its own side's) x TIE_FEATURES
+    tied: np.ndarray  # pages x how many pages back each of those is, or 0
+
+    @property
+    def same_side(self) -> np.ndarray:
+        return np.asarray(self.tied[:, 1] == 1)
+
+
 def book_features(
     pages: Sequence[Page], facts: BookFacts, linker: Linker, weigh: Weighing = title_read
-) -> tuple[np.ndarray, np.ndarray]:
-    """Pages x OWN_FEATURES, and pages x their two ties x TIE_FEATURES."""
+) -> BookFeatures:
     titles = [_titles(page, weigh) for page in pages]
     own = [
         (*titled, _place_heading(page.sheet), *_endings(page, linker))
         for page, titled in zip(pages, titles, strict=True)
     ]
+    ends = [_ends(page, titled) for page, titled in zip(pages, titles, strict=True)]
+    two_lists = _two_lists(ends)
     facing = {page for pair in facing_pairs(pages) for page in pair}
     of_book = np.array([_of_book(page.sheet, page in facing, facts) for page in pages], float)
     divided = of_book / np.maximum(np.abs(of_book).sum(axis=0), 1)
+    of_book, divided = (np.column_stack([own, own[:, -1] * two_lists]) for own in (of_book, divided))
 
-    ends = [_ends(page, titled) for page, titled in zip(pages, titles, strict=True)]
     ties = np.zeros((len(pages), 2, len(KINDS), len(Tie._fields)))
+    tied, last = np.zeros((len(pages), 2), int), dict[bool, int]()
     for at, later in enumerate(ends):
-        for back, earlier in enumerate(reversed(ends[max(at - 2, 0) : at])):
-            kind = _kind(earlier.page.sheet, later.page.sheet)
-            if not back or kind in (FACING, SAME_SIDE):
-                ties[at, back, KINDS.index(kind)] = _tie(earlier, later)
-    return np.hstack([own, of_book, divided]), ties.reshape(len(pages), 2, -1)
+        right = later.page.sheet.side == Side.RIGHT
+        for side, before in last.items():
+            kind, which = _kind(pages[before].sheet, later.page.sheet), int(side == right)
+            if which or before == at - 1:
+                ties[at, which, KINDS.index(kind)] = _tie(ends[before], later)._replace(two_lists=two_lists)
+                tied[at, which] = at - before
+        last[right] = at
+    return BookFeatures(np.hstack([own, of_book, divided]), ties.reshape(len(pages), 2, -1), tied)
+
+
+def _two_lists(ends: Sequence["_Ends"]) -> float:
+    """From 0 to 1, by the facing pages that each have running numbers of their own."""
+    numbered = [
+        _tie(left, right)
+        for left, right in pairwise(ends)
+        if left.plainly_numbered
+        and right.plainly_numbered
+        and _kind(left.page.sheet, right.page.sheet) == FACING
+    ]
+    return saturated(max(sum(1 - 2 * tie.counted_on_exactly for tie in numbered), 0), 2)
 
 
 def facing_pairs(pages: Sequence[Page]) -> list[tuple[Page, Page]]:

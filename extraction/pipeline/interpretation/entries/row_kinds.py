@@ -90,7 +90,7 @@ def _decoded(sheet: Sheet, chosen: Sequence[int], chances: np.ndarray) -> list[T
         if mark := row.mark:
             allowed = (ENTRY,) if mark.entry else (HEADING, TOTAL, STRAY)
             own = [(chance + UNLIKELY) * (kind in allowed) for kind, chance in enumerate(own)]
-        elif _is_vouched_for(sheet, row):
+        elif _is_vouched_for(sheet, row) or _is_counted(sheet, row, sheet.rows[at + 1 : at + 2]):
             own[HEADING] = own[TOTAL] = own[STRAY] = 0
         elif not told and sheet.scanned and _has_words_for_figures(sheet, row):
             own[ENTRY] = 0
@@ -119,6 +119,19 @@ def _has_words_for_figures(sheet: Sheet, row: Row) -> bool:
     figures = sheet.columns((*NUMBERS, *COUNTS, Role.DAY, Role.DATE, Role.BIRTH_DATE, Role.COMMUNION_PAGE))
     shapes = list(map(shape_of, row.texts))
     return Shape.NAME not in shapes and sum(shapes[column] in WORDY for column in figures) > 1
+
+
+def _is_counted(sheet: Sheet, row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row has a name, and a running number from which the next row's goes on."""
+    return (
+        any(
+            (number := integer(row.texts[column])) and integer(other.texts[column]) == number + 1
+            for column in sheet.columns(NUMBERS)
+            for other in below
+        )
+        and shape_of(row.texts[sheet.roles.index(Role.NAME)]) is Shape.NAME
+        and not names_total(row)
+    )
 
 
 def _is_vouched_for(sheet: Sheet, row: Row) -> bool:

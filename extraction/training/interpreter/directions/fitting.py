@@ -6,7 +6,12 @@ from random import Random
 
 import numpy as np
 
-from extraction.pipeline.interpretation.entries.direction_features import SIGNS, book_features, title_read
+from extraction.pipeline.interpretation.entries.direction_features import (
+    SIGNS,
+    BookFeatures,
+    book_features,
+    title_read,
+)
 from extraction.pipeline.interpretation.entries.direction_model import DirectionModel, expected_signs
 from extraction.pipeline.interpretation.places.linking import Linker
 from extraction.training.interpreter.directions.books import SyntheticBook
@@ -27,12 +32,13 @@ def fit_directions(titles: Mapping[Key, Sequence[Line]], books: int, rng: Random
         features.append(book_features(pages, facts, linker, weigh))
         signs += [SIGNS[direction] for direction in directions]
         lengths.append(len(pages))
-    own, ties = map(np.concatenate, zip(*features, strict=True))
-    # No tie reaches into another book, so what stands before a book's first page counts for nothing.
-    made = np.array([signs, np.roll(signs, 1) * signs, np.roll(signs, 2) * signs]).T
+    own, ties, tied = whole = BookFeatures(*map(np.concatenate, zip(*features, strict=True)))
+    sign = np.array(signs)[:, None]
+    made = np.hstack([sign, sign * sign[np.arange(len(sign))[:, None] - tied, 0]])
 
     def gradient(model: DirectionModel) -> np.ndarray:
-        errors = expected_signs(np.column_stack([own @ model.own, ties @ model.ties]), lengths) - made
+        odds = np.column_stack([own @ model.own, ties @ model.ties])
+        errors = expected_signs(odds, lengths, whole.same_side) - made
         return np.concatenate([errors[:, 0] @ own, np.tensordot(errors[:, 1:], ties)]) / 2
 
     weights = np.zeros(own.shape[1] + ties.shape[2])
