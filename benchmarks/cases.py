@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
-from benchmarks.collection.words import misread
+from benchmarks.collection.misreading import misread
 from records.filters.provinces import PROVINCE_OF_REGION
 from records.models import Record
 

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks.collection.words import misread
+from benchmarks.collection.misreading import misread
 from benchmarks.working import installation, machine, query
 from extraction.training.handwriting import Language
 from extraction.training.openings.forms import Role

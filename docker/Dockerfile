@@ -36,7 +36,7 @@ CMD ["worker"]
 FROM base AS gpu-worker
 # The wheels of torch bring CUDA and cuDNN, so the host needs only NVIDIA's driver and container toolkit.
 RUN --mount=from=wheel,source=/wheels,target=/wheels \
-    pip install --no-cache-dir "$(echo /wheels/*.whl)[trocr]" \
+    pip install --no-cache-dir "$(echo /wheels/*.whl)[gpu,trocr]" \
     && pip uninstall --yes onnxruntime \
     && pip install --no-cache-dir "onnxruntime-gpu[cuda,cudnn]"
 USER muutto

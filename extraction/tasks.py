@@ -13,13 +13,14 @@ from django.contrib.auth.models import User
 from extraction.jobs import learned_readers, states
 from extraction.jobs.runs import ReaderChoice, start_run
 from extraction.jobs.worker_options import current_options
+from extraction.models import Job
 from extraction.pipeline.adaptation.lessons import TOO_LITTLE, lessons, student_of
 from extraction.pipeline.book import read_cells
-from extraction.pipeline.layout.ink import to_grey
 from extraction.pipeline.layout.methods import layout_method
 from extraction.pipeline.layout.template import Template
 from extraction.pipeline.opening import read_drawn_cells
 from extraction.pipeline.orienting import RECENT_SCANS
+from extraction.pipeline.processes import allowing, usable_processes
 from extraction.pipeline.recognition.readers import Reader, ReaderError, load_reader
 from extraction.pipeline.recognition.readers.builtin import MODEL_FILE
 from extraction.pipeline.recognition.readers.choosing import (
@@ -47,8 +48,15 @@ def read_scan(book_id: int, run_id: int, opening_id: int, template_id: int | Non
     run, opening = Run.objects.get(pk=run_id), Opening.with_removed.get(pk=opening_id, book=book_id)
     reader = _loaded(_settled_reader(run), current_options.get().device, current_options.get().threads)
     neighbour = Document.objects.get(pk=template_id) if template_id else None
-    template = Template(to_grey(_scan(neighbour.opening)), neighbour.cells()) if neighbour else None
-    cells = read_cells(_scan(opening), opening.image, reader, template, earlier=_orientations(run))
+    template = Template(_scan(neighbour.opening), neighbour.cells()) if neighbour else None
+    cells = read_cells(
+        _scan(opening),
+        opening.image,
+        reader,
+        template,
+        earlier=_orientations(run),
+        device=current_options.get().device,
+    )
     with states.finishing():
         run.documents.remove(*run.documents.filter(opening=opening).only("pk"))
         run.documents.create(
@@ -75,7 +83,7 @@ def read_repair(book_id: int, opening_id: int, correction_id: int) -> None:
         current_options.get().device,
         current_options.get().threads,
     )
-    grey = Orientation(repair.orientation).upright(to_grey(_scan(document.opening)))
+    grey = Orientation(repair.orientation).upright(_scan(document.opening))
     read = [cell for table, cells in unread for cell in read_drawn_cells(grey, table, cells, reader)]
     repair.repair = replace(repair.repair, read=tuple(read))
     with states.finishing():
@@ -87,7 +95,10 @@ def publish_book(book_id: int, run_id: int | None = None) -> None:
     run = Run.objects.filter(pk=run_id or 0, state=Run.State.WORKING).first()
     if run and learned_readers.stored_file(run.reader):
         keep_what_is_better(run)
-    publish(Book.objects.get(pk=book_id), run_id)
+    # With nothing else to do, the cores of the other workers are free.
+    alone = Job.objects.unfinished()[:2].count() == 1
+    with allowing(usable_processes() if alone else 1):
+        publish(Book.objects.get(pk=book_id), run_id)
 
 
 def learn_hand(book_id: int, teacher: str = "", author_id: int | None = None) -> None:
@@ -154,7 +165,7 @@ def _orientations(run: Run) -> list[Orientation]:
 
 def _scan(opening: Opening) -> np.ndarray:
     with opening.scan.open("rb") as file:
-        return decode(file, opening.frame)
+        return decode(file, opening.frame, grey=True)
 
 
 @lru_cache(maxsize=2)  # two requests that take turns may have different readers

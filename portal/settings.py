@@ -214,6 +214,7 @@ Q_CLUSTER = {
     "name": "muutto",
     "broker_class": "extraction.jobs.broker.JobBroker",
     "workers": 1,
+    "daemonize_workers": False,  # publishing may start processes of its own
     "timeout": _JOB_SECONDS,
     "retry": 2 * _JOB_SECONDS,  # not used, but django-q2 warns without it
     "recycle": 0,  # a new process would load the reader again

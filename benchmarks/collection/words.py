@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import pyarrow as pa
 
+from benchmarks.collection.misreading import misread
 from records.domain.folding import fold_spelling
 from records.search import tokens
 from records.search.forms import listed_names
 from records.search.index import PLACES
-from records.search.spelling import LOOK_ALIKES
 from records.search.writing import Part
 
 MISREAD_SHARE = 0.3  # of words, which at 1.3 slips each makes about 6% of characters
@@ -18,27 +18,11 @@ MISREAD_SHARE = 0.3  # of words, which at 1.3 slips each makes about 6% of chara
 MISREADING_GROWTH = 0.85
 SURNAMES = 60_000
 VILLAGES = 8_000
-LETTERS = "aaeehiiijkklmnnoopprsstttuuvyäö"
 
 
 def zipf(size: int, flatness: float) -> np.ndarray:
     weights = 1 / (np.arange(size) + flatness)
     return weights / weights.sum()
-
-
-def misread(word: str, rng: random.Random) -> str:
-    letters = list(word)
-    for _ in range(rng.choices((1, 2, 3), (75, 20, 5))[0]):
-        at, slip = rng.randrange(len(letters)), rng.random()
-        if slip < 0.5:
-            letters[at] = rng.choice(next((g for g in LOOK_ALIKES if letters[at] in g and g[1:]), LETTERS))
-        elif slip < 0.75:
-            letters[at] = rng.choice(LETTERS)
-        elif slip < 0.9 and len(letters) > 2:
-            del letters[at]
-        else:
-            letters.insert(at, rng.choice(LETTERS))
-    return "".join(letters)
 
 
 class Pool:

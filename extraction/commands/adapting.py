@@ -47,7 +47,11 @@ class Adaptation:
 
         student, second = student_of(scans.reader.name)
         teacher = self._teacher and scans.with_reader(student + SECOND_READING + self._teacher)
-        teach = (lambda position: teacher.read(openings[position], [cells[position]])) if teacher else None
+        teach = (
+            (lambda position: teacher.start(openings[position], "", [cells[position].orientation])())
+            if teacher
+            else None
+        )
         if not (labels := lessons(cells, read, interpret, load(), teach)):
             say(f"{book.title}: {TOO_LITTLE}")
             return first
@@ -58,8 +62,11 @@ class Adaptation:
                 self._training.adapt(start, lines, Path(folder), scans.device, bar.update)
             adapted, again = scans.with_reader(SECOND_READING.join([folder, *second])), dict(first)
             with progress(len(read), " openings", desc="Reading again") as bar:
-                for position in sorted(read):
-                    again[openings[position]] = adapted.read(openings[position], [cells[position]])
+                started = {
+                    at: adapted.start(openings[at], "", [cells[at].orientation]) for at in sorted(read)
+                }
+                for position, result in started.items():
+                    again[openings[position]] = result()
                     bar.update()
             comparison = better_reading(cells, list(adapted.mend(again, read).values()), interpret)
             say(f"{book.title}: {comparison}")

@@ -36,6 +36,12 @@ def progress(total: int | None, unit: str, **options: Any) -> tqdm:
     return _LoggedProgress(total=total, unit=unit, leave=False, **options)
 
 
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above zero")
+    return int(text)
+
+
 def run(
     parser: argparse.ArgumentParser,
     arguments: list[str],

@@ -3,14 +3,14 @@
 import argparse
 import pickle
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from extraction.commands.adapting import Adaptation, add_adapting_arguments
-from extraction.commands.console import progress, run, say
+from extraction.commands.console import positive, progress, run, say
 from extraction.commands.record_csv import RecordWriter, open_records
 from extraction.commands.scan_reader import ScanReader, marked_template
 from extraction.pipeline.book import interpret_book
@@ -25,11 +25,14 @@ from extraction.pipeline.inputs.formats.pagexml.writing import Dialect
 from extraction.pipeline.inputs.options import BookOptions, add_book_arguments
 from extraction.pipeline.interpretation.entry import Interpretation
 from extraction.pipeline.layout.methods import LayoutError
+from extraction.pipeline.processes import allowing, collect_seldom, usable_processes
 from extraction.pipeline.recognition.readers import ReaderError
+from extraction.pipeline.shared_device import SharedDevice
 from records.domain.cells import OpeningCells
 from records.domain.gazetteer import load
 from records.domain.reasons import SENTENCES
 
+SCANS_A_PROCESS = 3  # at the least, since one takes seconds to start
 _REMARKS = {reason.value: sentence for reason, sentence in SENTENCES.items()}
 
 
@@ -56,7 +59,10 @@ def main(arguments: list[str]) -> int:
         type=Path,
         help="a page whose marked columns carry to all on its form",
     )
-    parser.add_argument("--device", default="cpu", help="for the reader: cpu, cuda or cuda:N")
+    parser.add_argument("--device", default="cpu", help="for the nets: cpu, cuda or cuda:N")
+    parser.add_argument(
+        "--processes", type=positive, metavar="N", help="scans at a time (default: one for each core)"
+    )
     add_adapting_arguments(parser)
     parser.add_argument(
         "--save-readers", metavar="DIR", type=Path, help="with --adapt: keep each book's reader there"
@@ -75,6 +81,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _extract(options: argparse.Namespace) -> int:
+    collect_seldom()
     with discover(options.paths, BookOptions.from_arguments(vars(options))) as found:
         if options.dry_run:
             for line in listing.dry_run(found):
@@ -92,7 +99,13 @@ def _extract(options: argparse.Namespace) -> int:
         template = options.template and marked_template(options.template)
         scans = ScanReader(options.reader, options.geometry, options.device, template)
         adaptation = Adaptation(scans, options.teacher, options.save_readers) if options.adapt else None
-        with open_records(options.out, options.persons) as records:
+        openings = sum(bool(opening.scan) for book in found.books for opening in book.openings)
+        processes = options.processes or max(1, min(usable_processes(), openings // SCANS_A_PROCESS))
+        with (
+            SharedDevice(options.device) if options.device != "cpu" and processes > 1 else nullcontext(),
+            allowing(processes),
+            open_records(options.out, options.persons) as records,
+        ):
             extraction = _Extraction(records, pages, scans, adaptation)
             extraction.run(found.books)
         openings, refused = len(extraction.openings), len(found.refused) + extraction.failures
@@ -141,14 +154,19 @@ class _Extraction:
 
     def _read(self, books: list[BookFiles]) -> Iterator[tuple[BookFiles, dict[OpeningFiles, OpeningCells]]]:
         with progress(sum(len(book.openings) for book in books), " openings") as bar:
-            for book in books:
+            coming = self._start(books[0])
+            for book, following in zip(books, [*books[1:], None], strict=True):
                 bar.set_description(book.title, refresh=False)
+                # The next book is read while this one is interpreted.
+                started, coming = coming, self._start(following) if following else {}
                 cells: dict[OpeningFiles, OpeningCells] = {}
                 read = set()
                 for opening in book.openings:
                     with self._going_on():
-                        brought = opening.cells()
-                        cells[opening] = brought or self.scans.read(opening, cells.values())
+                        brought = None if opening in started else opening.cells()
+                        cells[opening] = (
+                            brought or (started.pop(opening, None) or self.scans.start(opening, book.slug))()
+                        )
                         if not brought:
                             read.add(len(cells) - 1)
                     bar.update()
@@ -158,6 +176,11 @@ class _Extraction:
                         with self._going_on():
                             cells = self.adaptation.improve(book, cells, read)
                     yield book, cells
+
+    def _start(self, book: BookFiles) -> dict[OpeningFiles, Callable[[], OpeningCells]]:
+        return {
+            one: self.scans.start(one, book.slug) for one in book.openings if len(one.files) == 1 and one.scan
+        }
 
     def _report(self, openings: list[OpeningFiles], cells: list[OpeningCells], found: Interpretation) -> None:
         for opening, own in zip(openings, cells, strict=True):

@@ -1,8 +1,12 @@
-"""Reading a book's scans in this process, as the portal's workers would."""
+"""Reading a book's scans without a database, as the portal's workers would."""
 
 import os
-from collections.abc import Container, Iterable
-from functools import cached_property
+import uuid
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
+from itertools import islice
 from pathlib import Path
 
 from extraction.commands.console import say
@@ -11,19 +15,60 @@ from extraction.pipeline.inputs.books import OpeningFiles
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.files import FileError
 from extraction.pipeline.inputs.formats.pagexml import read_page
-from extraction.pipeline.layout.ink import to_grey
-from extraction.pipeline.layout.methods import LayoutError
+from extraction.pipeline.layout.methods import LayoutError, layout_method
 from extraction.pipeline.layout.template import Template, column_counts
+from extraction.pipeline.processes import pool, usable_cores
 from extraction.pipeline.recognition.readers import Reader, ReaderError, load_reader, settle_reader
+from extraction.pipeline.recognition.readers.loading import is_light
 from records.domain import scans
 from records.domain.cells import OpeningCells
+from records.domain.orientation import Orientation
 
 
 def chosen_reader(requested: str | None, device: str = "cpu") -> Reader:
+    return load_reader(_settled(requested), device)
+
+
+def _settled(requested: str | None) -> str:
     name, notice = settle_reader(requested)
     if notice:
         say(notice)
-    return load_reader(name, device)
+    return name
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How scans are read, in a form that can be sent to another process."""
+
+    reader: str
+    geometry: str
+    device: str
+    template: Template | None
+
+    def __call__(
+        self, opening: OpeningFiles, book: str = "", earlier: Sequence[Orientation] = ()
+    ) -> OpeningCells:
+        """Without `earlier`, it is taken to be turned like those of its book that this process read."""
+        scan, seen = opening.decode(), _orientations(book)
+        reader = _loaded(self.reader, self.device)
+        try:
+            cells = read_cells(
+                scan, opening.image, reader, self.template, self.geometry, earlier or seen, self.device
+            )
+        except (ReaderError, LayoutError):
+            raise
+        except Exception as error:  # one odd page must not cost the hours spent on the others
+            raise FileError(opening.files[0].path, f"reading it failed ({error!r})") from error
+        seen.append(cells.orientation)
+        return cells
+
+
+_loaded = lru_cache(2)(load_reader)
+
+
+@lru_cache(2)
+def _orientations(book: str) -> list[Orientation]:
+    return []
 
 
 class ScanReader:
@@ -31,6 +76,8 @@ class ScanReader:
         self, reader: str | None, geometry: str | None, device: str, template: Template | None
     ) -> None:
         self._reader_name, self._geometry, self.device, self._template = reader, geometry, device, template
+        self._id = uuid.uuid4().hex
+        _loaded.cache_clear()  # a folder may hold another reader by now
 
     def with_reader(self, reader: str) -> "ScanReader":
         return ScanReader(reader, self._geometry, self.device, self._template)
@@ -38,20 +85,24 @@ class ScanReader:
     @cached_property
     def reader(self) -> Reader:
         """Loaded late, since PAGE XML and CSV files need none."""
-        return chosen_reader(self._reader_name, self.device)
+        return _loaded(_settled(self._reader_name), self.device)
 
-    def read(
-        self, opening: OpeningFiles, earlier: Iterable[OpeningCells] = (), template: Template | None = None
-    ) -> OpeningCells:
-        """`earlier` are the cells of the book's openings before this one."""
-        scan, reader, template = opening.decode(), self.reader, template or self._template
-        orientations = [cells.orientation for cells in earlier]
-        try:
-            return read_cells(scan, opening.image, reader, template, self._geometry, orientations)
-        except (ReaderError, LayoutError):
-            raise
-        except Exception as error:  # one odd page must not cost the hours spent on the others
-            raise FileError(opening.files[0].path, f"reading it failed ({error!r})") from error
+    @cached_property
+    def _reading(self) -> Reading:
+        return Reading(self.reader.name, layout_method(self._geometry), self.device, self._template)
+
+    def start(
+        self,
+        opening: OpeningFiles,
+        book: str = "",
+        earlier: Sequence[Orientation] = (),
+        template: Template | None = None,
+    ) -> Callable[[], OpeningCells]:
+        """Has another process begin on a scan, where one is allowed. Calling the result gives its cells."""
+        reading = replace(self._reading, template=template or self._template)
+        read = partial(reading, opening, self._id + book, earlier)
+        executor = pool() if is_light(self.reader) else None
+        return executor.submit(read).result if executor else read
 
     def mend(
         self, book: dict[OpeningFiles, OpeningCells], read: Container[int]
@@ -61,13 +112,25 @@ class ScanReader:
             return book
         openings, cells, mended = list(book), list(book.values()), dict(book)
         scanned = {position for position, opening in enumerate(openings) if opening.scan}
-        for odd, model in second_readings(cells, read, scanned):
-            try:
-                template = Template(to_grey(openings[model].decode()), cells[model])
-                mended[openings[odd]] = self.read(openings[odd], [cells[odd]], template)
-            except FileError as error:
-                say(f"Kept the first reading of {error}")
+        seconds = iter(second_readings(cells, read, scanned))
+        while some := list(islice(seconds, usable_cores())):  # each holds its template's scan
+            started = {}
+            for odd, model in some:
+                with _keeping_the_first():
+                    template = Template(openings[model].decode(), cells[model])
+                    started[odd] = self.start(openings[odd], "", [cells[odd].orientation], template)
+            for odd, result in started.items():
+                with _keeping_the_first():
+                    mended[openings[odd]] = result()
         return mended
+
+
+@contextmanager
+def _keeping_the_first() -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        say(f"Kept the first reading of {error}")
 
 
 def marked_template(page: Path) -> Template:

@@ -26,8 +26,8 @@ from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.interpretation.book import interpret
 from extraction.pipeline.layout.methods import LayoutError, layout_method, load_analyser
 from extraction.pipeline.layout.regions import Layout, LayoutAnalyser
-from extraction.pipeline.onnx_sessions import usable_cores
 from extraction.pipeline.opening import read_opening
+from extraction.pipeline.processes import usable_cores
 from extraction.pipeline.recognition.readers import Reader, ReaderError, load_reader
 from extraction.training.openings.samples import write_sample_books
 from records.domain.cells import DITTO, Line

@@ -22,7 +22,6 @@ from extraction.pipeline.inputs.formats.label_studio import Labels, read_labels
 from extraction.pipeline.inputs.formats.pagexml.annotation import Annotation, read_annotation
 from extraction.pipeline.inputs.formats.year_files import BookFinder, read_years
 from extraction.pipeline.inputs.walking import Walker
-from extraction.pipeline.layout.ink import to_grey
 from extraction.training.handwriting import Penmanship
 from extraction.training.openings.assorted import random_sheet
 from extraction.training.openings.camera import photograph
@@ -99,7 +98,7 @@ class PageFiles:
     years: tuple[Heading, ...]
 
     def load(self) -> AnnotatedPage:
-        grey = to_grey(OpeningFiles(self.scan.name, scan=self.scan).decode())
+        grey = OpeningFiles(self.scan.name, scan=self.scan).decode()
         height, width = grey.shape
         folder = (self.page or self.scan).folder.lower()
         layout = "handdrawn" if "handdrawn" in folder else "preprinted" if "printed" in folder else ""

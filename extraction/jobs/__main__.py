@@ -6,7 +6,7 @@ from importlib import import_module
 
 import django
 
-from extraction.jobs.garbage_collection import collect_seldom
+from extraction.pipeline.processes import collect_seldom
 
 django.setup()
 gc.freeze()

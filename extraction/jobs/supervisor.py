@@ -20,7 +20,8 @@ from extraction.jobs import states
 from extraction.jobs.heartbeat import BEAT_SECONDS, Heartbeat
 from extraction.jobs.worker_options import WorkerOptions
 from extraction.models import Worker
-from extraction.pipeline.onnx_sessions import usable_cores
+from extraction.pipeline.processes import child_environment, usable_cores
+from extraction.pipeline.shared_device import SharedDevice
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ class ClusterProcess:
         worker_id = uuid.uuid4()
         # This very copy of Muutto, whatever the working directory holds.
         path = [str(Path(extraction.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
-        limits = {"OMP_NUM_THREADS": str(options.threads), "OPENBLAS_NUM_THREADS": str(options.threads)}
+        limits = child_environment(options.threads or 1)
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "extraction.jobs", str(worker_id), str(os.getpid())],
             stdin=subprocess.PIPE,
@@ -66,19 +67,26 @@ class Supervisor:
         self._dead: list[tuple[Worker, str]] = []  # until the database has been told
         self._heartbeat = Heartbeat()
         self._next_beat = self._next_start = 0.0
+        self._device = SharedDevice(options.device) if options.device != "cpu" and processes > 1 else None
 
     def __enter__(self) -> Self:
+        if self._device:
+            self._device.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
         for cluster in self._clusters:
             cluster.kill()
+        if self._device:
+            self._device.__exit__()
         self._bury()
         with suppress(DatabaseError):  # then the leases expire
             for cluster in self._clusters:
                 states.dismiss(cluster.worker)
 
     def tick(self) -> None:
+        if self._device:
+            self._device.mend()
         for cluster in [cluster for cluster in self._clusters if cluster.process.poll() is not None]:
             cluster.kill()
             self._clusters.remove(cluster)

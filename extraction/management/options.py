@@ -5,12 +5,6 @@ from argparse import ArgumentParser, ArgumentTypeError
 from extraction.pipeline.recognition.readers.loading import DEVICE
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number above zero")
-    return int(text)
-
-
 def add_device_option(parser: ArgumentParser) -> None:
     parser.add_argument("--device", type=_device, default="cpu", help="cpu (the default), cuda or cuda:N")
 

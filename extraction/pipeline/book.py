@@ -42,9 +42,12 @@ def read_cells(
     template: Template | None,
     layout: str | None = None,
     earlier: Sequence[Orientation] = (),
+    device: str = "cpu",
 ) -> OpeningCells:
     """1. Read each scan whose cells were not brought. `earlier` are of the book's scans read so far."""
-    return read_opening(scan, image, reader, load_analyser(layout, template), usual_orientation(earlier))
+    return read_opening(
+        scan, image, reader, load_analyser(layout, template, device), usual_orientation(earlier)
+    )
 
 
 def second_readings(

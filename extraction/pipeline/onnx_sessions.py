@@ -1,8 +1,9 @@
 """Opens ONNX Runtime sessions on the device that was asked for, and on no other."""
 
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -11,11 +12,36 @@ CUDA_PROVIDER = "CUDAExecutionProvider"
 ERRORS_ONLY = 3
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+class Net(Protocol):
+    """A model with one input and one output."""
+
+    facts: dict[str, str]  # its metadata
+    shape: list[int | str | None]  # of its input
+
+    def __call__(self, batch: np.ndarray) -> np.ndarray: ...
 
 
-def open_session(path: Path, device: str, threads: int = 1) -> "InferenceSession":
+class LocalNet:
+    def __init__(self, path: Path, device: str, threads: int = 1, *, half: bool = False) -> None:
+        """With `half`, a GPU runs it in half precision."""
+        self._session = _session(_halved(path) if half and device != "cpu" else path, device, threads)
+        self.facts: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+        self._input, self.shape = (first := self._session.get_inputs()[0]).name, first.shape
+
+    def __call__(self, batch: np.ndarray) -> np.ndarray:
+        output: np.ndarray = self._session.run(None, {self._input: batch})[0]
+        return output
+
+
+def _halved(path: Path) -> bytes:
+    try:
+        from extraction.pipeline.half_precision import in_half_precision
+    except ImportError as error:
+        raise RuntimeError(f"CUDA needs {error.name}: pip install 'muutto[gpu]'") from error
+    return in_half_precision(path)
+
+
+def _session(model: Path | bytes, device: str, threads: int) -> "InferenceSession":
     """Load a model. One thread suits readers: batches side by side scale better than one batch split."""
     import onnxruntime  # not above: the web process settles readers, but must not load one
 
@@ -25,14 +51,14 @@ def open_session(path: Path, device: str, threads: int = 1) -> "InferenceSession
     options.log_severity_level = ERRORS_ONLY
     options.enable_mem_pattern = False  # it would keep a plan for every batch shape
     if device == "cpu":
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
     if CUDA_PROVIDER not in onnxruntime.get_available_providers():
         raise RuntimeError("CUDA needs the onnxruntime-gpu package in place of onnxruntime")
     onnxruntime.preload_dlls()
     # The default search times every algorithm anew for each width of batch.
     cuda = {"device_id": int(device.partition(":")[2] or 0), "cudnn_conv_algo_search": "HEURISTIC"}
-    session = onnxruntime.InferenceSession(path, options, providers=[(CUDA_PROVIDER, cuda)])
+    session = onnxruntime.InferenceSession(model, options, providers=[(CUDA_PROVIDER, cuda)])
     if CUDA_PROVIDER not in session.get_providers():
         raise RuntimeError(f"ONNX Runtime could not start on {device}: check the driver, CUDA and cuDNN")
     session.disable_fallback()  # else an error in the middle of a book moves the rest to the CPU

@@ -54,7 +54,7 @@ def publish(book: Book, run_id: int | None = None) -> None:
     book.parish_id = book.parish_id or found.parish  # the pages' titles may name it
 
     old = list(
-        book.records.only("opening", "table", "row", "boxes", "persons", "title", *COMPARED).order_by(
+        book.records.only("book", "opening", "table", "row", "boxes", "persons", "title", *COMPARED).order_by(
             "position"
         )
     )

@@ -5,21 +5,19 @@ the upright scan, and is empty where the source has no geometry (the paper's CSV
 """
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 import msgspec
 
+from records.domain.frames import Frame, packed, unpacked
 from records.domain.marks import Mark
 from records.domain.orientation import Orientation
 
 Point = tuple[int, int]
 Outline = tuple[Point, ...]
 Box = tuple[int, int, int, int]  # left, top, right, bottom
-
-# One CTC frame: its few likeliest characters with their probabilities, likeliest first.
-# The blank is "". A run of frames that are surely blank is kept as one frame.
-Frame = tuple[tuple[str, float], ...]
 
 DITTO = '"'
 
@@ -43,8 +41,11 @@ class Line:
     text: str
     confidence: float = 1.0
     outline: Outline = ()
-    frames: tuple[Frame, ...] = ()  # only from CTC readers
+    frames: Sequence[Frame] = ()  # only from CTC readers
     typed: bool = False  # by a person, so it binds whatever interprets it
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "frames", packed(self.frames))
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +120,7 @@ class OpeningCells:
         return self.orientation.size((self.width, self.height))
 
     def to_bytes(self) -> bytes:
-        return zlib.compress(msgspec.json.encode(self))
+        return zlib.compress(msgspec.json.encode(self, enc_hook=unpacked))
 
     @classmethod
     def from_bytes(cls, document: bytes) -> "OpeningCells":

@@ -57,12 +57,10 @@ pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_image
 def decode(scan: ScanFile, frame: int = 0, *, grey: bool = False) -> np.ndarray:
     """The upright picture as uint8: height x width where it has no colour, else BGR."""
     with _opened(scan) as file:
-        picture = pdf_scans.render(file, frame) if _is_pdf(file) else _load_image(file, frame)
-    pixels = _eight_bit(picture)
+        picture = pdf_scans.render(file, frame) if _is_pdf(file) else _load_image(file, frame, grey)
+    pixels = _eight_bit(picture, grey=grey)
     if pixels.ndim == 2:
         return pixels
-    if grey:
-        return np.array(Image.fromarray(pixels).convert("L"))
     # Grey microfilm is often saved as colour, and must be read as if it were not.
     if all(np.array_equal(pixels[..., 0], pixels[..., channel]) for channel in (1, 2)):
         return np.ascontiguousarray(pixels[..., 0])
@@ -220,11 +218,13 @@ def _pending_turn(image: Image.Image) -> int:
     return image.getexif().get(ExifTags.Base.Orientation, 1)
 
 
-def _load_image(file: IO[bytes], frame: int) -> Image.Image:
+def _load_image(file: IO[bytes], frame: int, grey: bool) -> Image.Image:
     with _image(file) as image:
         _seek(image, frame)
         _check(image, file)
         turn = TURNS.get(_pending_turn(image))
+        if grey:
+            image.draft("L", None)  # a JPEG's colours are then never decoded
         image.load()
         return image if turn is None else image.transpose(turn)
 
@@ -238,7 +238,10 @@ def _levels(picture: Image.Image) -> np.ndarray:
 
 
 def _eight_bit(
-    whole: Image.Image, part: tuple[int, int, int, int] | None = None, brightest: float | None = None
+    whole: Image.Image,
+    part: tuple[int, int, int, int] | None = None,
+    brightest: float | None = None,
+    grey: bool = False,
 ) -> np.ndarray:
     """A picture, or a part, as 8-bit pixels. A part of a deeper one needs the whole's `brightest`."""
     picture = whole.crop(part) if part else whole
@@ -252,4 +255,4 @@ def _eight_bit(
         return 255 - pixels if zero_is_white else pixels
     if picture.has_transparency_data:
         picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
-    return np.array(picture.convert("L" if picture.mode in ("1", "L") else "RGB"))
+    return np.array(picture.convert("L" if grey or picture.mode in ("1", "L") else "RGB"))

@@ -4,6 +4,7 @@ import msgspec
 from django.conf import settings
 from django.db import models
 
+from records.domain.frames import unpacked
 from records.domain.repairs.repair import Kind, Repair
 from records.models.books import Opening
 
@@ -77,7 +78,7 @@ class Correction(models.Model):
 
     @repair.setter
     def repair(self, repair: Repair) -> None:
-        self.detail, self.box = msgspec.to_builtins(repair), repair.box
+        self.detail, self.box = msgspec.to_builtins(repair, enc_hook=unpacked), repair.box
 
     @property
     def turn(self) -> tuple[float, int]:

@@ -11,29 +11,27 @@ from django.db.models import Count, Max
 from tqdm import tqdm
 
 from extraction.commands.adapting import add_adapting_arguments
-from extraction.commands.console import progress
+from extraction.commands.console import positive, progress
 from extraction.intake.books import Request, add_book
 from extraction.intake.catalogue import store_catalogue, stored_catalogue
 from extraction.intake.readers import reader_when_needed
 from extraction.jobs.failures import describe
-from extraction.jobs.garbage_collection import collect_seldom
 from extraction.jobs.runs import adapt
 from extraction.jobs.waiting import work_here
-from extraction.management.options import add_device_option, positive
+from extraction.management.options import add_device_option
 from extraction.models import Job, Queue, Worker
 from extraction.pipeline.inputs import listing
 from extraction.pipeline.inputs.discovery import Discovery, discover
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.listing import count
 from extraction.pipeline.inputs.options import BookOptions, add_book_arguments
-from extraction.pipeline.onnx_sessions import usable_cores
+from extraction.pipeline.processes import collect_seldom, usable_processes
 from extraction.pipeline.recognition.readers import ReaderError, settle_reader
 from extraction.publishing.closures import closure_notices
 from records.exports.withdrawing import withdrawal_notices
 from records.models import Book, Record
 from records.store.gazetteer import current_gazetteer
 
-MOST_PROCESSES_BY_DEFAULT = 4  # each holds a reader in memory
 SHOWN_REMARKS = 5
 NOTHING_TO_TAKE = "There is nothing here that Muutto can take."
 
@@ -62,7 +60,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--processes",
             type=positive,
-            default=min(usable_cores(), MOST_PROCESSES_BY_DEFAULT),
+            default=usable_processes(),
             metavar="N",
             help="jobs at a time for --wait (default here: %(default)s)",
         )

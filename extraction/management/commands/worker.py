@@ -5,9 +5,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from extraction.commands.console import positive
 from extraction.jobs.supervisor import Supervisor
 from extraction.jobs.worker_options import WorkerOptions
-from extraction.management.options import add_device_option, positive
+from extraction.management.options import add_device_option
 from extraction.models import Queue
 
 logger = logging.getLogger(__name__)

@@ -54,10 +54,11 @@ class OpeningFiles:
             return scans.measure(file, self.frame)
 
     def decode(self) -> np.ndarray:
+        """The scan in grey."""
         assert self.scan
         with self.scan.blamed(), self.scan.open() as file:
             scans.measure(file, self.frame)  # refuses what the portal would refuse to store
-            return scans.decode(file, self.frame)
+            return scans.decode(file, self.frame, grey=True)
 
     def cells(self) -> OpeningCells | None:
         """The cells that were brought, or None if the scan has to be read."""

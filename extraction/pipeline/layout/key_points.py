@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from extraction.pipeline.layout.segmentation import PRESENT, SegmentationMaps
 
@@ -79,8 +80,10 @@ def _gutter(belief: np.ndarray, paper: np.ndarray, reach: float) -> np.ndarray |
     middles = x + np.arange(int(width * (0.5 - reach)), int(width * (0.5 + reach)) + 1)
     leans = np.linspace(-GUTTER_LEAN, GUTTER_LEAN, 61)
     middle_row = y + height / 2
-    columns = middles[None, :, None] + leans[:, None, None] * (rows - middle_row)
-    support = belief[rows, np.clip(np.rint(columns).astype(int), 0, belief.shape[1] - 1)].mean(axis=2)
+    shifts = np.rint(leans[:, None] * (rows - middle_row)).astype(int)
+    room = int(np.abs(shifts).max()) + 1
+    strips = sliding_window_view(np.pad(belief[rows], ((0, 0), (room, room)), "edge"), len(middles), axis=1)
+    support = np.array([strips[range(len(rows)), middles[0] + room + own].mean(axis=0) for own in shifts])
     lean, middle = np.unravel_index(support.argmax(), support.shape)
     if support[lean, middle] < LEAST_GUTTER:
         return None

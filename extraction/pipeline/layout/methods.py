@@ -24,13 +24,15 @@ def layout_method(name: str | None = None) -> str:
     return name or os.environ.get("MUUTTO_GEOMETRY") or DEFAULT
 
 
-def load_analyser(name: str | None = None, template: Template | None = None) -> LayoutAnalyser:
+def load_analyser(
+    name: str | None = None, template: Template | None = None, device: str = "cpu"
+) -> LayoutAnalyser:
     """Load a method by its name or path. Pages of the template's form get its columns, except with YOLO."""
     if Path(chosen := layout_method(name)).is_dir() and chosen not in NAMES:
         return _yolo(Path(chosen))
     if chosen == "opencv":
         return partial(analyse_layout, segment=opencv.segment, refine=opencv.refine, template=template)
-    return partial(analyse_layout, segment=_net(chosen), template=template)
+    return partial(analyse_layout, segment=_net(chosen, device), template=template)
 
 
 @cache
@@ -42,7 +44,7 @@ def _yolo(folder: Path) -> LayoutAnalyser:
 
 
 @cache
-def _net(name: str) -> Segmenter:
+def _net(name: str, device: str) -> Segmenter:
     path = segmenter.SHIPPED if name == "net" else Path(name)
     if path.suffix != ".onnx" or not path.is_file():
         raise LayoutError(
@@ -50,6 +52,6 @@ def _net(name: str) -> Segmenter:
             "or the folder of `muutto train layout`."
         )
     try:
-        return segmenter.NetSegmenter(path)
+        return segmenter.NetSegmenter(path, device)
     except Exception as error:  # ONNX Runtime's errors share no narrower base
-        raise LayoutError(f"{path} is not a segmentation net: {error}") from error
+        raise LayoutError(f"{path} is not a segmentation net that runs on {device}: {error}") from error

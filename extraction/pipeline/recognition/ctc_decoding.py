@@ -5,7 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from records.domain.cells import Frame, Line
+from records.domain.cells import Line
+from records.domain.frames import Frame
 
 BLANK = 0
 CHOICES_A_FRAME = 6
@@ -27,14 +28,18 @@ def text_probability(probabilities: np.ndarray, labels: np.ndarray) -> float:
     """The probability of `labels`, summed over all its alignments (CTC's forward pass)."""
     states = np.full(2 * len(labels) + 1, BLANK)
     states[1::2] = labels
-    emitted = probabilities[:, states].astype(np.float64)
+    # After one sure blank, every alignment that counts is in a blank, and more of them only scale it.
+    blank = probabilities[:, BLANK]
+    idle = np.r_[False, np.minimum(blank[1:], blank[:-1]) > 1 - LEAST_PROBABILITY]
+    emitted = probabilities[~idle][:, states].astype(np.float64)
     may_skip = np.zeros(len(states))
     may_skip[3::2] = labels[1:] != labels[:-1]
     # Two leading zeros let every state look two back.
     reached = np.zeros(len(states) + 2)
-    reached[2] = 1.0
+    reached[2] = blank[idle].prod()
+    own, previous, second = reached[2:], reached[1:-1], reached[:-2]
     for frame in emitted:
-        reached[2:] = (reached[2:] + reached[1:-1] + reached[:-2] * may_skip) * frame
+        np.multiply(own + previous + second * may_skip, frame, out=own)
     return min(1.0, float(reached[-2:].sum()))
 
 

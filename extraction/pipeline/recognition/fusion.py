@@ -14,8 +14,8 @@ from extraction.pipeline.recognition.ctc_decoding import (
     LEAST_PROBABILITY,
     SURE_BLANK,
 )
-from records.domain.cells import Frame, Line
-from records.domain.frames import peaks
+from records.domain.cells import Line
+from records.domain.frames import Frame, peaks
 
 SURE_CHARACTER = 0.95
 USUAL_CHARACTERS, USUAL_CONTRADICTION = 20, 0.1  # what is assumed of a reader before it has been seen

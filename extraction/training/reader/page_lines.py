@@ -9,7 +9,6 @@ import numpy as np
 from extraction.pipeline.inputs.discovery import discover
 from extraction.pipeline.inputs.errors import Refusal
 from extraction.pipeline.inputs.files import FileError
-from extraction.pipeline.layout.ink import to_grey
 from records.domain.cells import Line, OpeningCells, Outline
 
 UNREADABLE = "?"  # how transcribers mark what they could not read
@@ -33,7 +32,7 @@ def page_lines(path: Path, refused: list[Refusal]) -> Iterator[tuple[np.ndarray,
                     cells = opening.cells()
                     if not (cells and (lines := list(_transcribed(cells)))):
                         continue
-                    scan = cells.orientation.upright(to_grey(opening.decode()))
+                    scan = cells.orientation.upright(opening.decode())
                 except FileError as error:
                     refused.append(Refusal(error.path, error.cause))
                     continue

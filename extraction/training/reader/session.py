@@ -10,7 +10,7 @@ from pickle import UnpicklingError
 import torch
 
 from extraction.pipeline.inputs.errors import InputError
-from extraction.pipeline.onnx_sessions import usable_cores
+from extraction.pipeline.processes import usable_cores
 from extraction.pipeline.recognition.ctc_decoding import decode
 from extraction.training.reader.alphabet import CLASSES
 from extraction.training.reader.batches import Batches

@@ -11,7 +11,7 @@ import pyarrow.parquet
 
 from extraction.pipeline.inputs.errors import InputError, Refusal
 from extraction.pipeline.inputs.text import file_text
-from extraction.pipeline.onnx_sessions import usable_cores
+from extraction.pipeline.processes import usable_cores
 from extraction.training.reader.alphabet import in_alphabet
 from extraction.training.reader.lines import LabelledLine, line_ink
 from extraction.training.reader.outlined_lines import outlined_lines

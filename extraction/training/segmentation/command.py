@@ -5,7 +5,7 @@ from pathlib import Path
 
 from extraction.commands.console import run
 from extraction.pipeline.layout.net.segmenter import SHIPPED
-from extraction.pipeline.onnx_sessions import usable_cores
+from extraction.pipeline.processes import usable_cores
 from extraction.training.handwriting import Penmanship
 from extraction.training.openings.rulings import rulings_in
 from extraction.training.segmentation.annotated import annotated_example

@@ -15,7 +15,7 @@ from extraction.evaluation.pages import find_pages, is_held_out, synthetic_page
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.files import FileError
 from extraction.pipeline.layout.yolo.networks import STAGES
-from extraction.pipeline.onnx_sessions import usable_cores
+from extraction.pipeline.processes import usable_cores
 from extraction.training.handwriting import Penmanship
 from extraction.training.openings.forms import Ruling
 from extraction.training.openings.rulings import rulings_in

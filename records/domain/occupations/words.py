@@ -44,8 +44,7 @@ def meanings(word: str) -> tuple[Meaning, ...]:
 def _shortened(word: str) -> Meaning | None:
     if len(word) < SHORTEST_BEGINNING:
         return None
-    forms, words = _sorted_words(), load().words
-    begun = forms[bisect_left(forms, word) : bisect_left(forms, word + "~")]
+    begun, words = _beginning(_sorted_words(), word), load().words
     if common := [form for form in begun if form in _likelihood()]:
         return words[min(common, key=_likelihood().__getitem__)]
     return _agreed([words[form] for form in begun])
@@ -72,11 +71,15 @@ def _misread(word: str) -> Meaning | None:
     for forms, allowed in ((_frequent_words(), slips), (_sorted_words(), slips - 1)):
         if not allowed:
             break
-        found = process.extract(word, forms, scorer=OSA.distance, score_cutoff=allowed, limit=None)
         # With another first letter it is more often a surname, as Lappalainen is no kappalainen.
-        if near := [(form, distance) for form, distance, _at in found if form[0] == word[0]]:
-            return _agreed([load().words[form] for form, distance in near if distance == near[0][1]])
+        begun = _beginning(forms, word[0])
+        if near := process.extract(word, begun, scorer=OSA.distance, score_cutoff=allowed, limit=None):
+            return _agreed([load().words[form] for form, distance, _at in near if distance == near[0][1]])
     return None
+
+
+def _beginning(ordered: list[str], start: str) -> list[str]:
+    return ordered[bisect_left(ordered, start) : bisect_left(ordered, start + "~")]
 
 
 def _agreed(found: list[Meaning]) -> Meaning | None:

@@ -1,6 +1,6 @@
 """Which letters a reader takes for which. One hand is misread in much the same way throughout a book."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,6 +48,12 @@ def _code(letter: str) -> int:
 USUAL = ConfusionMatrix(
     np.vstack([_alike(SMALL_ALIKES), _alike(CAPITAL_ALIKES)]), np.repeat([1.0, 1.5], LETTERS)
 )
+
+
+def pooled(matrices: Sequence[ConfusionMatrix]) -> ConfusionMatrix:
+    return ConfusionMatrix(
+        np.mean([one.taken_for for one in matrices], axis=0), np.mean([one.often for one in matrices], axis=0)
+    )
 
 
 def fit_confusions(words: Iterable[tuple[str, str, float]]) -> ConfusionMatrix:

@@ -6,8 +6,8 @@ from heapq import nlargest
 from operator import itemgetter
 from typing import TypeVar
 
-from records.domain.cells import Frame, Line
-from records.domain.frames import peaks
+from records.domain.cells import Line
+from records.domain.frames import Frame, peaks
 
 T = TypeVar("T", bound=Hashable)
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from records.domain.cells import Frame, Line
+from records.domain.cells import Line
+from records.domain.frames import Frame
 
 DIGITS = "0123456789"
 USUAL_READINGS = 8.0  # so many right readings of each digit are taken for granted

@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from rapidfuzz import process
@@ -16,19 +16,21 @@ from rapidfuzz.distance import Levenshtein
 
 from extraction.pipeline.interpretation.decoding.beam_search import likeliest_letters
 from extraction.pipeline.interpretation.decoding.candidates import candidates
-from extraction.pipeline.interpretation.decoding.confusion_matrix import ConfusionMatrix
+from extraction.pipeline.interpretation.decoding.confusion_matrix import ConfusionMatrix, pooled
 from extraction.pipeline.interpretation.decoding.confusion_network import Slot, confusion_network
 from extraction.pipeline.interpretation.decoding.known_words import known_words
 from extraction.pipeline.interpretation.decoding.ranking import ranker
 from extraction.pipeline.interpretation.decoding.word_lookup import Lookup, SearchedCell, Span, look_up
 from extraction.pipeline.interpretation.decoding.word_order import Part
 from extraction.pipeline.interpretation.words.text import HYPHENS
+from extraction.pipeline.processes import spread
 from records.domain.cells import Line
 from records.domain.folding import fold_letters
 from records.domain.readings import WordReading
 
 RUNNERS_UP, LEAST_RUNNER_UP = 4, 0.03
 DIGITS = 3
+STRETCH = 600  # cells, at the most
 WHOLE_WORD = 2.0  # a word that is right to the letter can be searched for, which is worth this many edits
 UNKNOWN_LIKE_READ = 0.6
 # A word that the reader is this sure of gives way only to one that is this likely.
@@ -50,7 +52,18 @@ class DecodedName:
 
 
 def decode_names(cells: Sequence[Sequence[Line]]) -> tuple[list[DecodedName], ConfusionMatrix]:
-    """Each of a book's name cells, in order and with lines joined; and how their hand is misread."""
+    """Each of a book's name cells, in order and with lines joined; and how their hand is misread.
+
+    A long book is decoded in stretches, side by side. That also bounds the memory, and hands change.
+    """
+    ends = np.linspace(0, len(cells), len(cells) // STRETCH + 2).astype(int)
+    names, confusions = zip(
+        *spread(_decoded, [cells[start:end] for start, end in pairwise(ends)]), strict=True
+    )
+    return list(chain(*names)), pooled(confusions)
+
+
+def _decoded(cells: Sequence[Sequence[Line]]) -> tuple[list[DecodedName], ConfusionMatrix]:
     searched = search(cells)
     lookups, confusions = look_up(searched)
     ranked = defaultdict(list)

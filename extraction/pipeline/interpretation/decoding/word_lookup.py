@@ -34,6 +34,7 @@ COMMON_POINTS = 2.0  # of likeness, for each unit of a word's log share
 HABIT = 60  # words of a part: the pages' own counts weigh as much as the lists once they have this many
 ROUNDS = 2
 _WORD = re.compile(r"[A-ZÅÄÖÉÜa-zåäöéü][a-zåäöéü]*")
+_GROUP = 24  # listed words
 _BATCH = 256
 
 
@@ -142,8 +143,18 @@ def _shortlist(writings: list[Writing]) -> np.ndarray:
     for start in range(0, len(plain), _BATCH):
         batch = plain[start : start + _BATCH].tolist()
         merit = process.cdist(batch, known.speller.words, scorer=fuzz.ratio, dtype=np.uint8) + points
-        listed.append(np.argpartition(merit, -SHORTLIST, axis=1)[:, -SHORTLIST:].copy())
+        listed.append(_highest(merit))
     return np.concatenate(listed)[back]
+
+
+def _highest(merit: np.ndarray) -> np.ndarray:
+    """The columns of each row's highest values. They lie in the groups with the highest maxima."""
+    width = -(-merit.shape[1] // _GROUP)
+    merit = np.pad(merit, ((0, 0), (0, width * _GROUP - merit.shape[1])), constant_values=-np.inf)
+    groups = np.argpartition(merit.reshape(-1, _GROUP, width).max(axis=1), -SHORTLIST)[:, -SHORTLIST:]
+    columns = (groups[:, :, None] + width * np.arange(_GROUP)).reshape(len(merit), -1)
+    best = np.argpartition(np.take_along_axis(merit, columns, 1), -SHORTLIST)[:, -SHORTLIST:]
+    return np.take_along_axis(columns, best, 1)
 
 
 def _sex_of_others(spans: list[Span], single: np.ndarray, weights: np.ndarray, sex: np.ndarray) -> np.ndarray:

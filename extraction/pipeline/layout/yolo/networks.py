@@ -7,7 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from extraction.pipeline.onnx_sessions import open_session, usable_cores
+from extraction.pipeline.onnx_sessions import LocalNet
+from extraction.pipeline.processes import usable_cores
 from records.domain.cells import CellKind
 
 SAME_OBJECT = 0.4  # intersection over union; cells never overlap
@@ -43,8 +44,7 @@ STAGES = OPENING, PATCHES, TABLES, CELLS
 class Network:
     def __init__(self, folder: Path, stage: Stage, device: str = "cpu") -> None:
         self.stage = stage
-        self._session = open_session(folder / stage.file, device, usable_cores())
-        self._input = self._session.get_inputs()[0].name
+        self._net = LocalNet(folder / stage.file, device, usable_cores())
         expected = len(stage.classes) + (0 if stage.task == "classify" else 4 + 2 * stage.points)
         if (given := self._run([np.zeros((8, 8), np.uint8)]).shape[1]) != expected:
             raise ValueError(f"{stage.file} gives {given} values an object, and {expected} are needed")
@@ -81,5 +81,5 @@ class Network:
         for start in range(0, len(pictures), BATCH):
             squares = np.stack([self.stage.square(picture) for picture in pictures[start : start + BATCH]])
             batch = np.repeat(squares[:, None].astype(np.float32) / 255, 3, axis=1)
-            outputs.append(self._session.run(None, {self._input: batch})[0])
+            outputs.append(self._net(batch))
         return np.concatenate(outputs)

@@ -38,7 +38,15 @@ class _View(NamedTuple):
     crop: Crop
 
 
-_Suspect = tuple[list[TextLine], list[_View]]  # one line or two halves, and their views
+_Suspect = tuple[list[TextLine], "_Stack"]  # one line or two halves, and the ink around them
+
+
+class _Stack(NamedTuple):
+    line: TextLine
+    highest: float  # of the room between the entries above and below
+    lowest: float
+    top: float  # of the ink
+    bottom: float
 
 
 class _Date(NamedTuple):
@@ -60,17 +68,17 @@ class Stacks:
         """Cut the short lines. Of two that prove to be one date, the one in the emptier row is blanked."""
         crops = {line: cut(self.ink, self.zoom, line, self.height) for line in short}
         suspects = self._suspects(short, column, HALVES * self.pitch)
-        dates = self._dates([views for _, views in suspects[:TRIAL]])
+        dates = self._dates(suspects[:TRIAL])
         if _count_sure(dates) < LEAST_DATES:
             return crops
-        dates += self._dates([views for _, views in suspects[TRIAL:]])
+        dates += self._dates(suspects[TRIAL:])
         if _count_sure(dates) < LEAST_SHARE * len(short):
             return crops
         # Among such dates, two figures that are none by themselves may be one, though further apart.
         dated = {half for (halves, _), date in zip(suspects, dates, strict=True) if date for half in halves}
         rest = self._suspects([line for line in short if line not in dated], column, FAR_HALVES * self.pitch)
-        rest = [(halves, views) for halves, views in rest if len(halves) == 2 and self._one_entry(halves)]
-        dates += self._dates([views for _, views in rest])
+        rest = [(halves, stack) for halves, stack in rest if len(halves) == 2 and self._one_entry(halves)]
+        dates += self._dates(rest)
         for ((line, *other), _), date in zip(suspects + rest, dates, strict=True):
             if date:
                 crops[line] = date.crop
@@ -87,16 +95,16 @@ class Stacks:
                 (one for one in free if abs(one.y - line.y) < reach), key=lambda one: abs(one.y - line.y)
             )
             halves = [line, *near[:1]]
-            if views := self._views(halves, [other.y for other in column if other not in halves]):
-                suspects.append((halves, views))
+            if stack := self._stack(halves, [other.y for other in column if other not in halves]):
+                suspects.append((halves, stack))
                 free = [other for other in free if other not in halves]
         return sorted(suspects, key=lambda suspect: (-len(suspect[0]), -suspect[0][0].length))
 
     def _one_entry(self, halves: list[TextLine]) -> bool:
         return self.beside.get(halves[1], 0) <= FULLEST_SECOND_ROW
 
-    def _views(self, halves: list[TextLine], others: list[float]) -> list[_View]:
-        """Cut the views of what may be a stacked date. None where the ink is no taller than a figure."""
+    def _stack(self, halves: list[TextLine], others: list[float]) -> _Stack | None:
+        """Find what may be a stacked date. None where the ink is no taller than a figure."""
         y = sum(half.y for half in halves) / len(halves)
         whole = TextLine(min(half.left for half in halves), max(half.right for half in halves), y)
         # A day above a rule and the next entry's day below it would pass for a date.
@@ -104,8 +112,12 @@ class Stacks:
         highest = max([y - reach, *(other + CLEARANCE * self.height for other in others if other < y)])
         lowest = min([y + reach, *(other - CLEARANCE * self.height for other in others if other > y)])
         top, bottom = self._inked(whole, highest, lowest)
-        if bottom - top < LOWEST_INK * self.height:
-            return []
+        return (
+            None if bottom - top < LOWEST_INK * self.height else _Stack(whole, highest, lowest, top, bottom)
+        )
+
+    def _views(self, stack: _Stack) -> list[_View]:
+        (whole, highest, lowest, top, bottom), y = stack, stack.line.y
         spans = [((top + bottom) / 2, max(1.1 * (bottom - top), self.height))]
         spans += [(y + down * self.height, tall * self.height) for down, tall in VIEWS]
         crops = [
@@ -132,7 +144,8 @@ class Stacks:
                 return top, bottom
         return line.y, line.y
 
-    def _dates(self, suspects: list[list[_View]]) -> list[_Date | None]:
+    def _dates(self, stacks: list[_Suspect]) -> list[_Date | None]:
+        suspects = [self._views(stack) for _, stack in stacks]
         readings = iter(self.reader.read([view.crop.image for views in suspects for view in views]))
         best = []
         for views in suspects:

@@ -15,7 +15,7 @@ from records.domain.cells import Line
 
 STEPS = {"stretch": 1.3, "size": 1.2}
 MOST_STEPS = 2
-SURE = 0.1  # a reader with less doubt has little to gain
+SURE = 0.35  # a reader with less doubt has little to gain
 LEAST_GAIN = 0.04  # of the doubt; less is chance
 
 

@@ -21,18 +21,17 @@ WIDTH_STEP = 16
 class BuiltinReader(CtcReader):
     height = LINE_HEIGHT
     widest = 4096
+    suits_half_precision = True
 
     def __init__(self, name: str, folder: Path, device: str = "cpu", threads: int | None = None) -> None:
         super().__init__(name, folder / MODEL_FILE, device, threads)
-        facts = self.session.get_modelmeta().custom_metadata_map
-        self.classes = ["", *json.loads(facts["alphabet"])]
+        self.classes = ["", *json.loads(self.net.facts["alphabet"])]
 
     def padded_width(self, width: int) -> int:
         return padded_width(width)
 
     def probabilities(self, lines: Sequence[np.ndarray], width: int) -> np.ndarray:
-        output: np.ndarray = self.session.run(None, {"ink": network_input(lines, width)})[0]
-        return output
+        return self.net(network_input(lines, width))
 
 
 def padded_width(width: int) -> int:

@@ -9,14 +9,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from extraction.pipeline.onnx_sessions import open_session, usable_cores
+from extraction.pipeline.processes import usable_threads
 from extraction.pipeline.recognition.ctc_decoding import decode
 from extraction.pipeline.recognition.readers.protocol import hash_files
+from extraction.pipeline.shared_device import is_shared, open_net
 from records.domain.cells import Line
 
 # A CPU is fastest while a batch stays in its cache; a GPU wants all it can get.
 CPU_BATCH_PIXELS = 48 * 2048
 CUDA_BATCH_PIXELS = 48 * 32768
+CALLS_TO_SHARED_DEVICE = 16  # at once
 
 
 def scale_to_height(crop: np.ndarray, height: int, widest: int) -> np.ndarray:
@@ -32,12 +34,14 @@ class CtcReader(ABC):
     height: int
     widest: int
     classes: Sequence[str]
+    suits_half_precision = False
 
     def __init__(self, name: str, model: Path, device: str, threads: int | None) -> None:
         self.name = name
         self.version = hash_files([model])
-        self.session = open_session(model, device)
-        self.threads = threads or usable_cores()
+        self.net = open_net(model, device, half=self.suits_half_precision)
+        threads = CALLS_TO_SHARED_DEVICE if is_shared() else threads or usable_threads()
+        self._map = ThreadPoolExecutor(threads).map if threads > 1 else map
         self.batch_pixels = CPU_BATCH_PIXELS if device == "cpu" else CUDA_BATCH_PIXELS
 
     @abstractmethod
@@ -60,9 +64,8 @@ class CtcReader(ABC):
             return {index: self.line(output) for index, output in zip(indexes, outputs, strict=True)}
 
         lines: dict[int, Line] = {}
-        with ThreadPoolExecutor(self.threads) as pool:
-            for read in pool.map(read_batch, self._batches(scaled)):
-                lines |= read
+        for read in self._map(read_batch, self._batches(scaled)):
+            lines |= read
         return [lines.get(index, Line("", 1.0)) for index in range(len(crops))]
 
     def _batches(self, scaled: Sequence[np.ndarray]) -> Iterator[tuple[int, list[int]]]:

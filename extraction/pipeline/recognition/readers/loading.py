@@ -5,6 +5,7 @@ from pathlib import Path
 
 from extraction.pipeline.recognition.readers import builtin, ppocr
 from extraction.pipeline.recognition.readers.choosing import model_folder, split_name
+from extraction.pipeline.recognition.readers.ctc import CtcReader
 from extraction.pipeline.recognition.readers.proof import prove
 from extraction.pipeline.recognition.readers.protocol import Reader, ReaderError
 from extraction.pipeline.recognition.readers.second_reading import SecondReading
@@ -20,6 +21,12 @@ def load_reader(name: str, device: str = "cpu", threads: int | None = None) -> R
     if second:
         return SecondReading(name, *(_load_one(part, device, threads) for part in (first, *second)))
     return _load_one(name, device, threads)
+
+
+def is_light(reader: Reader) -> bool:
+    """Whether every process can have one. TrOCR takes gigabytes, and uses all the cores by itself."""
+    parts = (reader.first, reader.second) if isinstance(reader, SecondReading) else (reader,)
+    return all(isinstance(part, CtcReader) for part in parts)
 
 
 def _load_one(name: str, device: str, threads: int | None) -> Reader:

@@ -30,8 +30,7 @@ class PpOcrReader(CtcReader):
             self.classes = ["", *settings["PostProcess"]["character_dict"], " "]
         except (KeyError, TypeError):
             raise ReaderError(f"{SETTINGS_FILE} has no PostProcess.character_dict") from None
-        self.input = self.session.get_inputs()[0]
-        fixed_height = self.input.shape[2]
+        fixed_height = self.net.shape[2]
         self.height = fixed_height if isinstance(fixed_height, int) else _stated_height(settings)
 
     def padded_width(self, width: int) -> int:
@@ -41,7 +40,7 @@ class PpOcrReader(CtcReader):
         batch = np.zeros((len(lines), 3, self.height, width), np.float32)
         for row, line in zip(batch, lines, strict=True):
             row[:, :, : line.shape[1]] = line / 127.5 - 1
-        output: np.ndarray = self.session.run(None, {self.input.name: batch})[0]
+        output = self.net(batch)
         if output.shape[2] != len(self.classes):
             raise ReaderError(
                 f"the model has {output.shape[2]} classes, but the dictionary in {SETTINGS_FILE} "

@@ -6,7 +6,8 @@ from random import Random
 
 from extraction.pipeline.interpretation.words.text import UNREAD
 from extraction.training.interpreter.examples import PAPERS_ERROR_RATE, corrupt, misread
-from records.domain.cells import DITTO, Cell, CellKind, Frame, Line, OpeningCells
+from records.domain.cells import DITTO, Cell, CellKind, Line, OpeningCells
+from records.domain.frames import Frame
 
 FRAMED_LENGTH = 26  # longer texts are not decoded before their role is known
 SPECKS = (DITTO, "1", "1", "11", ".", "/", "i", "2", "7", "l.", "o", "4", "L.", "23", "ki.", "nen")

@@ -11,7 +11,8 @@ from typing import Any
 
 import msgspec
 
-from records.domain.cells import CellKind, Frame, Line
+from records.domain.cells import CellKind, Line
+from records.domain.frames import Frame, unpacked
 from records.domain.marks import Mark
 
 CELL_TYPES = {
@@ -58,7 +59,7 @@ def unpack_lines(packed: str, now: tuple[Line, ...]) -> tuple[Line, ...]:
 
 
 def _pack(value: object) -> str:
-    return base64.b64encode(zlib.compress(msgspec.json.encode(value))).decode()
+    return base64.b64encode(zlib.compress(msgspec.json.encode(value, enc_hook=unpacked))).decode()
 
 
 def _unpack(packed: str, kind: Any) -> Any:
