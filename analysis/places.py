@@ -15,6 +15,7 @@ from analysis.projection import PLANE
 from records.domain.folding import plain
 from records.filters.provinces import ABROAD, FINLAND, PROVINCE_OF_REGION
 from records.models import Parish, PlaceName
+from records.store.editions import for_each_edition
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,16 +39,7 @@ class Places:
     """Every place, named in the visitor's language."""
 
     def __init__(self) -> None:
-        rows = tuple(
-            Parish.objects.order_by().values_list(
-                "id",
-                "name_sv" if get_language() == "sv" else "name_fi",
-                *("name_fi", "kind", "region", "rural_parish_of", "symbolic"),
-                Func("point", template="ST_X(%(expressions)s::geometry)", output_field=FloatField()),
-                Func("point", template="ST_Y(%(expressions)s::geometry)", output_field=FloatField()),
-            )
-        )
-        self._places = _by_id(rows)
+        self._places = _stored("name_sv" if get_language() == "sv" else "name_fi")
 
     def __getitem__(self, place_id: str) -> Place:
         return self._places[place_id]
@@ -61,6 +53,16 @@ class Places:
         for place in self:
             groups[place.town].append(place.id)
         return {town: sorted(ids) for town, ids in groups.items()}
+
+
+@for_each_edition
+def _stored(name: str) -> dict[str, Place]:
+    rows = Parish.objects.order_by().values_list(
+        *("id", name, "name_fi", "kind", "region", "rural_parish_of", "symbolic"),
+        Func("point", template="ST_X(%(expressions)s::geometry)", output_field=FloatField()),
+        Func("point", template="ST_Y(%(expressions)s::geometry)", output_field=FloatField()),
+    )
+    return _by_id(tuple(rows))
 
 
 @lru_cache(maxsize=2)  # Swedish names and Finnish ones, until an operator changes a place

@@ -11,7 +11,7 @@ import numpy as np
 from django.contrib.auth.models import User
 
 from extraction.jobs import learned_readers, states
-from extraction.jobs.runs import ReaderChoice, start_run
+from extraction.jobs.runs import ReaderChoice, refresh, start_run
 from extraction.jobs.worker_options import current_options
 from extraction.models import Job
 from extraction.pipeline.adaptation.lessons import TOO_LITTLE, lessons, student_of
@@ -30,6 +30,7 @@ from extraction.pipeline.recognition.readers.choosing import (
     settle_default,
 )
 from extraction.publishing.adapting import PublishedReading, keep_what_is_better
+from extraction.publishing.amending import amend
 from extraction.publishing.book import publish
 from extraction.review.correcting import refresh_filmings
 from records.domain.cells import OpeningCells, orientation_in
@@ -89,6 +90,13 @@ def read_repair(book_id: int, opening_id: int, correction_id: int) -> None:
     with states.finishing():
         repair.save(update_fields=["detail"])
         refresh_filmings([opening_id])
+
+
+def amend_record(book_id: int, opening_id: int, address: list[int]) -> None:
+    """Show a corrected cell in its record, or else have the book interpreted without delay."""
+    opening, (table, row, column) = Opening.objects.filter(pk=opening_id, book=book_id).first(), address
+    if not (opening and amend(opening, (table, row, column))):
+        refresh([book_id])
 
 
 def publish_book(book_id: int, run_id: int | None = None) -> None:

@@ -11,5 +11,6 @@ class RecordsConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(import_module("records.store.gazetteer").store_after_migrating, sender=self)
+        post_migrate.connect(import_module("records.store.editions").watch_after_migrating, sender=self)
         post_delete.connect(import_module("records.pages.copies").discard_with_book, sender="records.Book")
         records_changed.connect(import_module("records.quality.counting").recount_book)

@@ -12,6 +12,7 @@ from analysis.places import Shown
 from analysis.summaries.counts import Window
 from analysis.summaries.topics import MEASURES
 from records.models import Book
+from records.store.editions import for_each_edition
 from records.store.visibility import Visitor
 
 READ, PARTIAL, UNREAD = CODES[State.READ], CODES[State.PARTIAL], CODES[State.UNREAD]
@@ -23,17 +24,7 @@ class Coverage:
         self.parishes = list(parishes)
         self.index = {parish: at for at, parish in enumerate(self.parishes)}
         self._latest = Window.of(visitor).latest
-        stored = ParishCoverage.objects.filter(parish__in=self.parishes)
-        self._stored = [
-            (self.index[parish], first, np.frombuffer(years, YEAR).reshape(len(DIRECTIONS), -1))
-            for parish, first, years in stored.values_list("parish", "first_year", "years")
-        ]
-        self._unread = [
-            (self.index[book.parish_id or ""], DIRECTIONS.index(direction), min(years), max(years))
-            for book in Book.objects.filter(parish__in=self.parishes, summary=None)
-            for direction, years in unread_coverage(book).items()
-            if years
-        ]
+        self._stored, self._unread = _books_of(tuple(self.parishes))
 
     def years_with_books(self, parishes: Iterable[str] | None = None) -> list[int]:
         """Of these parishes, or of all."""
@@ -64,6 +55,23 @@ class Coverage:
         for name in (*MEASURES, "usable"):
             table[name][mixed] = 0
         return table
+
+
+@for_each_edition
+def _books_of(parishes: tuple[str, ...]) -> tuple[list[tuple[int, int, np.ndarray]], list[tuple[int, ...]]]:
+    """The years of the books that are read, and those of the rest."""
+    index = {parish: at for at, parish in enumerate(parishes)}
+    stored = ParishCoverage.objects.filter(parish__in=parishes)
+    read = [
+        (index[parish], first, np.frombuffer(years, YEAR).reshape(len(DIRECTIONS), -1))
+        for parish, first, years in stored.values_list("parish", "first_year", "years")
+    ]
+    return read, [
+        (index[book.parish_id or ""], DIRECTIONS.index(direction), min(years), max(years))
+        for book in Book.objects.filter(parish__in=parishes, summary=None)
+        for direction, years in unread_coverage(book).items()
+        if years
+    ]
 
 
 def over_years(states: np.ndarray) -> np.ndarray:

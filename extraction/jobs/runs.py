@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import repeat
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Max, QuerySet
+from django.db.models.functions import Least, Now
 from django_q.tasks import async_task
 
 from extraction.jobs import states
@@ -149,8 +151,13 @@ def go_back(run: Run) -> None:
 
 
 @transaction.atomic
-def refresh(book_ids: Iterable[int], turns: Iterator[int] | None = None) -> None:
-    """Interpret the books' published cells again, since a correction or a place has changed."""
+def refresh(
+    book_ids: Iterable[int], turns: Iterator[int] | None = None, wait: timedelta | None = None
+) -> None:
+    """Interpret the books' published cells again, since a correction or a place has changed.
+
+    With `wait`, further changes have so long to join this one.
+    """
     turns = turns or repeat(AT_ONCE)
     for book_id in sorted(set(book_ids)):
         turn = next(turns)
@@ -159,8 +166,10 @@ def refresh(book_ids: Iterable[int], turns: Iterator[int] | None = None) -> None
         job = waiting.select_for_update().first()
         if job is None:
             async_task(PUBLISH, book_id=book_id, turn=turn)
-        elif turn < job.turn:
-            waiting.update(turn=turn)
+            if wait:
+                waiting.update(not_before=Now() + wait)
+        elif not wait:
+            waiting.update(turn=min(turn, job.turn), not_before=Least("not_before", Now()))
 
 
 def check_idle(book: Book) -> None:

@@ -16,6 +16,7 @@ LEASE = timedelta(seconds=20)
 
 READ, PUBLISH = "extraction.tasks.read_scan", "extraction.tasks.publish_book"
 READ_REPAIR = "extraction.tasks.read_repair"
+AMEND = "extraction.tasks.amend_record"
 
 
 class Queue(models.TextChoices):
@@ -120,7 +121,12 @@ class Job(models.Model):
         ]
 
     def __str__(self) -> str:
-        verbs = {READ: "reading", PUBLISH: "interpreting", READ_REPAIR: "reading a repair of"}
+        verbs = {
+            READ: "reading",
+            PUBLISH: "interpreting",
+            READ_REPAIR: "reading a repair of",
+            AMEND: "amending",
+        }
         verb = verbs.get(self.function) or self.function.rpartition(".")[2].replace("_", " ")
         return f"{verb} {self.opening or self.book or ''}".strip()
 

@@ -95,7 +95,7 @@ def _copied(path: Path, folder: Path) -> Path:
 
 class _SharedNet:
     def __init__(self, socket: str, model: Model) -> None:
-        self._socket, self._model, self._own = socket, model, threading.local()
+        self._socket, self._model = socket, model
         self.facts, self.shape = self._ask(None)
 
     def __call__(self, batch: np.ndarray) -> np.ndarray:
@@ -103,10 +103,9 @@ class _SharedNet:
         return output
 
     def _ask(self, batch: np.ndarray | None) -> Any:
-        connection = vars(self._own).pop("connection", None) or Client(self._socket)
-        connection.send((self._model, batch))
-        answer = connection.recv()
-        self._own.connection = connection  # not before: after a failure, the next call connects anew
+        with Client(self._socket) as connection:
+            connection.send((self._model, batch))
+            answer = connection.recv()
         if isinstance(answer, Exception):
             raise answer
         return answer
@@ -157,10 +156,9 @@ def _serve(socket: str, device: str) -> None:
 
     def attend(connection: Connection) -> None:
         with connection, suppress(EOFError, OSError):
-            while True:
-                model, batch = connection.recv()
-                waiting.put(request := Request(model, batch, Future()))
-                connection.send(request.answer.result())
+            model, batch = connection.recv()
+            waiting.put(request := Request(model, batch, Future()))
+            connection.send(request.answer.result())
 
     def accept(listener: Listener) -> None:
         while True:

@@ -3,6 +3,7 @@
 import unicodedata
 import uuid
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -11,7 +12,7 @@ from django_q.tasks import async_task
 
 from extraction.jobs.runs import refresh
 from extraction.jobs.turns import AT_ONCE, fair_turns
-from extraction.models import READ_REPAIR, Queue
+from extraction.models import AMEND, READ_REPAIR, Queue
 from extraction.review.entries import WrittenPage
 from records.domain.cells import OpeningCells, bounds
 from records.domain.repairs.repair import Kind
@@ -21,6 +22,9 @@ from records.store.anchoring import witnesses_of
 from records.store.corrections import CellAddress, Corrections, other_filmings, place_of
 
 State = Correction.State
+
+THICK_BOOK = 10  # openings: interpreting it takes seconds, so a corrected cell is amended first
+GATHERING = timedelta(minutes=2)
 
 
 class CorrectionError(Exception):
@@ -171,7 +175,12 @@ def _let_text_stand(correction: Correction, author: User, version: int) -> Corre
         correction.replaces, standing.state = standing, State.REPLACED
         standing.save(update_fields=["state"])
     _let_stand(correction, author)
-    refresh_filmings([correction.opening_id])
+    opening = correction.opening
+    if opening.book.openings.count() < THICK_BOOK or other_filmings([opening.pk]):
+        refresh_filmings([opening.pk])
+    else:
+        async_task(AMEND, book_id=opening.book_id, opening_id=opening.pk, address=list(address), turn=AT_ONCE)
+        refresh([opening.book_id], wait=GATHERING)
     return correction
 
 

@@ -2,9 +2,10 @@
 
 import threading
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from ipaddress import ip_address, ip_network
 
 from django.conf import settings
@@ -24,11 +25,22 @@ from records.store.visibility import sees_everything
 
 SLOW_SECONDS = 2
 REQUESTS_PER_SLOW_SECOND = 5  # a slow request counts as many
+REPORTS_A_LIMIT = 30  # a process tells the others of a visitor's first request, and then so often
 DOWNLOADS_PER_VISITOR = 2
 RETRY_SECONDS = 30
 DOWNLOAD_LOCKS = 0x646F776E
 
-_counted_here: dict[int, Counter[str]] = {}  # for the present minute, while the disk is full
+
+@dataclass
+class _Count:
+    """A visitor's requests this minute, as far as this process knows."""
+
+    used: int = 0
+    unreported: int = 0
+    reported: bool = False
+
+
+_counted_here: dict[int, dict[str, _Count]] = {}
 _counting = threading.Lock()
 
 
@@ -136,10 +148,20 @@ def _spend(request: HttpRequest, requests: int) -> bool:
     """Counts the requests, and tells whether the visitor is still within the limit."""
     if not settings.MUUTTO_REQUESTS_PER_MINUTE:
         return True
-    spent = (_visitor(request), int(time.time()) // 60, requests)
+    visitor, minute, limit = _visitor(request), int(time.time()) // 60, settings.MUUTTO_REQUESTS_PER_MINUTE
+    with _counting:
+        if minute not in _counted_here:
+            _counted_here.clear()
+        own = _counted_here.setdefault(minute, defaultdict(_Count))[visitor]
+        own.used += requests
+        own.unreported += requests
+        if own.reported and own.unreported < limit // REPORTS_A_LIMIT:
+            return own.used <= limit
+        news, own.unreported, own.reported = own.unreported, 0, True
     # PostgreSQL stops when its log has no room, so it is not written to once the disk is nearly full.
-    used = None if disk.database_disk_is_full() else _count_in_database(*spent)
-    return (used or _count_here(*spent)) <= settings.MUUTTO_REQUESTS_PER_MINUTE
+    if not disk.database_disk_is_full() and (used := _count_in_database(visitor, minute, news)):
+        own.used = used + own.unreported
+    return own.used <= limit
 
 
 def _count_in_database(visitor: str, minute: int, requests: int) -> int | None:
@@ -161,12 +183,3 @@ def _count_in_database(visitor: str, minute: int, requests: int) -> int | None:
             return None
         raise
     return used
-
-
-def _count_here(visitor: str, minute: int, requests: int) -> int:
-    with _counting:
-        if minute not in _counted_here:
-            _counted_here.clear()
-        used = _counted_here.setdefault(minute, Counter())
-        used[visitor] += requests
-        return used[visitor]

@@ -3,6 +3,7 @@ from records.models.books import Book, Document, Opening, PageCheck, Run
 from records.models.catalogue import CataloguedBook
 from records.models.corrections import Correction
 from records.models.duplicates import Duplicate
+from records.models.editions import Edition
 from records.models.links import FormerAppearance, Link, StoredAppearance, StoredMatch, Verdict
 from records.models.persons import Person, RetiredPerson
 from records.models.places import Parish, PlaceName
@@ -19,6 +20,7 @@ __all__ = [
     "Correction",
     "Document",
     "Duplicate",
+    "Edition",
     "FormerAppearance",
     "Link",
     "Opening",

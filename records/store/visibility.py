@@ -3,6 +3,8 @@
 The embargo is applied when a query runs, so a year opens by itself at New Year.
 """
 
+from functools import lru_cache
+
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
@@ -56,8 +58,12 @@ def with_visibility(openings: QuerySet[Opening], visitor: Visitor = None) -> Que
     A page shows all its rows at once, so one embargoed record closes it, and so does young
     writing that gave no record. An opening with no records is closed until a run has bounded it.
     """
+    return _with_flags(openings, sees_everything(visitor))
+
+
+def _with_flags(openings: QuerySet[Opening], staff: bool) -> QuerySet[Opening]:
     has_scan = ~Q(scan="")
-    if sees_everything(visitor):
+    if staff:
         return openings.annotate(cells_visible=Value(True), scan_visible=_flag(has_scan))
     records = Record.objects.filter(opening=OuterRef("pk"))
     bounded = (Q(latest_year__isnull=False) & past_embargo()) | (Q(latest_year=None) & Q(Exists(records)))
@@ -74,11 +80,17 @@ def can_see_cells(visitor: Visitor, opening: Opening) -> bool:
 
 def can_see_scan(visitor: Visitor, opening: Opening) -> bool:
     """Whether the scan, or any crop of it, may be shown: a crop takes in parts of its neighbours."""
-    return _opening_is(visitor, opening, "scan_visible")
+    return bool(opening.scan) and _opening_is(visitor, opening, "scan_visible")
 
 
 def _opening_is(visitor: Visitor, opening: Opening, flag: str) -> bool:
-    return with_visibility(Opening.objects.filter(pk=opening.pk), visitor).filter((flag, True)).exists()
+    return _flagged(flag, sees_everything(visitor), last_public_year()).filter(pk=opening.pk).exists()
+
+
+@lru_cache(8)
+def _flagged(flag: str, staff: bool, _year: int) -> QuerySet[Opening]:
+    """Building this query takes longer than running it."""
+    return _with_flags(Opening.objects.all(), staff).filter((flag, True))
 
 
 def _flag(condition: Q) -> ExpressionWrapper:

@@ -41,7 +41,7 @@ def opening_review(request: HttpRequest, opening: Opening) -> dict[str, Any] | N
             for index, heading in enumerate(corrected.cells.headings)
         ],
         "disagrees": opening.checks.filter(disagreement__gt=0).exists(),
-        "checked": checked.select_related("reviewer").first(),
+        "checked": checked.select_related("reviewer").first,  # called for reviewers alone
         "first_cell": (0, 0, 0),
     }
 

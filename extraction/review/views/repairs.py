@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.postgres.forms import SimpleArrayField
 from django.core.exceptions import BadRequest
+from django.db.models.functions import Now
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -49,7 +50,8 @@ def is_pending(opening: Opening) -> bool:
     """Whether a worker has yet to bring the records up to date with the corrections."""
     jobs = Job.objects.filter(book=opening.book_id, run=None).unfinished()
     return (
-        jobs.filter(function=PUBLISH).exists() or jobs.filter(function=READ_REPAIR, opening=opening).exists()
+        jobs.filter(function=PUBLISH, not_before__lte=Now()).exists()
+        or jobs.filter(function=READ_REPAIR, opening=opening).exists()
     )
 
 

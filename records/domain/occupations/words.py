@@ -93,7 +93,7 @@ def _sorted_words() -> list[str]:
 
 @cache
 def _frequent_words() -> list[str]:
-    return [*load().common, *load().relations]
+    return sorted([*load().common, *load().relations])
 
 
 @cache

@@ -113,6 +113,18 @@ def test_a_scan_in_other_formats_and_through_page_xml_gives_the_same_records(run
     assert public(run({f"{stem}.xml": (pages / f"{stem}.xml").read_bytes()})) == public(clean)
 
 
+def test_two_processes_give_the_records_of_one_and_name_a_bad_scan(run, capsys):
+    files = {
+        one.cells.image: inputs.saved(Image.fromarray(one.image), "JPEG") for one in sample_openings(BOOKS[0])
+    }
+    files = dict(list(files.items())[:2])
+    name, content = next(iter(files.items()))
+    files[name.replace("_1.jpg", "_9.jpg")] = content[: len(content) // 2]
+    one, two = (run(files, "--reader", "builtin", "--processes", count, status=1) for count in (1, 2))
+    assert one == two != []
+    assert capsys.readouterr().err.count("_9.jpg") == 2
+
+
 def test_persons_have_a_row_each_and_point_at_their_records(run, tmp_path):
     table = (
         "1,3/1,Piika Anna Laukkanen,Kuopio\n"

@@ -19,6 +19,7 @@ RECORDS = "/api/v1/records/"
 def clock(monkeypatch):
     now = SimpleNamespace(time=lambda: 6015.0, monotonic=time.monotonic)
     monkeypatch.setattr(limits, "time", now)
+    monkeypatch.setattr(limits, "_counted_here", {})
     return now
 
 

@@ -17,7 +17,7 @@ from records.domain.roles import Role
 SURE = 0.7  # any field that is less likely is doubtful
 CERTAIN = 0.995  # a field that is likelier is not listed
 BIRTH_FIELDS = ("birth_day", "birth_month", "birth_year")
-_FIELDS: dict[Role, tuple[str, ...]] = {
+FIELDS_OF_ROLE: dict[Role, tuple[str, ...]] = {
     **dict.fromkeys(NUMBERS, ("number",)),
     **dict.fromkeys(MALES, ("males", "persons")),
     **dict.fromkeys(FEMALES, ("females", "persons")),
@@ -45,7 +45,7 @@ def layout_chances(draft: Draft) -> dict[str, float]:
         unsure = {**unsure, Role.NAME: unsure.get(Role.NAME, 1) * draft.chance}
     for role, chance in unsure.items():
         if role in draft.texts and role not in draft.typed:
-            for field in _FIELDS[role]:
+            for field in FIELDS_OF_ROLE[role]:
                 chances[field] = min(chances.get(field, 1), chance)
     return chances
 
@@ -55,7 +55,7 @@ def _unsure_roles(roles: tuple[Role, ...], chances: tuple[float, ...]) -> dict[R
     return {
         role: chance
         for role, chance in zip(roles, chances, strict=True)
-        if chance < CERTAIN and role in _FIELDS
+        if chance < CERTAIN and role in FIELDS_OF_ROLE
     }
 
 
