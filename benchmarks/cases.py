@@ -23,6 +23,7 @@ class Case:
     address: Address
     target_ms: int = 150
     datasette: Address | None = None
+    released: bool = True  # version 0.1.0 answers it too
 
 
 def api(**filters: Any) -> str:
@@ -99,14 +100,25 @@ CASES = [
     search("Search: full name in a parish", full_name, lambda r: {"parish": r.parish_id}),
     search("Search: name in a decade", name, decade),
     search("Search: full name", full_name),
-    Case("Search: in fields", lambda r: api(given_names=first_name(r), surname=r.surname), SEARCH_MS),
+    Case(
+        "Search: in fields",
+        lambda r: api(given_names=first_name(r), surname=r.surname),
+        SEARCH_MS,
+        released=False,
+    ),
     Case(
         "Search: a star inside",
         lambda r: api(q=f"{first_name(r)} {r.surname[:2]}*{r.surname[-4:]}"),
         SEARCH_MS,
+        released=False,
     ),
-    Case("Search: persons", lambda r: api(q=name(r)).replace("records", "persons", 1), SEARCH_MS),
-    Case("List: a parish by surname", lambda r: api(parish=r.parish_id, order="name")),
+    Case(
+        "Search: persons",
+        lambda r: api(q=name(r)).replace("records", "persons", 1),
+        SEARCH_MS,
+        released=False,
+    ),
+    Case("List: a parish by surname", lambda r: api(parish=r.parish_id, order="name"), released=False),
     listing(
         "List: parish, decade, direction",
         lambda r: {"parish": r.parish_id, "direction": r.direction} | decade(r),

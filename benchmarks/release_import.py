@@ -49,7 +49,7 @@ FORMS = (
 )
 
 
-def write_tree(root: Path, rows: int) -> int:
+def write_tree(root: Path, rows: int, images_a_book: range = IMAGES_A_BOOK) -> int:
     """Whole books, until there are at least this many rows. Returns how many there are."""
     rng, places = Random(0), gazetteer.load()
     slugs = rng.sample(sorted(places.catalogue), len(places.catalogue))
@@ -58,14 +58,15 @@ def write_tree(root: Path, rows: int) -> int:
         if written >= rows:
             break
         slug, first_year = slugs[book // BOOKS_A_PARISH % len(slugs)], 1820 + 15 * (book % BOOKS_A_PARISH)
-        images = min(rng.choice(IMAGES_A_BOOK), -(-(rows - written) // (2 * ROWS_A_TABLE)))
-        last_year = first_year + images * ROWS_A_TABLE * DAYS_BETWEEN_MOVES // 365 + 1
+        images = min(rng.choice(images_a_book), -(-(rows - written) // (2 * ROWS_A_TABLE)))
+        days = DAYS_BETWEEN_MOVES * min(1, IMAGES_A_BOOK.stop / images)  # a thick book is a town's
+        last_year = first_year + int(images * ROWS_A_TABLE * days / 365) + 1
         name = f"muuttaneet_{first_year}-{last_year}_madeup{book}"
         folder = root / slug / name
         folder.mkdir(parents=True)
         form, language, years = rng.choice(FORMS), rng.choice(list(Language)), []
         for order, side in enumerate(("left", "right"), 1):
-            stream = moves(rng, language, places.catalogue[slug], date(first_year, 1, 1), DAYS_BETWEEN_MOVES)
+            stream = moves(rng, language, places.catalogue[slug], date(first_year, 1, 1), days)
             for image in range(1, images + 1):
                 table = list(islice(stream, ROWS_A_TABLE))
                 _write_table(folder / f"autods_{slug}_{name}_{image}_{side}_{order}.csv", table, form, rng)

@@ -49,7 +49,7 @@ def time_collection(folder: Path, options: Namespace, *, in_full: bool) -> dict[
             )
             _say(*crowd.errors[:5])
     if in_full and options.datasette:
-        with _datasette(options.datasette, folder / SQLITE_FILE) as (port, server):
+        with running_datasette(options.datasette, folder / SQLITE_FILE) as (port, server):
             for case, its_records in asked.items():
                 if case.datasette:
                     addresses = [*map(case.datasette, its_records)]
@@ -107,7 +107,7 @@ def _read_into_memory() -> None:
 
 
 @contextmanager
-def _datasette(program: str, file: Path) -> Iterator[tuple[int, int]]:
+def running_datasette(program: str, file: Path) -> Iterator[tuple[int, int]]:
     with file.open("rb") as data:
         while data.read(2**24):
             pass

@@ -5,8 +5,8 @@ from dataclasses import replace
 from random import Random
 
 from django.core.management import call_command
+from django.utils.module_loading import import_string
 
-from extraction.management.commands.add import NoRecordsError
 from extraction.pipeline.inputs.formats.pagexml.writing import write_page
 from records.domain.cells import Heading, Line, Side
 from tests.support import inputs
@@ -79,7 +79,7 @@ def add(*arguments, wait=True):
     waiting = ["--wait", "--processes", "1"] if wait else []
     try:
         call_command("add", *map(str, arguments), *waiting, stdout=output, stderr=output)
-    except NoRecordsError:
+    except import_string("extraction.management.commands.add.NoRecordsError"):
         pass
     except Exception as error:
         error.output = output.getvalue()

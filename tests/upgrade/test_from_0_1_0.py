@@ -9,20 +9,17 @@ import json
 import re
 import subprocess
 import tarfile
-import urllib.request
 from datetime import date
 from pathlib import Path
-from urllib.error import HTTPError
-from urllib.parse import urlencode, urlsplit
 
 import pytest
 
 from portal.database.cluster import DATABASE, USER, Cluster
 from portal.database.programs import find_client
-from tests.support.commands import PATIENCE, wait_until
+from tests.support.commands import wait_until
+from tests.support.visiting import Visitor
 
 MADE = Path(__file__).parent / "0.1.0"
-PASSWORD = "made-up password"
 # The embargo of the year in which the files were made, so that their young records stay young.
 SETTINGS = {"MUUTTO_EMBARGO_YEARS": str(date.today().year - 1927), "MUUTTO_WEB_PROCESSES": "1"}
 PLACING = ("id", "book", "opening", "parish", "image", "number", "year", "month", "day", "direction")
@@ -30,41 +27,6 @@ WORDING = ("name_text", "place_text", "place_id", "males", "females", "made_up")
 SCANNED, WAITING, YOUNG, FAMILY_TWICE = "hollola", "asikkala", "sipoo", "keitele"  # the books' parishes
 CORRECTED = {"Tornioon", "Seppä Sakari Oikaistu"}
 SUGGESTED = "Renki Eemeli Ehdotettu"
-
-
-class Visitor:
-    def __init__(self, site):
-        self.url = site.url
-        self.opener = urllib.request.build_opener(
-            urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
-        )
-
-    def get(self, address, form=None):
-        path = urlsplit(address)._replace(scheme="", netloc="").geturl()
-        with self.opener.open(self.url + path, form and urlencode(form).encode(), PATIENCE) as answer:
-            return answer.read()
-
-    def status(self, address):
-        try:
-            self.get(address)
-        except HTTPError as error:
-            return error.code
-        return 200
-
-    def api(self, path):
-        return json.loads(self.get(f"/api/v1/{path}"))
-
-    def records(self):
-        return self.api("records/?duplicates=include&limit=500")["results"]
-
-    def submit(self, address, **typed):
-        """Fills in the form on that page, and sends it with its hidden fields."""
-        inputs = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', self.get(address).decode())
-        self.get(address, dict(inputs) | typed)
-
-    def signed_in(self, username):
-        self.submit("/accounts/login/", username=username, password=PASSWORD)
-        return self
 
 
 @pytest.fixture
