@@ -27,7 +27,7 @@ from analysis.summaries.topics import MEASURES
 from records.filters.provinces import FINLAND
 from records.filters.selection import Selection
 
-STATE_NAMES = pa.array([str(state) for state in WORST_FIRST])
+STATE_NAMES = [str(state) for state in WORST_FIRST]
 
 
 class SelectedCoverage:
@@ -76,7 +76,7 @@ class SelectedCoverage:
                 "parish": pa.array(self.parishes, pa.string()).take(parish),
                 "year": year + self.years.start,
                 "direction": pa.array(DIRECTIONS).take(side),
-                "state": STATE_NAMES.take(cells["state"]),
+                "state": pa.array(STATE_NAMES).take(cells["state"]),
                 **{name: pa.array(cells[name], mask=gap) for name in (*MEASURES, "usable")},
                 "rank": pa.array(cells["rank"], mask=cells["rank"] == 0),
                 "population": pa.array(people, from_pandas=True).cast(pa.int64()),

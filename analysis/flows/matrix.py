@@ -53,7 +53,7 @@ def yearly_routes(routes: Routes) -> pa.Table:
     found["coverage"] = coverage.of_route_years(origins, destinations, found["year"])
     shown = np.searchsorted(ids, [routes.shown.id(place) for place in ids])
     summed = _summed(found | {end: shown[found[end]] for end in ENDS}, len(ids), least="coverage")
-    states = STATE_NAMES.take(summed.pop("coverage"))
+    states = pa.array(STATE_NAMES).take(summed.pop("coverage"))
     table = _table(summed, ids).append_column(
         "distance_km", _distances(places, *(summed[end] for end in ENDS))
     )

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
-from scipy.signal import find_peaks, peak_widths
+import scipy  # its parts load when they are first used
 
 from extraction.pipeline.layout.regions import TextLine
 from extraction.pipeline.layout.segmentation import PRESENT, SegmentationMaps
@@ -87,7 +87,7 @@ def _rules_and_lanes(
     # A fine rule fades in the glare at a page's middle, and under writing. Among the headings it shows.
     profile = np.maximum(seen, np.minimum(_profile(header), BORNE_OUT * seen)) if len(header) else seen
     apart = max(NARROWEST * width, 1)
-    peaks, _ = find_peaks(np.pad(profile, 1), height=LEAST_EDGE, distance=apart, prominence=0.15)
+    peaks, _ = scipy.signal.find_peaks(np.pad(profile, 1), height=LEAST_EDGE, distance=apart, prominence=0.15)
     rules = [(float(x), float(profile[x])) for x in peaks - 1]
     if len(rules) < FEWEST_RULES and len(lanes := _lanes(lines, width, pitch, LANE_DEPTH)) >= FEWEST_RULES:
         return [(float(x), 1.0) for _, x, _ in lanes]
@@ -111,8 +111,10 @@ def _lanes(lines: list[TextLine], width: int, pitch: float, depth: float) -> lis
         crossing[max(round(line.left), 0) : max(round(line.right) + 1, 0)] += 1
     most = float(crossing.max())
     depth = max(depth * most, 2 * LEAST_LINES)
-    lanes, _ = find_peaks(-crossing, height=-CROSSING * most, prominence=depth, distance=max(pitch / 2, 1))
-    _, _, lefts, rights = peak_widths(-crossing, lanes)
+    lanes, _ = scipy.signal.find_peaks(
+        -crossing, height=-CROSSING * most, prominence=depth, distance=max(pitch / 2, 1)
+    )
+    _, _, lefts, rights = scipy.signal.peak_widths(-crossing, lanes)
     return list(np.column_stack([lefts, lanes, rights]).round().astype(int).tolist())
 
 

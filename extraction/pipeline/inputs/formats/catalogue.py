@@ -7,8 +7,6 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-import openpyxl
-
 from extraction.pipeline.facts import Layout
 from extraction.pipeline.inputs import limits
 from extraction.pipeline.inputs.errors import InputError

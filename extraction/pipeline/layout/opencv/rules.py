@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.ndimage import median_filter
-from scipy.signal import find_peaks
+import scipy  # its parts load when they are first used
 
 from extraction.pipeline.layout.opencv.images import box
 from extraction.pipeline.layout.segmentation import runs
@@ -50,7 +49,7 @@ def trace_rules(ink: np.ndarray) -> list[Rule]:
     bands = np.sort(thin[: height // BANDS * BANDS].reshape(BANDS, -1, width), axis=1, kind="stable")
     steady = bands[:, bands.shape[1] * UNBROKEN // 100].astype(np.float32)
     # Grain and dense writing lift a whole neighbourhood; a rule stands above it.
-    around = median_filter(steady, (1, 3 * WIDEST))
+    around = scipy.ndimage.median_filter(steady, (1, 3 * WIDEST))
     above = np.maximum(steady - 1.6 * around - 1, 0)
     support = np.minimum(above / FAINT, 1)
     along = np.linspace(-0.5, 0.5, BANDS)
@@ -59,7 +58,9 @@ def trace_rules(ink: np.ndarray) -> list[Rule]:
     )
     score = (support + np.minimum(above / 255, 0.3))[np.arange(BANDS), xs].mean(axis=2)
     score -= 0.002 * np.abs(LEANS)[:, None]
-    peaks, _ = find_peaks(cv2.blur(score.max(axis=0)[None], (3, 1))[0], LEAST_SUPPORT, distance=DOUBLE_RULE)
+    peaks, _ = scipy.signal.find_peaks(
+        cv2.blur(score.max(axis=0)[None], (3, 1))[0], LEAST_SUPPORT, distance=DOUBLE_RULE
+    )
     rules, taken = [], np.zeros_like(support, bool)
     for x in sorted(peaks, key=lambda x: -score[:, x].max()):
         line = xs[score[:, x].argmax(), x]
@@ -70,7 +71,9 @@ def trace_rules(ink: np.ndarray) -> list[Rule]:
             continue
         taken[own] = True
         weights = above[own] ** 2 + 1e-3
-        middles = median_filter((near * weights).sum(axis=1) / weights.sum(axis=1), 3, mode="nearest")
+        middles = scipy.ndimage.median_filter(
+            (near * weights).sum(axis=1) / weights.sum(axis=1), 3, mode="nearest"
+        )
         path = np.interp(
             np.arange(height), (along + 0.5) * (BANDS - 1) * height / BANDS + height / BANDS / 2, middles
         )
@@ -82,7 +85,7 @@ def _rule(thin: np.ndarray, path: np.ndarray, strength: float) -> Rule:
     band = len(path) // BANDS
     shows = thin[np.arange(len(path)), path] > min(0.4 * strength, PLAIN)
     drawn = np.zeros_like(shows)
-    for start, end in runs(median_filter(shows, band // 6 | 1)):
+    for start, end in runs(scipy.ndimage.median_filter(shows, band // 6 | 1)):
         drawn[start:end] = end - start > band / 2
     for start, end in runs(drawn, 3 * band):
         drawn[start:end] = end - start > band

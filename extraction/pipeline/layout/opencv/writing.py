@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from scipy.signal import find_peaks
+import scipy  # its parts load when they are first used
 
 from extraction.pipeline.layout.opencv.images import box
 
@@ -27,7 +27,7 @@ def line_pitch(strokes: np.ndarray, page_height: int) -> float:
     )
     echo = np.array([float((bands[step:] * bands[:-step]).sum()) for step in steps])
     top = echo.max(initial=0)
-    peaks, _ = find_peaks(echo, height=0, prominence=0.3 * top)
+    peaks, _ = scipy.signal.find_peaks(echo, height=0, prominence=0.3 * top)
     return float(steps[peaks[0]]) if len(peaks) and top > 0 else max(page_height / 40, 2)
 
 

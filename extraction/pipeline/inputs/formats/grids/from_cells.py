@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
+import scipy  # its parts load when they are first used
 
 from extraction.pipeline.inputs import limits
 from extraction.pipeline.inputs.formats.grids.outlines import corners
@@ -34,7 +34,7 @@ def positions_of(outlines: Sequence[Outline]) -> list[Position]:
 
 def adjoining(outlines: Sequence[Outline]) -> list[list[int]]:
     """The groups of outlines that share their edges, as the cells of a table do."""
-    groups, sharing = DisjointSet(range(len(outlines))), defaultdict(list)
+    groups, sharing = scipy.cluster.hierarchy.DisjointSet(range(len(outlines))), defaultdict(list)
     for index, points in enumerate(map(corners, outlines)):
         for edge in zip(points, points[1:] + points[:1], strict=True):
             sharing[frozenset(edge)].append(index)
