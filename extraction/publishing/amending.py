@@ -20,6 +20,7 @@ from records.store.corrections import corrected_cells
 from records.store.gazetteer import current_gazetteer
 
 OF_A_NAME = ("title", "given_names", "patronymic", "surname", "sex")
+BY_FIELD = ("inferred", "doubtful", "probabilities")
 # Dates are not among these: they bear on the embargo, which only the whole book can tell.
 FIELDS = {
     Role.NAME: ("name_text", "name_plain", "name_readings", *OF_A_NAME),
@@ -54,7 +55,7 @@ def amend(opening: Opening, address: CellAddress) -> bool:
     ((record, role),) = owners
     done = interpret_book([corrected.cells], [()], facts_of(book), current_gazetteer(), embargo=False)
     entry = next((one for one in done.interpretation.entries if _is_same(one, record, role)), None)
-    persons: list[Any] = list(record.people.order_by("position"))
+    persons = list(record.people.order_by("position"))
     if entry is None or len(entry.people) != len(persons) or YEAR.search(entry.written.get(role, "")):
         return False
 
@@ -63,12 +64,11 @@ def amend(opening: Opening, address: CellAddress) -> bool:
     record.written = _with(record.written, entry.written, [role])
     for person, found in zip(persons, entry.people, strict=True) if role == Role.NAME else ():
         _take(person, found, OF_A_NAME)
-        person.probabilities = _with(person.probabilities, found.probabilities, OF_A_NAME)
     lock_records()
     derived.complete([record], persons)
     own = set(derived.DERIVED_FIELDS) - {"company"}  # which needs the whole household
-    record.save(update_fields=[*FIELDS[role], "written", "inferred", "doubtful", *own])
-    changed = [*OF_A_NAME, "inferred", "doubtful", "probabilities", *derived.DERIVED_OF_PERSONS]
+    record.save(update_fields=[*FIELDS[role], "written", *BY_FIELD, *own])
+    changed = [*OF_A_NAME, *BY_FIELD, *derived.DERIVED_OF_PERSONS]
     Person.objects.bulk_update(persons, changed)
     return True
 
@@ -78,11 +78,11 @@ def _is_same(entry: Entry, record: Record, role: Role) -> bool:
     return (entry.table, entry.row, cells) == (record.table, record.row, record.cells[role])
 
 
-def _take(row: Any, source: Any, fields: Collection[str]) -> None:
+def _take(row: Record | Person, source: Any, fields: Collection[str]) -> None:
     for field in fields:
         setattr(row, field, getattr(source, field))
-    row.inferred = _with(row.inferred, source.inferred, fields)
-    row.doubtful = _with(row.doubtful, source.doubtful, fields)
+    for name in BY_FIELD:
+        setattr(row, name, _with(getattr(row, name), getattr(source, name), fields))
 
 
 def _with(old: Mapping[str, Any], new: Mapping[str, Any], keys: Collection[str]) -> dict[str, Any]:

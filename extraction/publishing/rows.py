@@ -19,7 +19,7 @@ OF_A_PERSON = [field.name for field in fields(PersonColumns)]
 COPIED = [
     field.name
     for field in fields(Entry)
-    if field.name not in ("opening", "image", "side", "direction", "household", "people", "probabilities")
+    if field.name not in ("opening", "image", "side", "direction", "household", "people")
 ]
 LARGEST = {
     field.name: 2**15 - 1 if isinstance(field, models.SmallIntegerField) else 2**31 - 1

@@ -55,6 +55,9 @@ class EntryColumns:
     certificate_year: int | None = column("Year of the moving certificate.")
     certificate_month: int | None = column("Month of the moving certificate.")
     certificate_day: int | None = column("Day of the moving certificate.")
+    probabilities: Mapping[str, float] = column(
+        "For the fields that are under 99.5% sure, that each is right.", dict
+    )
 
 
 RECORD_COLUMNS = spliced(

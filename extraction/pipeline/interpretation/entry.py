@@ -28,7 +28,6 @@ class Entry(EntryColumns):
     name_readings: tuple[WordReading, ...] = ()  # for each word of `name_text`, if a reader gave alternatives
     household: int | None = None  # position of the household's first entry, where it has several
     people: tuple[Person, ...] = ()  # first the entry's own person, then the others that it names
-    probabilities: Mapping[str, float] = field(default_factory=dict)  # of the fields that are not certain
     written: Mapping[str, str] = field(default_factory=dict)  # column role: text as written
     cells: Mapping[str, tuple[CellAddress, ...]] = field(default_factory=dict)  # column role: its cells
 

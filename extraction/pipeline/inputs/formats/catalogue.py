@@ -55,6 +55,8 @@ class Catalogue:
 
 
 def read_catalogue(content: bytes) -> Catalogue:
+    import openpyxl  # not above: it would slow the start of every command
+
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as workbook:
             unpacked = sum(member.file_size for member in workbook.infolist())
