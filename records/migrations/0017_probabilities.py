@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('records', '0016_edition'),
+        ("records", "0016_edition"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='record',
-            name='probabilities',
+            model_name="record",
+            name="probabilities",
             field=models.JSONField(default=dict),
         ),
     ]
