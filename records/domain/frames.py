@@ -18,7 +18,7 @@ class _Packed(Sequence[Frame]):
     __slots__ = ("content",)
 
     def __init__(self, frames: Sequence[Frame]) -> None:
-        self.content = msgspec.msgpack.encode(frames)
+        self.content = msgspec.msgpack.encode(frames, enc_hook=float)  # for NumPy's numbers
 
     def __bool__(self) -> bool:
         return True

@@ -17,7 +17,7 @@ def readings(monkeypatch):
         made.append((number, template is not None))
         return cells([row[:-1] for row in rows(2)] if (number, template) == (2, None) else rows(number))
 
-    monkeypatch.setattr("extraction.pipeline.book.load_analyser", lambda name, template: template)
+    monkeypatch.setattr("extraction.pipeline.book.load_analyser", lambda name, template, device: template)
     monkeypatch.setattr("extraction.pipeline.book.read_opening", read_opening)
     return made
 

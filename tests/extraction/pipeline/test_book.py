@@ -27,7 +27,7 @@ def reader(monkeypatch):
         read = cells([row[:-1] for row in table] if (number, template) == (2, None) else table, year=None)
         return replace(read, image=image, tables=(replace(read.tables[0], side=None),))
 
-    monkeypatch.setattr("extraction.pipeline.book.load_analyser", lambda name, template: template)
+    monkeypatch.setattr("extraction.pipeline.book.load_analyser", lambda name, template, device: template)
     monkeypatch.setattr("extraction.pipeline.book.read_opening", read_opening)
 
 

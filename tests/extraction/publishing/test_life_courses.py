@@ -5,6 +5,7 @@ import pytest
 from extraction.jobs.runs import go_back, refresh
 from extraction.jobs.waiting import work_here
 from extraction.publishing.removing import remove_book
+from extraction.review.correcting import correct, undo
 from records.linking import verdicts
 from records.models import Book, Person
 from tests.support.operating import NAME_COLUMN, PLACE_COLUMN, add, rows, write_opening
@@ -43,8 +44,16 @@ def test_courses_follow_the_books_and_a_verdict_outlives_a_new_reading(tmp_path,
     work_here()
     assert course() == both
 
+    record = Person.objects.get(pk=both[1]).record
+    document, (address,) = record.opening.published_document(), record.cells["name"]
+    misread = correct(document, tuple(address), "Renki Heikki Matinpoika Tuomi", author=admin_user, version=0)
+    work_here()
+    assert course() == both[:1]
+    undo(misread, author=admin_user)
+    work_here()
     verdicts.confirm(both, admin_user)
-    enter(tmp_path / "b", "Renki Nikodemus Matinpoika Tuomi", "Nilsiään", **later)
+    correct(document, tuple(address), misread.text, author=admin_user, version=0)
+    work_here()
     assert course() == both
     remove_book(Book.objects.get(parish="pielavesi"))
     assert Person.objects.get(pk=both[1]).life_course == both[1]

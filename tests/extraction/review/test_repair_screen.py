@@ -56,12 +56,17 @@ def type_entry(page, texts):
     press_and_load(page, "Enter")
 
 
+def let_the_list_follow(page):
+    work_here()
+    page.wait_for_selector("#screen:not([data-pending])")
+
+
 def by_mouse(page):
     page.get_by_role("button", name="Column edges").click()
     drag(page, (385, 300), (EDGES[NAME + 1], 300))
     with page.expect_navigation():
         page.get_by_role("button", name="Save").click()
-    work_here()
+    let_the_list_follow(page)
     page.mouse.click(*point(page, 500, top_of(5) + 20))
     page.get_by_role("button", name="Split").click()
     with page.expect_navigation():
@@ -76,7 +81,7 @@ def by_mouse(page):
 def by_keyboard(page):
     press(page, "c", *["ArrowRight"] * 3, "Delete", "ArrowLeft", "a", *["Shift+ArrowRight"] * 27)
     press_and_load(page, "Enter")
-    work_here()
+    let_the_list_follow(page)
     page.locator(f"[name=entry][value='0-{top_of(4)}']").press("Space")
     press(page, "ArrowDown", "s")
     press_and_load(page, "Enter")

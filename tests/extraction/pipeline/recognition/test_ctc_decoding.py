@@ -24,7 +24,7 @@ def test_repeats_merge_unless_a_blank_parts_them():
 
 def test_a_run_of_sure_blanks_is_one_frame():
     blank, a = (("", 1.0),), (("a", 1.0),)
-    assert decode(sure(0, 0, 0, 1, 0, 0, 1), CLASSES).frames == (blank, a, blank, a)
+    assert tuple(decode(sure(0, 0, 0, 1, 0, 0, 1), CLASSES).frames) == (blank, a, blank, a)
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -6,7 +6,7 @@ pytest.importorskip("onnx")
 
 import torch
 
-from extraction.pipeline.onnx_sessions import open_session
+from extraction.pipeline.onnx_sessions import LocalNet
 from extraction.pipeline.recognition.ctc_decoding import decode
 from extraction.pipeline.recognition.readers import load_reader
 from extraction.pipeline.recognition.readers.builtin import MODEL_FILE, SHIPPED_FOLDER, network_input
@@ -28,7 +28,7 @@ def test_the_written_graph_computes_what_the_network_does(tmp_path):
             network(ink)
         expected = (network.eval()(ink)[0] / 1.5).softmax(2).transpose(0, 1).numpy()
     export.save(export.float_model(network, temperature=1.5), network, tmp_path / MODEL_FILE)
-    (output,) = open_session(tmp_path / MODEL_FILE, "cpu").run(None, {"ink": ink.numpy()})
+    output = LocalNet(tmp_path / MODEL_FILE, "cpu")(ink.numpy())
     assert expected.max() > 2 * expected.min()
     assert np.allclose(output, expected, rtol=0.02)
 

@@ -47,19 +47,16 @@ class PerfectSession:
     def __init__(self, stage, taught):
         self.stage, self.taught = stage, [example for example in taught if example.stage is stage]
 
-    def get_inputs(self):
-        return [SimpleNamespace(name="images")]
-
-    def run(self, _, feed):
-        stage, batch = self.stage, feed["images"]
+    def __call__(self, batch):
+        stage = self.stage
         if stage is CELLS:
-            return [np.eye(4)[[stage.classes.index("line")] * len(batch)]]
+            return np.eye(4)[[stage.classes.index("line")] * len(batch)]
         example = min(self.taught, key=lambda example: np.abs(example.picture - 255 * batch[0, 0]).mean())
         labels = np.array([line.split() for line in example.labels], float)
         scores = np.eye(len(stage.classes))[labels[:, 0].astype(int)]
         if stage is TABLES:
             scores[5::4, stage.classes.index("cell")] = 0  # for the clustering to fill
-        return [np.hstack([labels[:, 1:5] * stage.size, scores, labels[:, 5:] * stage.size]).T[None]]
+        return np.hstack([labels[:, 1:5] * stage.size, scores, labels[:, 5:] * stage.size]).T[None]
 
 
 def test_networks_that_learn_their_labels_give_the_true_layout(page, monkeypatch, tmp_path):
@@ -67,7 +64,7 @@ def test_networks_that_learn_their_labels_give_the_true_layout(page, monkeypatch
     monkeypatch.setattr(examples, "STAGE_II_ERROR", 0)
     taught = list(examples.examples(page, Random(0)))
     sessions = {stage.file: PerfectSession(stage, taught) for stage in STAGES}
-    monkeypatch.setattr(networks, "open_session", lambda path, *_: sessions[path.name])
+    monkeypatch.setattr(networks, "LocalNet", lambda path, *_: sessions[path.name])
     found = read_opening(page.grey, page.name, SILENT_READER, load_analyser(str(tmp_path)))
     assert np.abs(np.subtract(found.key_points, page.key_points)).max() <= 1
     result = structure.compare(page.annotation, found)
