@@ -8,6 +8,7 @@ from django.db.models import Case, F, Max, Min, Q, QuerySet, Value, When
 from records.models import Record
 from records.models.records import ID_BLOCK_BITS
 from records.search.entries import rank
+from records.search.forms import groups_near
 from records.search.lookups import in_block
 from records.search.paging import Position, beyond
 from records.search.query import Query
@@ -133,7 +134,8 @@ class Search:
         terms = self.query.terms
         is_indexed = bool(self.query.lookups(Match.FORM))
         return is_indexed and (
-            len(terms) < 2 or all(term.groups or isinstance(term, Pattern) for term in terms)
+            len(terms) < 2
+            or all(term.groups or isinstance(term, Pattern) or groups_near(term.folded) for term in terms)
         )
 
     def _blocks(self, after: int | None, back: bool) -> range:

@@ -89,7 +89,9 @@ def _by_clues(
         worth = sum(rarity(term.folded) for term in clue)
         if tried < MOST_CLUES and served.isdisjoint(clue) and size * exp(-worth) <= MOST_BY_CLUE:
             tried += 1
-            queries = [*scope, *filter(None, (term.lookup(Match.SIMILAR) for term in clue))]
+            widely = size < IN_THE_COUNTRY
+            own = (term.lookup(Match.SIMILAR) if widely else term.rare_lookup() for term in clue)
+            queries = [*scope, *filter(None, own)]
             found = dict(
                 records.filter(looked_up(queries)).values_list("id", "name_text")[: MOST_BY_CLUE + 1]
             )

@@ -17,7 +17,7 @@ from records.search.tokens import quote
 from records.search.writing import Part
 
 SHORTEST_PREFIX = 3  # a shorter one begins too many words to be looked up on its own
-MOST_FITTING = 200  # a pattern that fits more words is common enough to be found by reading rows
+MOST_FITTING = 600  # a pattern that fits more words is common enough to be found by reading rows
 MOST_NUMBERS = 6  # of one field; any more are ignored
 ANY_LETTERS = f"[^{tokens.MARKS}' ]*"
 
@@ -51,6 +51,11 @@ class Term:
     def lookup(self, match: Match) -> str | None:
         """The query for the index; None for a word that begins or fits too many others."""
         return None if self.is_initial and match >= Match.PREFIX else self._query(match)
+
+    def rare_lookup(self) -> str | None:
+        """As for similar words, but without the common names that an unlisted word may be a misreading of."""
+        own = [token for token in self.tokens_at(Match.SIMILAR) if not token.startswith(tokens.LISTED)]
+        return self.lookup(Match.SIMILAR) if self.groups or self.is_initial else any_of(list(map(quote, own)))
 
     def test(self, match: Match, of_person: bool = False) -> Q:
         """The condition on a row that is read anyway."""
@@ -119,6 +124,9 @@ class Pattern(Term):
     def lookup(self, match: Match) -> str | None:
         return self._fitting
 
+    def rare_lookup(self) -> str | None:
+        return self._fitting
+
     def test(self, match: Match, of_person: bool = False) -> Q:
         return with_token_like(
             tokens.WRITTEN * self.exact + self.expression, self.part if of_person else None
@@ -133,7 +141,7 @@ class Pattern(Term):
         words = vocabulary.fitting(self.vocabulary, start, self.in_folded, end, MOST_FITTING + 1)
         if len(words) <= MOST_FITTING:
             return any_of([quote(word) for word in words or [STAR]])
-        return f"{quote(start)}:*" if len(start) >= SHORTEST_PREFIX else None
+        return f"{quote(start)}:*" if len(start) > 1 else None
 
 
 def parse(texts: dict[Part | None, str], exact: bool, visible: QuerySet[Word]) -> list[Term]:
