@@ -24,12 +24,14 @@ from extraction.pipeline.recognition.crops.cutting import KEEP_SHARP, Crop
 from extraction.pipeline.recognition.crops.lines import cut_lines
 from extraction.pipeline.recognition.crops.sizing import sure_letters
 from extraction.pipeline.recognition.dittos import dittos_by_height
+from extraction.pipeline.recognition.fusion import aligned, fused
 from extraction.pipeline.recognition.readers import Reader
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Outline, Table
 from records.domain.orientation import Orientation
 from records.domain.reasons import gettext_noop
 
 SHARPEST = 4.0  # pixels of a crop to one of the layout; a reader would only shrink a larger one
+EQUAL_TRUST = 0.5
 
 Crops = dict[TextLine, Crop]
 Readings = dict[TextLine, Line]
@@ -105,7 +107,7 @@ def _cut(grey: np.ndarray, pages: list[PageLayout], reader: Reader) -> list[Crop
 
 
 def _read(pages: list[PageLayout], crops: list[Crops], reader: Reader) -> list[Readings]:
-    """Read each line in all its views, and keep the best reading."""
+    """Read each line in all its views, which count together. Of a sideways line, the better way up is kept."""
     tries = [
         (index, line, image)
         for index, of_page in enumerate(crops)
@@ -115,7 +117,9 @@ def _read(pages: list[PageLayout], crops: list[Crops], reader: Reader) -> list[R
     readings: list[Readings] = [{} for _ in pages]
     for (index, line, _), reading in zip(tries, reader.read([image for *_, image in tries]), strict=True):
         other = readings[index].get(line)
-        if other is None or sure_letters(reading) > sure_letters(other):
+        if other and other.frames and reading.frames and not line.turned:
+            readings[index][line] = fused(other, aligned(other, reading), EQUAL_TRUST)
+        elif other is None or sure_letters(reading) > sure_letters(other):
             readings[index][line] = replace(
                 reading, outline=pages[index].page.to_scan(crops[index][line].corners)
             )

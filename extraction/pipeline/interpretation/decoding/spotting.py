@@ -19,7 +19,7 @@ SHORTEST = 7  # letters of a phrase
 BY_CHANCE = 5.0  # the log odds that some phrase gets in any writing
 CLEAR_LEAD = 7.0  # of log odds: the end of the measures' scale
 STEM_LIKENESS = 70
-UNSEEN = 1e-4  # the probability of a prefix that the reader does not offer
+UNSEEN = 0.01  # the probability of a letter that the reader does not offer
 _STEM, _PREFIXES = "flyttade", {"in": Direction.IN, "ut": Direction.OUT, "af": Direction.OUT}
 _MOVED = re.compile(r"(?:muutt|flytt).*")
 _PREFIXED = re.compile(r"(?:de|ofver)?(?:in|ut|af|bort)flytt.*")
@@ -69,13 +69,14 @@ def prefix_read(line: Line) -> float:
     if not stem or stem.dest_start < 2 or _UNPREFIXED.search(line.text):
         return 0
     before = slots[stem.dest_start - 2 : stem.dest_start]
-    chances = dict.fromkeys(Direction, UNSEEN)
+    chances = dict.fromkeys(Direction, 0.0)
     for prefix, way in _PREFIXES.items():
-        chances[way] += math.prod(
-            sum(chance for char, chance in slot if fold_letters(char) == letter)
+        chance = math.prod(
+            UNSEEN + sum(chance for char, chance in slot if fold_letters(char) == letter)
             for letter, slot in zip(prefix, before, strict=True)
         )
-    return math.log(chances[Direction.OUT] / chances[Direction.IN], UNSEEN)
+        chances[way] = max(chances[way], chance)
+    return math.log(chances[Direction.OUT] / chances[Direction.IN], UNSEEN**2)
 
 
 def _lead(odds: dict[Direction, float]) -> float:
