@@ -1,4 +1,4 @@
-"""Times linking every person of a collection that `benchmarks.load` has made, a book at a time, on one core."""
+"""Times linking all of a collection that `benchmarks.load` has made, a book at a time, on one core."""
 
 import argparse
 import time

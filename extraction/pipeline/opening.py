@@ -107,7 +107,7 @@ def _cut(grey: np.ndarray, pages: list[PageLayout], reader: Reader) -> list[Crop
 
 
 def _read(pages: list[PageLayout], crops: list[Crops], reader: Reader) -> list[Readings]:
-    """Read each line in all its views, which count together. Of a sideways line, the better way up is kept."""
+    """Read each line in all its views, which count together. A sideways line keeps the better way up."""
     tries = [
         (index, line, image)
         for index, of_page in enumerate(crops)
