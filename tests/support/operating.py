@@ -1,7 +1,9 @@
 """Made-up books as files, and taking them into the portal within the test's own process."""
 
 import io
+import itertools
 from dataclasses import replace
+from datetime import UTC, datetime
 from random import Random
 
 from django.core.management import call_command
@@ -16,6 +18,7 @@ GIVEN = ["Juho", "Antti", "Pekka", "Heikki", "Matti", "Paavo", "Taavetti", "Olli
 STEMS = ["Tikka", "Väisä", "Räsä", "Kärkkäi", "Huttu", "Savolai", "Korho", "Niska", "Jauhiai", "Lappalai"]
 PLACES = ["Karttulaan", "Maaningalle", "Kiuruvedelle", "Nilsiään", "Lapinlahdelle"]
 NAME_COLUMN, PLACE_COLUMN = 3, 6
+_SAVINGS = itertools.count(1_800_000_000)
 
 
 def rows(opening=1, count=8):
@@ -56,7 +59,9 @@ def write_opening(folder, number=1, table=None, book=BOOK, **options):
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{book}_{number}.xml"
     page = cells(rows(number) if table is None else table, **options)
-    path.write_bytes(write_page(page, scan_name=f"{path.stem}.jpg"))
+    # Each is a new file, however soon after the last: one that was brought before would not be taken again.
+    saved = datetime.fromtimestamp(next(_SAVINGS), UTC)
+    path.write_bytes(write_page(page, scan_name=f"{path.stem}.jpg", dates=(saved, saved)))
     return path
 
 
