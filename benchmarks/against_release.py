@@ -178,7 +178,7 @@ def _sample(visitor: Visitor, size: int) -> list[Any]:
     while len(found) < size:
         with suppress(HTTPError):
             row = visitor.api(f"records/{rng.randint(1, last)}/")
-            if all(
+            if not row["duplicate"] and all(
                 row[name]
                 for name in ("given_names", "patronymic", "surname", "direction", "year", "place_id")
             ):

@@ -19,6 +19,7 @@ def main() -> None:
     parser.add_argument("--requests", type=int, default=20, help="for each address")
     options = parser.parse_args()
     use_folder(options.folder)
+    os.environ["MUUTTO_LOG_LEVEL"] = "warning"
     stop_on_signals()
     with database():
         import_module("benchmarks.collection.book_list").time_lists(options.requests)

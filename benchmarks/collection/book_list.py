@@ -41,7 +41,9 @@ def time_lists(requests: int) -> None:
         for title, address in ADDRESSES.items():
             cookie = "" if address in PUBLIC else f"sessionid={client.session.session_key}"
             timing.visit(site.port, [address] * WARM_UP, timing.PATIENCE, cookie)
-            timed = timing.visit(site.port, [address] * requests, timing.PATIENCE, cookie)
+            # No page is kept under these addresses.
+            anew = [f"{address}?fbclid={at}" if address == "/books/" else address for at in range(requests)]
+            timed = timing.visit(site.port, anew, timing.PATIENCE, cookie)
             print(f"| {title} | {timed.percentile(50):.0f} / {timed.percentile(95):.0f} |", *timed.errors[:1])
 
 
