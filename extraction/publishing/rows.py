@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from operator import attrgetter
+from typing import Any
 
 import msgspec
 from django.db import connection, models
@@ -32,26 +33,29 @@ def build_records(
     book: Book, openings: Sequence[Opening], entries: Sequence[Entry], bounds: Sequence[Bound]
 ) -> list[Record]:
     """Without ids, so `household` is left for `join_households`."""
-    records = []
+    records, blank = [], _defaults(Record)
     for position, (entry, bound) in enumerate(zip(entries, bounds, strict=True)):
-        values = {name: getattr(entry, name) for name in COPIED}
+        values = blank | {name: getattr(entry, name) for name in COPIED}
         values["name_readings"] = msgspec.to_builtins(entry.name_readings)  # as search reads them back
         for name, largest in LARGEST.items():
             if values[name] is not None and not 0 <= values[name] <= largest:  # a run of misread digits
                 values[name] = None
-        records.append(
-            Record(
-                book_id=book.pk,
-                opening_id=openings[entry.opening].pk,
-                parish_id=book.parish_id,
-                position=position,
-                side=str(entry.side or ""),
-                direction=str(entry.direction or ""),
-                latest_year=bound.year,
-                **values,
-            )
+        values.update(
+            book_id=book.pk,
+            opening_id=openings[entry.opening].pk,
+            parish_id=book.parish_id,
+            position=position,
+            side=str(entry.side or ""),
+            direction=str(entry.direction or ""),
+            latest_year=bound.year,
         )
+        records.append(Record(*values.values()))
     return records
+
+
+def _defaults(model: Stored) -> dict[str, Any]:
+    """In the order of the model's fields, since it takes them three times as fast by position."""
+    return {field.attname: field.get_default() for field in model._meta.concrete_fields}
 
 
 def join_households(records: Sequence[Record], entries: Sequence[Entry]) -> None:

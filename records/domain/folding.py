@@ -10,18 +10,20 @@ _OLD_SPELLING = {
     "æ": "a", "ø": "o",
 }  # fmt: skip
 _OLD_LETTERS = re.compile("|".join(_OLD_SPELLING))
-_DOUBLED = re.compile(r"(.)\1+")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 _SAME_LETTERS = str.maketrans("wczq", "vksk")
 _NOT_LETTERS = re.compile(r"[^a-z]+")
 
 
 def without_accents(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    if text.isascii():
+        return text
+    return "".join([c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)])
 
 
 def plain(text: str) -> str:
     """In lower case and without accents: Hämeenlinna is hameenlinna."""
-    return (text if text.isascii() else without_accents(text)).lower()
+    return without_accents(text).lower()
 
 
 @lru_cache(maxsize=1 << 16)
@@ -34,4 +36,4 @@ def fold_letters(text: str) -> str:
 @lru_cache(maxsize=100_000)
 def fold_spelling(word: str) -> str:
     """For search: one spelling for Wäisänen and Vaisanen, or Erick and Eerik. A change needs `reindex`."""
-    return _DOUBLED.sub(r"\1", _OLD_LETTERS.sub(lambda old: _OLD_SPELLING[old[0]], without_accents(word)))
+    return _DOUBLED.sub("", _OLD_LETTERS.sub(lambda old: _OLD_SPELLING[old[0]], without_accents(word)))

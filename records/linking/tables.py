@@ -21,10 +21,11 @@ _TOUCHING = "earlier = ANY(%(ids)s::bigint[]) OR later = ANY(%(ids)s::bigint[])"
 
 def current_appearances(book_id: int) -> np.ndarray:
     """From the book's persons as they are now. A page that was filmed twice counts once."""
+    # The planner takes a new book for empty. Told the records' book too, it would scan them for each person.
     named = _fetch(
         f"""SELECT {", ".join(_SOURCES.get(name, f"record.{name}") for name in Named._fields)}
             FROM records_person person JOIN records_record record ON record.id = person.record_id
-            WHERE person.book_id = %(book)s AND record.book_id = %(book)s AND NOT record.duplicate
+            WHERE person.book_id = %(book)s AND NOT record.duplicate
             ORDER BY record.position, record.id, person.position""",
         book=book_id,
     )

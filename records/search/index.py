@@ -1,7 +1,7 @@
 """Gives records and persons their search tokens, and keeps the vocabulary."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from django.db import connection
@@ -29,16 +29,21 @@ def index_records(records: Sequence[Record], persons: Sequence[Person]) -> Vocab
     by_year: dict[int | None, set[tuple[str, Kind]]] = defaultdict(set)
     for record in records:
         named = people.get(record.pk, [])
-        writing = writing_of(record, [*named, record])  # the last in case nobody is stored
-        shared = {*_readings(writing.shared), *((text, Kind.AROUND) for text in writing.around)}
-        everything = shared.union(*map(_readings, writing.people))
-        for person, own in zip(named, writing.people, strict=False):
-            marked = [_lexemes(*reading, PLACES[word.part]) for word in own for reading in _readings([word])]
+        writing = writing_of(record, named or [record])
+        shared = [(text, Kind.AROUND) for text in writing.around]
+        shared += [reading for word in writing.shared for reading in _readings(word)]
+        own = [[(one, word.part) for word in words for one in _readings(word)] for words in writing.people]
+        for person, readings in zip(named, own, strict=False):
+            marked = (*readings, *((reading, Part.OTHER) for reading in shared))
             person.words = " ".join(
-                [*marked, *(_lexemes(*reading, PLACES[Part.OTHER]) for reading in shared)]
+                [lexeme + PLACES[part] for reading, part in marked for lexeme in _lexemes(*reading)]
             )
             person.name_order = name_order(person.surname, person.given_names)
-        record.words = " ".join([*(_lexemes(*reading) for reading in everything), _field_lexemes(record)])
+        everything = {*shared, *(reading for readings in own for reading, _ in readings)}
+        fields = _field_lexemes(
+            record.parish_id, record.title, f"{record.village} {record.farm} {record.house_number}"
+        )
+        record.words = " ".join([fields, *(lexeme for one in everything for lexeme in _lexemes(*one))])
         record.name_order = name_order(record.surname, record.given_names)
         by_year[record.latest_year] |= everything
     # The oldest come last, so that each word keeps the year in which it first is public.
@@ -58,23 +63,24 @@ def add_words(vocabulary: Vocabulary) -> None:
         )
 
 
-def _readings(words: Sequence[Word]) -> Iterator[tuple[str, Kind]]:
-    for word in words:
-        yield word.text, Kind.NAME
-        if word.plain:
-            yield word.plain, Kind.NAME
-        yield from ((text, Kind.RUNNER_UP) for text, _ in word.runners_up)
+def _readings(word: Word) -> list[tuple[str, Kind]]:
+    readings = [(word.text, Kind.NAME)]
+    if word.plain:
+        readings.append((word.plain, Kind.NAME))
+    if word.runners_up:
+        readings += [(text, Kind.RUNNER_UP) for text, _ in word.runners_up]
+    return readings
 
 
 @lru_cache(maxsize=100_000)
-def _lexemes(text: str, kind: Kind, place: str = "") -> str:
-    return tokens.vector(tokens.word_tokens(text, kind), place)
+def _lexemes(text: str, kind: Kind) -> tuple[str, ...]:
+    return tuple(tokens.quote(token) for token in tokens.word_tokens(text, kind) if token)
 
 
-def _field_lexemes(record: Record) -> str:
-    home = f"{record.village} {record.farm} {record.house_number}"
-    found = {tokens.PARISH + record.parish_id} if record.parish_id else set()
-    found.update(*map(tokens.occupation_tokens, written_words(record.title)[: tokens.MOST_WORDS]))
+@lru_cache(maxsize=20_000)
+def _field_lexemes(parish_id: str | None, title: str, home: str) -> str:
+    found = {tokens.PARISH + parish_id} if parish_id else set()
+    found.update(*map(tokens.occupation_tokens, written_words(title)[: tokens.MOST_WORDS]))
     found.update(
         *map(tokens.village_tokens, [*written_words(home), *written_numbers(home)][: tokens.MOST_WORDS])
     )

@@ -51,8 +51,12 @@ def name_order(surname: str, given_names: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def _in_order(name: str) -> str:
-    letters = " ".join(written_words(name))
-    return "".join(_LAST_LETTERS.get(c) or re.sub("[^A-Z]", "", without_accents(c).upper()) for c in letters)
+    return "".join(map(_letter_in_order, " ".join(written_words(name))))
+
+
+@lru_cache(maxsize=1000)
+def _letter_in_order(letter: str) -> str:
+    return _LAST_LETTERS.get(letter) or re.sub("[^A-Z]", "", without_accents(letter).upper())
 
 
 def folded_text(text: str) -> str:

@@ -33,6 +33,8 @@ class Kind(Enum):
     RUNNER_UP = auto()
     AROUND = auto()  # in another cell than the name's
 
+    __hash__ = object.__hash__  # Enum's own is slow, and every word of a book is hashed with its kind
+
 
 def name_words(text: str) -> list[str]:
     words = written_words(text)[:MOST_WORDS]
@@ -41,8 +43,12 @@ def name_words(text: str) -> list[str]:
 
 def name_tokens(word: str) -> set[str]:
     folded = fold_spelling(word)
-    groups = {LISTED + g for g in groups_of(folded)} or {MISREAD + g for g in groups_near(folded)}
-    return {WRITTEN + word, folded, *groups}
+    return _plain_tokens(word) | {MISREAD + g for g in (() if groups_of(folded) else groups_near(folded))}
+
+
+def _plain_tokens(word: str) -> set[str]:
+    folded = fold_spelling(word)
+    return {WRITTEN + word, folded, *(LISTED + group for group in groups_of(folded))}
 
 
 def word_tokens(word: str, kind: Kind) -> set[str]:
@@ -51,7 +57,7 @@ def word_tokens(word: str, kind: Kind) -> set[str]:
     if kind is Kind.RUNNER_UP:
         folded = fold_spelling(word)
         return {MISREAD + group for group in groups_of(folded)} or {RUNNER_UP + folded}
-    return {token for token in name_tokens(word) if kind is Kind.NAME or not token.startswith(MISREAD)}
+    return name_tokens(word) if kind is Kind.NAME else _plain_tokens(word)
 
 
 def bare_word(listed: str) -> str:
