@@ -91,7 +91,7 @@ class ScriptHand:
 class Print:
     def __init__(self, face: Face, rng: Random) -> None:
         self.face = face
-        self.letter_spacing = rng.choice((0, 0, 0, 0, 0.5, 1, 3, 6))
+        self.letter_spacing = rng.choice((-1, -0.5, 0, 0, 0, 0.5, 1, 3, 6))
         self.breadth = rng.triangular(0.75, 1.4, 1)
 
     def write(self, text: str, rng: Random) -> Writing:

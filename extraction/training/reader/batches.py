@@ -26,7 +26,8 @@ ROW_WIDTH = 896
 WIDEST_LINE = ROW_WIDTH - 2 * MARGIN
 USUAL_WIDTH = 300
 # Shares of the lines that are not real.
-PRINTED, EMPTY = 0.08, 0.06
+PRINTED, EMPTY = 0.09, 0.06
+SMALL_PRINT = 0.5  # of the print: a form's headings are the first thing that a poor scan blurs
 
 Example = tuple[np.ndarray, str]
 
@@ -79,7 +80,9 @@ class Batches(IterableDataset[Batch]):
             if chance < EMPTY:
                 return framer.empty(), ""
             if chance < EMPTY + PRINTED:
-                return framer.frame(*(printed := cells.printed()), largeness=1.25), printed[1]
+                return framer.frame(
+                    *(printed := cells.printed()), largeness=1.25, poorly=SMALL_PRINT
+                ), printed[1]
             writing, text = cells.written()
             return framer.frame(writing, text), text
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from extraction.pipeline.recognition.readers.builtin import LINE_HEIGHT
 from extraction.training.handwriting.writing import Writing, stamp
+from extraction.training.reader.digitising import digitised
 
 MIDDLE = LINE_HEIGHT / 2
 X_HEIGHTS = (6, 16, 9)  # least, most and commonest, in pixels of the crop
@@ -18,6 +19,7 @@ LARGER_FIGURES = 1.25
 REMEMBERED = 40
 RESHAPED = 0.6
 AT_THE_GUTTER = 0.06
+POORLY_SCANNED = 0.12
 
 
 class Framer:
@@ -25,7 +27,9 @@ class Framer:
         self.rng = rng
         self.recent: deque[Writing] = deque(maxlen=REMEMBERED)  # to stand in as neighbours
 
-    def frame(self, writing: Writing, text: str, largeness: float = 1.0) -> np.ndarray:
+    def frame(
+        self, writing: Writing, text: str, largeness: float = 1.0, poorly: float = POORLY_SCANNED
+    ) -> np.ndarray:
         rng = self.rng
         has_words = any(character.isalpha() for character in text)
         tallest = TALLEST_WORDS if has_words and "/" not in text else TALLEST_FIGURES
@@ -58,7 +62,7 @@ class Framer:
         if rng.random() < AT_THE_GUTTER:
             self._gutter(ink)
         self.recent.append(writing)
-        return ink
+        return digitised(ink, writing.x_height, rng) if rng.random() < poorly else ink
 
     def empty(self) -> np.ndarray:
         ink = np.zeros((LINE_HEIGHT, round(self.rng.triangular(12, 220, 30))), np.uint8)
@@ -80,7 +84,7 @@ class Framer:
         transform = np.array([[across, -slant, left + slant * MIDDLE], [tilt, scale, shift]])
         ink = cv2.warpAffine(line, transform, (left + round(line.shape[1] * across) + right + 1, LINE_HEIGHT))
         self._clutter(ink, MIDDLE + rng.uniform(4, 10), 14, left, right, 0.3)
-        return ink
+        return digitised(ink, X_HEIGHTS[2], rng) if rng.random() < POORLY_SCANNED / 2 else ink
 
     def _reshaped(self, ink: np.ndarray, middle: float, x_height: float) -> np.ndarray:
         """Small letters flatter or fuller against the tall ones, and words cramped where room runs out."""

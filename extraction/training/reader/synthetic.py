@@ -31,7 +31,7 @@ WRITTEN_KINDS = {
 }
 PRINTED_KINDS = {
     TextKind.HEADING: 8,
-    TextKind.TITLE: 2,
+    TextKind.TITLE: 4,
     TextKind.NUMBER: 1,
     TextKind.PLACE: 1,
     TextKind.NAME: 1,
