@@ -275,16 +275,21 @@ def _dated(drafts: Sequence[Draft], dates: Findings[Date]) -> np.ndarray:
             # A certificate of December, handed in in January, is last year's.
             least_age = int(date.month > month + 1) if date.month and month else None
             certificates[date.year, least_age] += 1
-    log = np.zeros(len(YEARS))
+    own, certified = np.zeros((2, len(YEARS)))
     for year, count in written.items():
         misfit = np.where(_age(year) == 0, 0, math.log(WRONG_YEAR))
-        log += misfit * count * min(1, MOST_WITNESSES / written.total())
+        own += misfit * count * min(1, MOST_WITNESSES / written.total())
     for (year, least_age), count in certificates.items():
         chances, age = np.array(CERTIFICATE_AGES[least_age]), _age(year)
         possible = (age >= 0) & (age < len(chances))
         likelihood = np.where(possible, chances.take(age, mode="clip"), STRAY_CERTIFICATE)
-        log += np.log(likelihood) * count * min(1, MOST_WITNESSES / certificates.total())
-    return np.exp(log - log.max())
+        certified += np.log(likelihood) * count * min(1, MOST_WITNESSES / certificates.total())
+    # However many they are, they are all wrong if their column holds something else.
+    sheet = drafts[0].sheet
+    in_column = dict(zip(sheet.roles, sheet.chances, strict=True)).get(Role.CERTIFICATE_DATE, 1.0)
+    by_certificates = in_column * np.exp(certified - certified.max())
+    likelihood = np.exp(own - own.max()) * (by_certificates + (1 - in_column) * by_certificates.mean())
+    return likelihood / likelihood.max()
 
 
 def _age(year: int) -> np.ndarray:

@@ -127,7 +127,7 @@ def _stands_alone(table: Grid, names: float) -> bool:
 def _same_form(left: Grid, right: Grid) -> bool:
     """Whether two pages are ruled alike, and so are two lists, however badly one was read."""
     one, other = _widest_column(left), _widest_column(right)
-    if not (one and other) or abs(left.width - right.width) > 1:
+    if not (one and other):  # the count of columns says less: the gutter adds and hides narrow ones
         return False
     return all(abs(edge - twin) < SAME_EDGE for edge, twin in zip(one, other, strict=True))
 

@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.interpretation.book import interpret
+from extraction.pipeline.interpretation.columns.roles import assign_roles
 from records.domain.cells import Heading, Side
+from records.domain.roles import Role
 from tests.support.tables import PLAIN, ROW, book, entries, fields, framed, opening, table, title
 
 
@@ -84,6 +88,21 @@ def test_certificates_of_december_date_a_page_of_january():
         "        | 20 | Renki Matti Ahola | 1 | | 28/12 84 | Kuopio
     """)
     assert set(fields(found, "year", "month")) == {(1885, 1)}
+
+
+@pytest.mark.parametrize(("chance", "year"), [(1.0, 1917), (0.6, 1893)])
+def test_certificates_outweigh_a_title_only_if_their_column_is_sure(chance, year, monkeypatch):
+    def with_chance(*arguments):
+        sheets, refitted = assign_roles(*arguments)
+        (sheet,), chances = sheets, (1.0,) * 5 + (chance, 1.0)
+        roles = (*sheet.roles[:5], Role.CERTIFICATE_DATE, Role.PLACE)
+        return [replace(sheet, roles=roles, chances=chances)], refitted
+
+    monkeypatch.setattr("extraction.pipeline.interpretation.book.assign_roles", with_chance)
+    rows = [
+        f"Loka | {3 * day} | Piika Anna Marin | | 1 | {day * 7 % 25}/9 17 | Kuopio" for day in range(1, 9)
+    ]
+    assert set(fields(entries("\n".join(rows), titles=["1893"], facts=BookFacts()), "year")) == {year}
 
 
 def test_many_written_dates_outweigh_a_wrong_range():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from extraction.pipeline.interpretation.book import interpret
 from records.domain.cells import Side
 from records.domain.reasons import CONTINUED
@@ -40,3 +42,30 @@ def test_halves_are_joined_across_two_images():
 
 def test_a_page_with_its_own_names_is_its_own_list():
     assert fields(entries(PLAIN, table(PLAIN, Side.RIGHT)), "side") == ["left"] * 5 + ["right"] * 5
+
+
+def with_wide_names(text, side, edges):
+    """A scanned table whose columns lie between these edges."""
+    ruled, left = table(text, side, top=0, scanned=True), 2000 * (side == Side.RIGHT)
+
+    def outline(cell):
+        (x, y), (x2, y2) = ((left + edges[cell.column + end], (cell.row + end) * ROW) for end in (0, 1))
+        return (x, y), (x, y2), (x2, y2), (x2, y)
+
+    return replace(ruled, cells=tuple(replace(cell, outline=outline(cell)) for cell in ruled.cells))
+
+
+def test_a_badly_read_page_that_is_ruled_like_its_neighbour_is_a_list_whatever_the_gutter_adds():
+    right = """
+        | 6 | 4/3  | Loinen Ville Tarkiainen | Kuopio   | 1 | 1 |
+        |   |      | vuimoineen              |          |   |   |
+        | 7 | 9/3  | Ratanatajahlias         | Maaninka | 1 |   |
+        |   |      | någ                     |          |   |   |
+        | 8 | 12/3 | Piika Eeva Partanen     | Karttula |   | 1 |
+        |   |      | neen                    |          |   |   |
+    """
+    found = entries(
+        with_wide_names(PLAIN, Side.LEFT, (0, 80, 160, 760, 920, 960, 1000)),
+        with_wide_names(right, Side.RIGHT, (0, 20, 90, 170, 760, 910, 945, 980, 1000)),
+    )
+    assert fields(found, "number", "side")[4:] == [(5, "left"), (6, "right"), (7, "right"), (8, "right")]
