@@ -4,7 +4,7 @@ import math
 from heapq import nsmallest
 
 from extraction.pipeline.interpretation.decoding.confusion_network import Slot
-from extraction.pipeline.interpretation.decoding.language_model import END, START, letter_model
+from extraction.pipeline.interpretation.decoding.language_model import END, START, LetterModel, letter_model
 
 BEAM, BEAM_WIDTH = 10, 6.0
 LEAST_CHOICE = 0.015
@@ -14,9 +14,9 @@ FOREIGN = 6.0  # the cost of a character that no name has
 _PUNCTUATION = frozenset(" .,:\"-()'")
 
 
-def likeliest_letters(slots: list[Slot]) -> tuple[str, tuple[int, ...]]:
-    """The best text, and the slot of each of its characters."""
-    cost_of = letter_model().cost
+def likeliest_letters(slots: list[Slot], of: LetterModel | None = None) -> tuple[str, tuple[int, ...]]:
+    """The best text, and the slot of each of its characters. By default it is taken to be `of` names."""
+    cost_of = (of or letter_model()).cost
     paths: list[tuple[float, str, str, tuple[int, ...]]] = [(0.0, START, "", ())]
     for index, slot in enumerate(slots):
         best: dict[str, tuple[float, str, str, tuple[int, ...]]] = {}
