@@ -15,19 +15,17 @@ LEAST_CHARACTER = 0.01  # a blank frame with less chance of a character than thi
 class _Packed(Sequence[Frame]):
     """Frames as bytes, in a tenth of the memory of tuples. Each look unpacks them all."""
 
-    __slots__ = ("content",)
+    __slots__ = ("content", "length")
 
     def __init__(self, frames: Sequence[Frame]) -> None:
         self.content = msgspec.msgpack.encode(frames, enc_hook=float)  # for NumPy's numbers
-
-    def __bool__(self) -> bool:
-        return True
+        self.length = len(frames)
 
     def __iter__(self) -> Iterator[Frame]:
         return iter(_unpack(self.content))
 
     def __len__(self) -> int:
-        return len(_unpack(self.content))
+        return self.length
 
     def __getitem__(self, index: Any) -> Any:
         return _unpack(self.content)[index]

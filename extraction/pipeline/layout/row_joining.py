@@ -12,11 +12,10 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
-from extraction.pipeline.layout.rows import RULED, Row, parting
+from extraction.pipeline.layout.rows import Row, parting
 
 WEIGHTS_FILE = Path(__file__).with_name("row_joining.json")
-SURELY_ONE = 0.8  # interpreting can join two rows, but cannot part two entries
-FEWEST_EDGES = 2  # with fewer, nothing shows that this table has an edge after each entry
+SURELY_ONE = 0.7  # interpreting can join two rows, but cannot part two entries
 NARROW = 2.2  # line pitches: a column for a number or a count, which one entry fills once
 WIDEST_GAP = 3.0  # line pitches
 PLAINLY_RULED, UNPARTED = 0.8, 0.2  # belief in an edge
@@ -27,8 +26,6 @@ Joiner = Callable[[Features], np.ndarray]
 
 
 def fitted_joiner(features: Features) -> np.ndarray:
-    if (features["edge"] > RULED).sum() < FEWEST_EDGES:
-        return np.zeros(len(features["edge"]))
     names, weights = _weights()
     values = np.column_stack([features[name] for name in names])
     hidden = np.tanh(values @ weights["into_hidden"] + weights["hidden_bias"])

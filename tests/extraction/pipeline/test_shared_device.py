@@ -9,6 +9,7 @@ import pytest
 
 from extraction.pipeline.layout.net import segmenter
 from extraction.pipeline.onnx_sessions import LocalNet
+from extraction.pipeline.recognition.ctc_decoding import decode_all
 from extraction.pipeline.recognition.readers import builtin, load_reader
 from extraction.pipeline.recognition.readers.ctc import scale_to_height
 from extraction.pipeline.shared_device import Model, Request, SharedDevice, run_together
@@ -70,7 +71,8 @@ def test_half_precision_has_no_int8_and_reads_alike(crops):
     reader, lines = load_reader("builtin"), [scale_to_height(crop, 48, 4096) for crop in crops]
     batch = builtin.network_input(lines, builtin.padded_width(max(line.shape[1] for line in lines)))
     half, int8 = (
-        [reader.line(own).text for own in read] for read in (halved(READER, batch), reader.net(batch))
+        [line.text for line in decode_all(read, reader.classes)]
+        for read in (halved(READER, batch), reader.net(batch))
     )
     assert half == int8 != [""] * len(crops)
 

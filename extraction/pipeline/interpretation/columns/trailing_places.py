@@ -46,7 +46,8 @@ def _parted(cell: Cell | None, linker: Linker) -> tuple[Cell, Cell] | None:
         return None
     line, start = cell.lines[0], last.start(1)
     before = line.text[:start].rstrip().rfind(" ") + 1
-    if before and linker.likeness(line.text[before:]) > max(linker.likeness(line.text[start:]), TWO_WORDS):
+    both = linker.likeness(line.text[before:], TWO_WORDS) if before else 0
+    if both > TWO_WORDS and not linker.likeness(line.text[start:], both):
         start = before
     head, tail = cut_line(line, start)
     return replace(cell, lines=(head, *cell.lines[1:])), replace(cell, kind=CellKind.LINE, lines=(tail,))

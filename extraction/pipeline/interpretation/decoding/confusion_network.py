@@ -78,8 +78,9 @@ def _frames_of(line: Line) -> Sequence[Frame]:
 def cut_line(line: Line, length: int) -> tuple[Line, Line]:
     """The line's first `length` characters and the rest, each with its own frames."""
     head, tail = line.text[:length].strip(), line.text[length:].strip()
-    wanted, before, cut = len(head.replace(" ", "")), "", len(line.frames)
-    for index, frame in enumerate(line.frames):
+    frames = tuple(line.frames)
+    wanted, before, cut = len(head.replace(" ", "")), "", len(frames)
+    for index, frame in enumerate(frames):
         best = frame[0][0]
         if best.strip() and best != before:
             if wanted == 0:
@@ -87,6 +88,4 @@ def cut_line(line: Line, length: int) -> tuple[Line, Line]:
                 break
             wanted -= 1
         before = best
-    return replace(line, text=head, frames=line.frames[:cut]), replace(
-        line, text=tail, frames=line.frames[cut:]
-    )
+    return replace(line, text=head, frames=frames[:cut]), replace(line, text=tail, frames=frames[cut:])

@@ -147,9 +147,10 @@ class Linker:
         weight = matches.odds * prior[matches.place] / LOOKS_LIKE_PARISH
         return matches, weight / (np.bincount(matches.cell, weight, len(cells)) + 1)[matches.cell]
 
-    def likeness(self, text: str) -> float:
-        """How like the text is to the nearest spelling of any place, out of 100."""
-        nearest = process.extractOne(fold_letters(text), self.spellings.speller.words, scorer=fuzz.ratio)
+    def likeness(self, text: str, least: float = 0) -> float:
+        """How like the text is to the nearest spelling of any place, out of 100. Under `least` it is 0."""
+        spellings = self.spellings.speller.words
+        nearest = process.extractOne(fold_letters(text), spellings, scorer=fuzz.ratio, score_cutoff=least)
         return nearest[1] if nearest else 0.0
 
     def motion(self, text: str) -> int:

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from extraction.pipeline.processes import usable_threads
-from extraction.pipeline.recognition.ctc_decoding import decode
+from extraction.pipeline.recognition.ctc_decoding import decode_all
 from extraction.pipeline.recognition.readers.protocol import hash_files
 from extraction.pipeline.shared_device import is_shared, open_net
 from records.domain.cells import Line
@@ -52,16 +52,13 @@ class CtcReader(ABC):
     def probabilities(self, lines: Sequence[np.ndarray], width: int) -> np.ndarray:
         """Run the model on scaled lines, padded to `width`. Gives lines x frames x classes."""
 
-    def line(self, probabilities: np.ndarray) -> Line:
-        return decode(probabilities, self.classes)
-
     def read(self, crops: Sequence[np.ndarray]) -> list[Line]:
         scaled = [scale_to_height(crop, self.height, self.widest) for crop in crops]
 
         def read_batch(batch: tuple[int, list[int]]) -> dict[int, Line]:
             width, indexes = batch
             outputs = self.probabilities([scaled[index] for index in indexes], width)
-            return {index: self.line(output) for index, output in zip(indexes, outputs, strict=True)}
+            return dict(zip(indexes, decode_all(outputs, self.classes), strict=True))
 
         lines: dict[int, Line] = {}
         for read in self._map(read_batch, self._batches(scaled)):

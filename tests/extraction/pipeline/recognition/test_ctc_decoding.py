@@ -4,7 +4,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from extraction.pipeline.recognition.ctc_decoding import CHOICES_A_FRAME, decode
+from extraction.pipeline.recognition.ctc_decoding import CHOICES_A_FRAME, decode, decode_all
 
 CLASSES = ["", "a", "b", " "]
 
@@ -47,3 +47,10 @@ def test_the_kept_frames_give_the_same_text(seed):
         chances = [chance for _, chance in frame]
         assert chances == sorted(chances, reverse=True)
         assert len(frame) <= CHOICES_A_FRAME
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_line_decodes_the_same_in_any_company(seed):
+    batch = np.random.default_rng(seed).dirichlet([0.4, 0.05, 0.05, 0.05], size=(5, 9))
+    batch[seed % 5] = sure(*[0] * 9)
+    assert decode_all(batch, CLASSES) == [decode(line, CLASSES) for line in batch]
