@@ -6,6 +6,7 @@ from django.middleware.gzip import GZipMiddleware
 from rest_framework.throttling import BaseThrottle
 
 from records.models.books import outdated_books
+from records.store.editions import for_each_edition
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -37,11 +38,16 @@ def limit_request_size(get_response: View) -> View:
     return middleware
 
 
+@for_each_edition
+def _is_outdated() -> bool:
+    return outdated_books().exists()
+
+
 def wait_for_upgrade(get_response: View) -> View:
     """Keeps the site shut while stored books have an earlier version's embargo bounds."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if not outdated_books().exists():
+        if not _is_outdated():
             return get_response(request)
         return HttpResponse(
             "Muutto is being upgraded. If that was cut short, `muutto serve` or `muutto worker` finishes it.",

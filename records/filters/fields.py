@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from records.models import Parish
 from records.search.spelling import query_words
+from records.store.places import places_by_id
 
 LONGEST_QUERY = 200
 MOST_QUERY_WORDS = 16
@@ -48,7 +49,7 @@ class PlacesField(ListField):
     def clean(self, value: Any) -> list[str]:
         if not (wanted := super().clean(value)):
             return []
-        known = set(Parish.objects.filter(id__in=wanted).values_list("id", flat=True))
+        known = places_by_id()
         if missing := [name for name in wanted if name not in known]:
             raise ValidationError(_("“%(name)s” is not in the gazetteer."), params={"name": missing[0][:60]})
         return wanted

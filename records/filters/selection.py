@@ -175,9 +175,8 @@ class Selection:
         )
 
     def _parishes_of_books(self) -> list[str]:
-        parishes = set(
-            Book.objects.filter(id__in=self.values.get("book", [])).values_list("parish", flat=True)
-        )
+        books = self.values.get("book")
+        parishes = set(Book.objects.filter(id__in=books).values_list("parish", flat=True) if books else ())
         return [] if None in parishes else sorted(parishes)
 
     def _positions(self, after: Position | None, size: int, back: bool) -> list[Position]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from records.models import Person, Record
 from records.pages import wording
@@ -25,12 +25,10 @@ class Household:
 
 def household_of(record: Record, visible: QuerySet[Record]) -> Household:
     first = record.household or record.pk
-    records = visible.filter(Q(pk=first) | Q(household=first)).order_by("position").prefetch_related("people")
-    members = [
-        _member(person)
-        for each in records
-        for person in sorted(each.people.all(), key=lambda person: person.position)
-    ]
+    records = visible.filter(Q(pk=first) | Q(household=first)).order_by("position")
+    people = Prefetch("people", Person.objects.defer("words").order_by("position"))
+    records = records.select_related(None).only("name_text", "persons", "inferred").prefetch_related(people)
+    members = [_member(person) for each in records for person in each.people.all()]
     # A row with no count of its own may be among those that the head's row counts.
     counted = sum(each.persons for each in records if each.pk == first or "persons" not in each.inferred)
     return Household(members, max(0, counted - len(members)))

@@ -1,5 +1,7 @@
 """A record's own page."""
 
+from itertools import pairwise
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,20 +17,21 @@ from records.pages.life_course import course_sizes
 from records.pages.scans import scan_notice
 from records.store import visibility
 from records.store.corrections import Corrections, corrected_cells
+from records.store.places import with_places
 
 
 @require_safe
 def record(request: HttpRequest, pk: int) -> HttpResponse:
-    visible = visibility.visible_records(request.user, duplicates=True).select_related(
-        "book", "parish", "place"
-    )
-    found = visible.select_related("opening", "birth_place").filter(pk=pk).first()
-    if found is None:
+    visible = visibility.visible_records(request.user, duplicates=True)
+    if not (records := with_places(visible.select_related("book", "opening").filter(pk=pk))):
         return _follow_retired(request, pk)
+    (found,) = records
     opening = found.opening
+    opening.book = found.book
     notice = scan_notice(request, opening)
     address = permanent_address(request, found)
-    neighbours = visible.filter(opening=opening)
+    on_opening = visible.filter(opening=opening).order_by("position").values_list("pk", flat=True)
+    neighbours = list(pairwise(on_opening))
     checked = _checked_roles(found)
     context = {
         "record": found,
@@ -40,8 +43,8 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
         "household": household_of(found, visible),
         "counterpart": counterpart(found, request.user),
         "courses": course_sizes(found, request.user),
-        "previous": neighbours.filter(position__lt=found.position).order_by("-position").first(),
-        "next": neighbours.filter(position__gt=found.position).order_by("position").first(),
+        "previous": next((above for above, below in neighbours if below == pk), None),
+        "next": next((below for above, below in neighbours if above == pk), None),
         "document": opening.published_document(),
         "address": address,
         "citation": citation(found, address),

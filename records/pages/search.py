@@ -22,6 +22,7 @@ from records.pages.search_form import SearchForm, chips
 from records.search.paging import Page
 from records.search.ranking import LACKING
 from records.search.terms import Match
+from records.store.places import with_places
 
 OWN_PARAMETERS = ("cursor",)
 MOST_COUNTED_BY_INDEX = 10_000
@@ -98,7 +99,9 @@ def _groups(selection: Selection, page: Page) -> list[dict[str, Any]]:
             "heading": MATCHES.get(match, ""),
             "rows": [_row(record, wanted) | {"lacking": lacking.get(record.pk)} for record in records],
         }
-        for match, records in groupby(page.records, lambda record: page.matches.get(record.pk, ""))
+        for match, records in groupby(
+            with_places(page.records), lambda record: page.matches.get(record.pk, "")
+        )
     ]
 
 

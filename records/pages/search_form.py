@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -16,6 +16,8 @@ from records.filters.records import RecordFilters
 from records.filters.selection import Selection
 from records.models import Book, Parish
 from records.pages import wording
+from records.store.editions import for_each_edition
+from records.store.places import places_by_id
 
 # The rest, which charts and scripts use, travel as hidden fields and show as chips.
 CONTROLS = (
@@ -82,10 +84,7 @@ class SearchForm:
         if isinstance(field, forms.ChoiceField):
             tags = _tags((key, label) for key, label in _choices(field).items() if key)
         elif isinstance(field, PlacesField):
-            places = Parish.objects.order_by("pk")
-            if name == "parish":
-                places = places.filter(pk__in=Book.objects.values("parish"))
-            tags = _place_tags(get_language(), tuple(places.values_list("pk", "name_fi", "name_sv")))
+            tags = _place_tags(get_language(), name == "parish")
         else:
             return ""
         value = format_html('value="{}"', chosen)
@@ -99,15 +98,18 @@ def _tags(options: Iterable[tuple[str, str]]) -> str:
     return format_html_join("", '<option value="{}">{}</option>', options)
 
 
-@lru_cache(maxsize=12)
-def _place_tags(_language: str, names: tuple[tuple[str, str, str], ...]) -> str:
-    """The places as options. Cached: sorting and escaping a thousand names outlasts the search."""
-    labels = {pk: _both_names(Parish(name_fi=name_fi, name_sv=name_sv)) for pk, name_fi, name_sv in names}
+@for_each_edition
+def _place_tags(_language: str, with_books: bool) -> str:
+    """The places as options. Kept, since sorting and escaping a thousand names outlasts the search."""
+    places = places_by_id()
+    ids = set(Book.objects.exclude(parish=None).values_list("parish", flat=True)) if with_books else places
+    labels = {pk: _both_names(place) for pk, place in places.items() if pk in ids}
     return _tags(sorted(labels.items(), key=lambda option: wording.alphabetical(option[1])))
 
 
 def _place_names(ids: Iterable[str]) -> str:
-    return ", ".join(map(wording.place_name, Parish.objects.filter(pk__in=ids)))
+    places = places_by_id()
+    return ", ".join(sorted({wording.place_name(places[pk]) for pk in ids if pk in places}))
 
 
 def _choices(field: Any) -> dict[str, str]:

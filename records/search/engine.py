@@ -75,6 +75,8 @@ class Search:
         most = 50 * RANKED if after else RANKED + 1  # only a cursor made by hand comes near the first
         if len(matches := dict(self._some(matching.values_list("id", kind), most))) == most:
             return None
+        if len(matches) < 2:  # nothing to put in order
+            return [Position(match, 1, pk) for pk, match in matches.items()]
         known = {} if is_clean else {each.record: each for each in self.query.guesses}
         known |= {each.record: each for each in rank(self.query.ranking, matches.keys() - known.keys())}
         return [

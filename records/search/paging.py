@@ -52,7 +52,8 @@ class Page:
 
     @cached_property
     def records(self) -> list[Record]:
-        by_id = self.visible.prefetch_related("parish", "place", "book", "opening").in_bulk(self.ids)
+        listed = self.visible.defer("written", "cells", "boxes", "probabilities", "place_candidates")
+        by_id = listed.prefetch_related("book").in_bulk(self.ids)
         return [by_id[pk] for pk in self.ids if pk in by_id]
 
 
