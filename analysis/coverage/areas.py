@@ -1,5 +1,6 @@
 """The coverage of a province or the country, from the states of its parishes."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,8 @@ class AreaCoverage:
 
     def __init__(self, coverage: Coverage, years: range, places: Places, populations: Populations) -> None:
         self.years, self.table = years, coverage.during(years)
-        self._places = [places[parish] for parish in coverage.parishes]
+        own = [places[parish] for parish in coverage.parishes]
+        self.inside = cache(lambda area: np.array([place.lies_in(area) for place in own], bool))
         self.route_states = route_states(self.table)
         people = populations.nearest(coverage.parishes, years)
         self._counted = ~np.isnan(people)
@@ -37,9 +39,6 @@ class AreaCoverage:
         self._exists = self._counted | self.table["state"].any(axis=1) | (founded[:, None] <= np.array(years))
         usual = np.nanmedian(people) if self._counted.any() else 1
         self._weights = np.where(self._counted, people, usual) * self._exists
-
-    def inside(self, area: str) -> np.ndarray:
-        return np.array([place.lies_in(area) for place in self._places], bool)
 
     def states(self, area: str, series: str) -> np.ndarray:
         """The code of each year's state."""

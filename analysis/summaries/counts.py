@@ -12,6 +12,7 @@ from django.db.models import QuerySet, Sum
 from analysis.models import BookSummary, Tally
 from analysis.summaries.moves import NO_YEAR, UNBOUNDED
 from analysis.summaries.topics import MEASURES, Count, Row, Topic
+from records.store.editions import for_each_edition
 from records.store.visibility import Visitor, last_public_year, sees_everything
 
 SUMS = [Sum(measure) for measure in MEASURES]
@@ -74,11 +75,16 @@ class RowCounts:
         return dict(sums)
 
 
+@dataclass(frozen=True)
 class AreaCounts:
-    def __init__(self, area: str, window: Window) -> None:
-        self.area, self.window = area, window
+    area: str
+    window: Window
 
     def total(self, topic: Topic) -> dict[tuple[str, str], Count]:
+        # The ends are most of the rows, and every area's page and map asks for the country's.
+        return _kept_total(self, topic) if topic is Topic.END else self.summed(topic)
+
+    def summed(self, topic: Topic) -> dict[tuple[str, str], Count]:
         rows = self.tallies(topic).values_list("series", "key").annotate(*SUMS)
         return {(series, key): count for series, key, *count in rows}
 
@@ -94,6 +100,9 @@ class AreaCounts:
             year__range=(window.first, window.last),
             latest_year__lte=window.latest,
         )
+
+
+_kept_total = for_each_edition(AreaCounts.summed)
 
 
 def parish_rows(parish_ids: Iterable[str]) -> Callable[[Topic], list[Row]]:

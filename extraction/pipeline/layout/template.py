@@ -36,12 +36,10 @@ class Template:
         self._pages: dict[Side | None, tuple[_Features, np.ndarray]] = {}
         for side, table in main_tables(cells).items():
             left, top, right, bottom = bounds(table.outline)
-            mask = np.zeros_like(ink)
-            mask[
-                : round((top + TOP_SHARE * (bottom - top)) * scale),
-                round(left * scale) : round(right * scale),
-            ] = 1
-            self._pages[side] = _features(ink, scale, mask), _edge_tops(table)
+            start, end, low = (
+                max(round(at * scale), 0) for at in (left, right, top + TOP_SHARE * (bottom - top))
+            )
+            self._pages[side] = _features(ink[:low, start:end], scale, start), _edge_tops(table)
 
     def edges_on(self, page: Page, grey: np.ndarray) -> list[float] | None:
         """Carry the column edges to another scan's page. None if that page is not of the same form."""
@@ -69,9 +67,11 @@ class Template:
         return sorted(set(np.clip(xs, 0, page.size[0] - 1).tolist()))
 
 
-def _features(ink: np.ndarray, scale: float, mask: np.ndarray | None = None) -> _Features:
-    points, descriptors = cv2.SIFT.create(FEATURES).detectAndCompute(ink, mask)
-    return _Features(np.array([point.pt for point in points], np.float32).reshape(-1, 2) / scale, descriptors)
+def _features(ink: np.ndarray, scale: float, left: int = 0) -> _Features:
+    """Of a picture's top, or of the part of it that begins at `left`."""
+    found, descriptors = cv2.SIFT.create(FEATURES).detectAndCompute(ink, None) if ink.size else ((), None)
+    points = np.array([(point.pt[0] + left, point.pt[1]) for point in found], np.float32).reshape(-1, 2)
+    return _Features(points / scale, descriptors)
 
 
 def _edge_tops(table: Table) -> np.ndarray:

@@ -20,6 +20,7 @@ FRAMES_SHORTLIST, FRAMES_GLANCE = 600, 200
 PRIOR_POINTS, MOST_POINTS = 4.0, 30  # points of likeness for each unit of log prior
 LEAST_MERIT = 68
 SURELY_ITSELF = 5  # letters: an exact spelling this long is no misreading of another
+SURELY_READ = 0.8  # if its letters have this probability
 FAR_FETCHED = 7.0  # unless its log prior is this far below the likeliest place's
 LEAST_ERROR_RATE = 0.004
 # A word with no slip in it is likelier a village's name than the letter model allows: by these log odds,
@@ -149,7 +150,7 @@ class Matcher:
         exact, unsure = [], []
         for index, writing in enumerate(self.writings):
             if (self.typed[index] and writing.plain in spellings.rows) or (
-                writing.chances is None
+                writing.sureness >= SURELY_READ
                 and len(writing.plain) >= SURELY_ITSELF
                 and any(handicap[row] < FAR_FETCHED for row in spellings.rows.get(writing.plain, ()))
             ):

@@ -27,7 +27,7 @@ LOWEST_INK = 0.52  # of a stack; one figure is lower
 BESIDE = 0.16
 CLEARANCE = 0.15  # from the middle of the next entry's line
 VIEWS = ((-0.2, 1.15), (0.2, 1.15))  # how far down, and how tall
-TRIAL, LEAST_DATES = 5, 2  # a few of a column's marks show whether it has such dates
+GLANCE, TRIAL, LEAST_DATES = 3, 5, 2  # a few of a column's marks show whether it has such dates
 AS_STACKED = 0.4  # of its confidence: a reader is less often right than it thinks of a stack
 LEAST_CONFIDENCE, SURE = 0.2, 0.5
 LEAST_SHARE = 0.2  # of a column's marks must surely be dates: now and then one figure parts into two
@@ -68,7 +68,8 @@ class Stacks:
         """Cut the short lines. Of two that prove to be one date, the one in the emptier row is blanked."""
         crops = {line: cut(self.ink, self.zoom, line, self.height) for line in short}
         suspects = self._suspects(short, column, HALVES * self.pitch)
-        dates = self._dates(suspects[:TRIAL])
+        dates = self._dates(suspects[:GLANCE])
+        dates += self._dates(suspects[GLANCE:TRIAL]) if any(dates) else []
         if _count_sure(dates) < LEAST_DATES:
             return crops
         dates += self._dates(suspects[TRIAL:])
