@@ -24,6 +24,7 @@ import django
 import psutil
 
 from benchmarks import timing
+from benchmarks.features import time_features
 from benchmarks.load import SQLITE_FILE
 from benchmarks.release_import import ROWS_A_TABLE, write_tree
 from benchmarks.working import machine, made_up_scans, unfinished
@@ -198,23 +199,26 @@ def main() -> None:
     parser.add_argument("--openings", type=int, default=48)
     parser.add_argument("--scans", type=Path, help="a folder that keeps the drawn scans for the next time")
     parser.add_argument("--rows", type=int, default=62_000)
+    parser.add_argument("--features", action="store_true", help="time the rest after scans and import")
     options = parser.parse_args()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
     django.setup()
     columns: dict[Path, Figures] = {options.earlier: {}, HERE: {}}
 
-    def on_both(measure: Callable[..., Figures], *arguments: Any) -> None:
+    def on_both(measure: Callable[..., Figures], *arguments: Any, then_on: str = "") -> None:
         for checkout, figures in columns.items():
             with installed(checkout) as muutto:
                 figures |= measure(muutto, *arguments)
+                figures |= time_features(muutto, then_on) if then_on and options.features else {}
 
     print(machine(), flush=True)
     if "scans" in options.parts:
         with made_up_scans(options.openings, options.scans) as scans:
-            on_both(time_scans, scans)
+            on_both(time_scans, scans, then_on="On the scans")
     with TemporaryDirectory() as scratch:
         if "import" in options.parts:
-            on_both(time_import, root := Path(scratch, "release"), write_tree(root, options.rows))
+            rows = write_tree(root := Path(scratch, "release"), options.rows)
+            on_both(time_import, root, rows, then_on="On the import")
         for part, measure, images in (
             ("correction", time_correction, 300),
             ("thick-book", time_thick_book, 3000),

@@ -10,6 +10,7 @@ from importlib import import_module
 import django
 from django.core.management import execute_from_command_line, get_commands
 
+from extraction.pipeline.processes import collect_seldom
 from portal.database.access import database
 from portal.errors import SetupError
 from portal.stopping import exit_status, stop_on_signals
@@ -31,6 +32,7 @@ WITHOUT_MIGRATING = {"check_worker", "dbshell", "migrate", "restore", "showmigra
 
 def run_django(arguments: Sequence[str]) -> int:
     """Runs `muutto COMMAND ...`, given the words after `muutto`, and returns its exit status."""
+    collect_seldom()  # before Django is loaded, which sets off collection after collection
     os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
     command = arguments[0] if arguments else "help"
     stop_on_signals()

@@ -8,7 +8,7 @@ import django
 
 from extraction.pipeline.processes import collect_seldom
 
+collect_seldom()
 django.setup()
 gc.freeze()
-collect_seldom()
 import_module("extraction.jobs.cluster").lead(worker_id=sys.argv[1], supervisor=int(sys.argv[2]))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
-from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -12,6 +11,7 @@ from extraction.pipeline.embargo.bounds import Bound
 from extraction.pipeline.interpretation.entry import Entry
 from records.domain.person_columns import PersonColumns
 from records.models import Book, Opening, Person, Record
+from records.store.copying import copy_rows
 
 Stored = type[Record] | type[Person]
 
@@ -88,11 +88,11 @@ def _replace(book: Book, model: Stored, rows: Iterable[models.Model], kept: str 
     """Only rows that differ are written: one correction must not churn the indexes for a whole book."""
     table = model._meta.db_table
     if not model.objects.filter(book=book).exists():
-        _copy(model, rows, table)
+        copy_rows(model, rows, table)
         return
     with connection.cursor() as cursor:
         cursor.execute(f"CREATE TEMPORARY TABLE fresh (LIKE {table})")
-        _copy(model, rows, "fresh")
+        copy_rows(model, rows, "fresh")
         cursor.execute("ANALYZE fresh (id)")
         if kept:
             cursor.execute(
@@ -111,21 +111,3 @@ def _replace(book: Book, model: Stored, rows: Iterable[models.Model], kept: str 
         )
         cursor.execute(f"INSERT INTO {table} SELECT * FROM fresh ORDER BY id")
         cursor.execute("DROP TABLE fresh")
-
-
-def _copy(model: Stored, rows: Iterable[models.Model], table: str) -> None:
-    """Many times as fast as `bulk_create`."""
-    columns = model._meta.concrete_fields
-    values_of = attrgetter(*(field.attname for field in columns))
-    json_positions = [index for index, field in enumerate(columns) if isinstance(field, models.JSONField)]
-    names = ", ".join(f'"{field.column}"' for field in columns)
-    with (
-        connection.wrap_database_errors,
-        connection.cursor() as cursor,
-        cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy,
-    ):
-        for stored in rows:
-            row = list(values_of(stored))
-            for index in json_positions:
-                row[index] = msgspec.json.encode(row[index]).decode()
-            copy.write_row(row)

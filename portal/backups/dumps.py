@@ -27,6 +27,7 @@ def dump(target: BinaryIO, snapshot: str) -> int:
     _run(
         programs / "pg_dump",
         "--format=custom",
+        "--compress=1",  # the default takes twice as long, for a file that is a little smaller
         "--schema=public",
         f"--snapshot={snapshot}",
         *(f"--exclude-table-data={table}" for table in PASSING_TABLES),

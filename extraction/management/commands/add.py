@@ -25,7 +25,7 @@ from extraction.pipeline.inputs.discovery import Discovery, discover
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.listing import count
 from extraction.pipeline.inputs.options import BookOptions, add_book_arguments
-from extraction.pipeline.processes import collect_seldom, usable_processes
+from extraction.pipeline.processes import usable_processes
 from extraction.pipeline.recognition.readers import ReaderError, settle_reader
 from extraction.publishing.closures import closure_notices
 from records.exports.withdrawing import withdrawal_notices
@@ -101,7 +101,6 @@ class Command(BaseCommand):
             raise NoRecordsError("The files are stored, but no records were found in them.")
 
     def _take(self, options: dict[str, Any]) -> set[int]:
-        collect_seldom()
         book_options = BookOptions.from_arguments(options)
         into = _stored_book(options["into"]) if options["into"] else None
         if into:

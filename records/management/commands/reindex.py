@@ -7,6 +7,7 @@ from tqdm import tqdm
 from records.linking.links import relink
 from records.models import Book, Person, Record
 from records.signals import records_changed
+from records.store.copying import update_changed
 from records.store.derived import DERIVED_FIELDS, DERIVED_OF_PERSONS, complete
 from records.store.locks import lock_records
 
@@ -20,10 +21,10 @@ class Command(BaseCommand):
         for book in tqdm(Book.objects.all(), unit="book", disable=None):
             with transaction.atomic():
                 lock_records()
-                records = list(Record.objects.filter(book=book).select_for_update())
-                persons = list(Person.objects.filter(book=book).select_for_update())
+                records = list(Record.objects.filter(book=book).defer("words").select_for_update())
+                persons = list(Person.objects.filter(book=book).defer("words").select_for_update())
                 complete(records, persons)
-                Person.objects.bulk_update(persons, DERIVED_OF_PERSONS, batch_size=200)
-                Record.objects.bulk_update(records, DERIVED_FIELDS, batch_size=200)
+                update_changed(Person, persons, DERIVED_OF_PERSONS)
+                update_changed(Record, records, DERIVED_FIELDS)
                 relink(book, anew=True)
                 records_changed.send(sender=Book, book=book)
