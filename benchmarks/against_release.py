@@ -44,7 +44,13 @@ class Installation(Muutto):
     def __init__(self, checkout: Path, data: Path, logs: Path) -> None:
         super().__init__(data, logs, MUUTTO_LOG_LEVEL="warning", DJANGO_SUPERUSER_PASSWORD=PASSWORD)
         self.program = checkout.resolve() / ".venv/bin/muutto"
-        for name in ("DATABASE_URL", "MUUTTO_STORAGE", "OMP_NUM_THREADS", "PYTHONPATH"):
+        for name in (
+            "DATABASE_URL",
+            "MUUTTO_STORAGE",
+            "OMP_NUM_THREADS",
+            "PYTHONPATH",
+            "PYTHONDONTWRITEBYTECODE",
+        ):
             self.env.pop(name, None)
         self.env["MUUTTO_REQUESTS_PER_MINUTE"] = "1000000"  # counted, though all come from one address
 
