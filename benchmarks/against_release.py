@@ -11,8 +11,9 @@ import os
 import random
 import subprocess
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -27,8 +28,7 @@ from benchmarks import timing
 from benchmarks.features import time_features
 from benchmarks.load import SQLITE_FILE
 from benchmarks.release_import import ROWS_A_TABLE, write_tree
-from benchmarks.working import machine, made_up_scans, unfinished
-from portal.database.cluster import Cluster
+from benchmarks.working import installation, machine, made_up_scans, unfinished
 from tests.support.commands import Muutto
 from tests.support.visiting import PASSWORD, Visitor
 
@@ -68,20 +68,6 @@ class Installation(Muutto):
                 command.wait(0.2)
         assert command.returncode == 0, command.log.read_text()[-3000:]
         return time.monotonic() - began, peak / 1e6
-
-
-@contextmanager
-def installed(checkout: Path) -> Iterator[Installation]:
-    with TemporaryDirectory(prefix="muutto-benchmark-") as scratch:
-        Path(scratch).chmod(0o711)  # as root, the database's account has to pass through
-        muutto = Installation(checkout, Path(scratch, "data"), Path(scratch))
-        try:
-            muutto.run("migrate")
-            with Cluster(muutto.data).in_use():
-                yield muutto
-        finally:
-            muutto.started = [process for process in muutto.started if process.poll() is None]
-            muutto.destroy()
 
 
 def time_scans(muutto: Installation, scans: list[Path]) -> Figures:
@@ -213,7 +199,7 @@ def main() -> None:
 
     def on_both(measure: Callable[..., Figures], *arguments: Any, then_on: str = "") -> None:
         for checkout, figures in columns.items():
-            with installed(checkout) as muutto:
+            with installation(partial(Installation, checkout)) as muutto:
                 figures |= measure(muutto, *arguments)
                 figures |= time_features(muutto, then_on) if then_on and options.features else {}
 

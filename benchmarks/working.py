@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -22,11 +22,11 @@ DAYS_BETWEEN_MOVES = 1.0
 
 
 @contextmanager
-def installation() -> Iterator[Muutto]:
+def installation(make: Callable[[Path, Path], Muutto] = Muutto) -> Iterator[Muutto]:
     """An empty data folder with its own database, which stays up between commands."""
     with TemporaryDirectory(prefix="muutto-benchmark-") as scratch:
         Path(scratch).chmod(0o711)  # as root, the database's account has to pass through
-        muutto = Muutto(Path(scratch, "data"), Path(scratch))
+        muutto = make(Path(scratch, "data"), Path(scratch))
         for name in ("DATABASE_URL", "MUUTTO_STORAGE"):
             muutto.env.pop(name, None)
         try:

@@ -102,7 +102,7 @@ def _extract(options: argparse.Namespace) -> int:
         openings = sum(bool(opening.scan) for book in found.books for opening in book.openings)
         processes = options.processes or max(1, min(usable_processes(), openings // SCANS_A_PROCESS))
         with (
-            SharedDevice(options.device) if options.device != "cpu" and processes > 1 else nullcontext(),
+            SharedDevice.if_needed(options.device, processes) or nullcontext(),
             allowing(processes),
             open_records(options.out, options.persons) as records,
         ):

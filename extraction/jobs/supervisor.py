@@ -67,7 +67,7 @@ class Supervisor:
         self._dead: list[tuple[Worker, str]] = []  # until the database has been told
         self._heartbeat = Heartbeat()
         self._next_beat = self._next_start = 0.0
-        self._device = SharedDevice(options.device) if options.device != "cpu" and processes > 1 else None
+        self._device = SharedDevice.if_needed(options.device, processes)
 
     def __enter__(self) -> Self:
         if self._device:

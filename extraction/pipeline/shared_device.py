@@ -42,6 +42,11 @@ class SharedDevice:
     def __init__(self, device: str) -> None:
         self._device = device
 
+    @classmethod
+    def if_needed(cls, device: str, processes: int) -> Self | None:
+        """Processors are not shared, and one process has a GPU to itself."""
+        return cls(device) if device != "cpu" and processes > 1 else None
+
     def __enter__(self) -> Self:
         self._folder = TemporaryDirectory(prefix="muutto-")  # which only this user can enter
         self._socket = Path(self._folder.name, "device")
