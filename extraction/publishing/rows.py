@@ -49,7 +49,7 @@ def build_records(
             direction=str(entry.direction or ""),
             latest_year=bound.year,
         )
-        records.append(Record(*values.values()))
+        records.append(Record(*values.values()))  # type: ignore[misc]
     return records
 
 

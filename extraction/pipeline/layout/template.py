@@ -69,7 +69,9 @@ class Template:
 
 def _features(ink: np.ndarray, scale: float, left: int = 0) -> _Features:
     """Of a picture's top, or of the part of it that begins at `left`."""
-    found, descriptors = cv2.SIFT.create(FEATURES).detectAndCompute(ink, None) if ink.size else ((), None)
+    if not ink.size:
+        return _Features(np.empty((0, 2)), np.empty(0))
+    found, descriptors = cv2.SIFT.create(FEATURES).detectAndCompute(ink, None)
     points = np.array([(point.pt[0] + left, point.pt[1]) for point in found], np.float32).reshape(-1, 2)
     return _Features(points / scale, descriptors)
 
