@@ -85,6 +85,8 @@ def _decoded(sheet: Sheet, chosen: Sequence[int], chances: np.ndarray) -> list[T
         figures = [column for column in numbers if integer(row.texts[column])]
         if gap or not inside or (numbered and any(map(row.typed, figures))):
             own[CONTINUATION] = 0
+        elif sheet.scanned and _is_tall(row) and _is_tall(told[-1].row):
+            own[CONTINUATION] = own[STRAY] = 0  # layout analysis joined the lines of each, and parted the two
         elif not row.texts[name] and _is_move(sheet, row) and _is_move(sheet, told[-1].row):
             own[CONTINUATION] = own[STRAY] = 0  # somebody with no name
         if mark := row.mark:
@@ -106,6 +108,10 @@ def _is_gap(sheet: Sheet, row: Row) -> bool:
     return row.texts[sheet.roles.index(Role.NAME)] == UNREAD or (
         not sheet.scanned and any(text in (UNREAD, DITTO) for text in row.texts)
     )
+
+
+def _is_tall(row: Row) -> bool:
+    return sum(len(cell.lines) > 1 for cell in row.cells if cell) > 1
 
 
 def _is_move(sheet: Sheet, row: Row) -> bool:

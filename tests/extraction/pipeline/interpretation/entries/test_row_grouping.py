@@ -129,3 +129,13 @@ def test_a_month_on_a_row_of_its_own_heads_the_entries_below():
         "       | 9  | 67 | Renki Heikki Liiman        | 1 |   | "
     """)
     assert fields(found, "month", "day") == [(9, 14), (9, 30), (10, 8), (10, 9)]
+
+
+def test_two_rows_of_several_lines_each_are_two_entries_however_badly_the_second_is_read():
+    page = """
+        3/1 | Piika Anna¶Laukkanen      | Kuopion¶pitäjä   |   | 1
+        9/1 | Renki Juho¶Tikkanen       | Iisalmen¶pitäjä  | 1 |
+            | uuhi mntti¶ronlia         | kiuru¶vesi       |   |
+        2/2 | Piika Maria¶Huttunen      | Kuopion¶pitäjä   |   | 1
+    """
+    assert fields(entries(table(page, top=0, scanned=True)), "row") == [0, 1, 2, 3]
