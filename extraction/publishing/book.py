@@ -1,6 +1,7 @@
 """Interpreting a book, and putting its new records in the place of the old in one transaction."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db import transaction
 from django.utils import timezone
@@ -51,6 +52,10 @@ def publish(book: Book, run_id: int | None = None) -> None:
     done = interpret_book(cells, years, facts_of(book), current_gazetteer(), embargo=True)
     found, entries, bounds = done.interpretation, done.interpretation.entries, done.bounds
     assert bounds
+    fingerprints = {openings[position].pk: taken for position, taken in done.fingerprints.items()}
+    # The records need the memory that the tables hold.
+    cells = [replace(own, tables=()) for own in cells]
+    del done
     book.parish_id = book.parish_id or found.parish  # the pages' titles may name it
 
     old = list(
@@ -64,7 +69,6 @@ def publish(book: Book, run_id: int | None = None) -> None:
     join_households(records, entries)
     persons = build_persons(records, entries)
     retired_persons = assign_person_ids(book, persons)
-    fingerprints = {openings[position].pk: taken for position, taken in done.fingerprints.items()}
     words = derived.derive(records, persons)
 
     with states.finishing():
@@ -98,7 +102,7 @@ def publish(book: Book, run_id: int | None = None) -> None:
         Book.objects.filter(pk=book.pk, parish=None).update(parish=book.parish_id)
         book.published_run = run
         book.save(update_fields=["published_run"])
-        del cells, done, found, entries, old, records, persons  # linking needs as much memory again
+        del found, entries, old, records, persons  # linking needs as much memory again
         announce([book, *duplicates.mark(paired)])
 
 
