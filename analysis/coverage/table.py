@@ -24,7 +24,9 @@ class Coverage:
         self.parishes = list(parishes)
         self.index = {parish: at for at, parish in enumerate(self.parishes)}
         self._latest = Window.of(visitor).latest
-        self._stored, self._unread = _books_of(tuple(self.parishes))
+        stored, unread = _books()
+        self._stored = [(at, *stored[parish]) for parish, at in self.index.items() if parish in stored]
+        self._unread = [(self.index[parish], *years) for parish, *years in unread if parish in self.index]
 
     def years_with_books(self, parishes: Iterable[str] | None = None) -> list[int]:
         """Of these parishes, or of all."""
@@ -58,19 +60,17 @@ class Coverage:
 
 
 @for_each_edition
-def _books_of(parishes: tuple[str, ...]) -> tuple[list[tuple[int, int, np.ndarray]], list[tuple[int, ...]]]:
-    """The years of the books that are read, and those of the rest."""
-    index = {parish: at for at, parish in enumerate(parishes)}
-    stored = ParishCoverage.objects.filter(parish__in=parishes)
-    read = [
-        (index[parish], first, np.frombuffer(years, YEAR).reshape(len(DIRECTIONS), -1))
-        for parish, first, years in stored.values_list("parish", "first_year", "years")
-    ]
+def _books() -> tuple[dict[str, tuple[int, np.ndarray]], list[tuple[str, int, int, int]]]:
+    """The years of the books that are read, and those of the rest, by parish."""
+    read = {
+        parish: (first, np.frombuffer(years, YEAR).reshape(len(DIRECTIONS), -1))
+        for parish, first, years in ParishCoverage.objects.values_list("parish", "first_year", "years")
+    }
     return read, [
-        (index[book.parish_id or ""], DIRECTIONS.index(direction), min(years), max(years))
-        for book in Book.objects.filter(parish__in=parishes, summary=None)
+        (book.parish_id, DIRECTIONS.index(direction), min(years), max(years))
+        for book in Book.objects.filter(summary=None)
         for direction, years in unread_coverage(book).items()
-        if years
+        if years and book.parish_id
     ]
 
 

@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-import msgspec
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import get_language
@@ -105,7 +104,7 @@ def is_made_up(study: Study) -> bool:
 def script_data(study: Study, charts: list[Chart], name: str, made_up: bool) -> dict[str, Any]:
     """What the scripts in static/analysis read."""
     return {
-        "charts": msgspec.to_builtins([chart for chart in charts if chart.series]),
+        "charts": [chart for chart in charts if chart.series],
         "id": study.id,
         "linked": study.linked,
         "name": name,

@@ -1,6 +1,7 @@
 from html import escape
 from typing import Any
 
+import msgspec
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
@@ -14,6 +15,13 @@ from records.pages.life_course import Step
 
 register = template.Library()
 register.filter(figure)
+
+
+@register.simple_tag
+def study_data(data: dict[str, Any]) -> SafeString:
+    """As `json_script`, which takes ten times as long. Only a "<" can end or alter a script element."""
+    text = msgspec.json.encode(data).decode().replace("<", "\\u003C")
+    return mark_safe(f'<script id="study-data" type="application/json">{text}</script>')
 
 
 @register.simple_tag(takes_context=True)

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 from records.models import Book, Opening, Parish, PlaceName
 from records.pages import wording
 from records.pages.grid import grids
+from records.pages.rows import row_of
 from records.pages.scans import scan_notice
 from records.quality.table import with_quality
 from records.search.spelling import folded_text
@@ -126,6 +127,7 @@ def opening(request: HttpRequest, pk: int) -> HttpResponse:
         "opening": found,
         "book": found.book,
         "records": records,
+        "groups": [] if tables else [("", list(map(row_of, records)))],
         "cells_visible": cells_visible,
         "remark": gettext(found.remark) if found.remark and cells_visible else "",
         "cells": corrected and corrected.cells,

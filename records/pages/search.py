@@ -1,16 +1,11 @@
 """The list of records: any selection that the API's filters can make, a page at a time."""
 
-import re
-from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
 from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.html import escape, format_html
-from django.utils.safestring import SafeString, mark_safe
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
@@ -18,6 +13,7 @@ from records.filters.parameters import BadParameters
 from records.filters.records import RecordFilters
 from records.filters.selection import Count, Selection
 from records.models import Book, Record
+from records.pages.rows import Row, row_of
 from records.pages.search_form import SearchForm, chips
 from records.search.paging import Page
 from records.search.ranking import LACKING
@@ -90,37 +86,15 @@ def _movers(selection: Selection, all_records: list[Record] | None) -> dict[str,
     return {f"all_{name}": sum(getattr(record, name) or 0 for record in all_records) for name in MOVERS}
 
 
-def _groups(selection: Selection, page: Page) -> list[dict[str, Any]]:
+def _groups(selection: Selection, page: Page) -> list[tuple[Any, list[Row]]]:
     """The page's records under a heading for each way of matching, with the matching words highlighted."""
     wanted = selection.query.highlights if selection.query else lambda word: False
     lacking = _lacking(selection, page)
+    by_match = groupby(with_places(page.records), lambda record: page.matches.get(record.pk, ""))
     return [
-        {
-            "heading": MATCHES.get(match, ""),
-            "rows": [_row(record, wanted) | {"lacking": lacking.get(record.pk)} for record in records],
-        }
-        for match, records in groupby(
-            with_places(page.records), lambda record: page.matches.get(record.pk, "")
-        )
+        (MATCHES.get(match, ""), [row_of(record, wanted, lacking.get(record.pk, ())) for record in records])
+        for match, records in by_match
     ]
-
-
-def _row(record: Record, wanted: Callable[[str], bool]) -> dict[str, Any]:
-    """A match that the name itself does not show needs explaining."""
-    name = _highlighted(record.name_text, wanted)
-    found: dict[str, Any] = {"record": record, "name": name}
-    if record.surname not in record.name_text:
-        found["surname"] = _highlighted(record.surname, wanted)
-    if (plain := _highlighted(record.name_plain, wanted)).count("<mark>") > name.count("<mark>"):
-        found["plain"] = plain
-    unmarked = (word for word in record.name_readings if not wanted(word["text"]))
-    found["runners_up"] = [text for word in unmarked for text, _ in word["runners_up"] if wanted(text)][:1]
-    found["village"] = _highlighted(
-        Truncator(f"{record.village} {record.house_number}".strip()).chars(60), wanted
-    )
-    if "<mark>" in (notes := _highlighted(record.notes, wanted)):
-        found["notes"] = notes
-    return found
 
 
 def _lacking(selection: Selection, page: Page) -> dict[int, list[str]]:
@@ -136,12 +110,3 @@ def _lacking(selection: Selection, page: Page) -> dict[int, list[str]]:
         ]
         for pk, words in rows.values_list("id", "match_words")
     }
-
-
-def _highlighted(text: str, wanted: Callable[[str], bool]) -> SafeString:
-    return mark_safe(
-        "".join(
-            format_html("<mark>{}</mark>", piece) if piece.strip() and wanted(piece) else escape(piece)
-            for piece in re.split(r"(\s+)", text)
-        )
-    )

@@ -4,9 +4,10 @@ from typing import Any
 
 from django import template
 from django.db.models import F
+from django.utils.html import format_html
 from django.utils.translation import gettext
 
-from records.models import Book, Duplicate, Opening, Parish
+from records.models import Book, Duplicate, Opening, Parish, Record
 from records.pages import wording
 from records.pages.browse import listed_books
 from records.store.visibility import last_public_year
@@ -31,6 +32,19 @@ def direction_name(direction: str) -> str:
 @register.filter
 def side_name(side: str) -> str:
     return str(wording.SIDES.get(side, ""))
+
+
+@register.filter
+def other_end(record: Record) -> str:
+    """The linked place, or else the place as written."""
+    if not record.place:
+        return record.place_text and format_html('<q class="as-written">{}</q>', record.place_text)
+    name = wording.place_name(record.place)
+    if "place_id" in record.doubtful or record.place_undecided:
+        return format_html(
+            '<span>{}<abbr class="unsure" title="{}">?</abbr></span>', name, gettext("doubtful")
+        )
+    return format_html("<span>{}</span>", name)
 
 
 @register.inclusion_tag("records/parts/parish_books.html")

@@ -32,6 +32,20 @@ def test_a_match_in_the_plain_reading_or_the_households_surname_is_explained(db,
     assert "Surname of the household: Ryynänen" in text
 
 
+def test_markup_in_any_part_of_a_row_stays_text(db, visit):
+    tag = "<u>x</u>"
+    make_record(
+        name_text=f"Anna {tag}",
+        name_plain=f"Anna Ryynänen {tag}",
+        **dict.fromkeys(("surname", "notes"), f"Ryynänen {tag}"),
+        **dict.fromkeys(("village", "place_text"), tag),
+        place=None,
+    )
+    page = visit("/records/", q="Ryynänen")
+    assert not page.tree.xpath("//u")
+    assert page.text.count(tag) == 6
+
+
 def test_unused_fields_and_other_sites_tags_are_dropped_from_the_address(db, client):
     assert client.get("/records/?q=Juho&parish=&year_min=").url == "/records/?q=Juho"
     assert client.get("/records/?q=Juho&fbclid=x&utm_source=y&igsh=z").url == "/records/?q=Juho"
