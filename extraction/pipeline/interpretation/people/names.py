@@ -18,6 +18,7 @@ SURE_OF_SEX = 0.7
 SURE = 0.9  # for a date to be a birth, and for a given name to begin a person whom no word announces
 LONGEST_SHORTENED = 4  # letters, of the short forms on the list of given names
 LARGEST_COUNT = 15
+AT_ONCE = 500  # texts, since each takes 10 kB while it is tagged
 _RELATIONS = dict(zip(RELATIVES, (Relation.WIFE, Relation.CHILD, Relation.OTHER), strict=True))
 _NO_PART = frozenset((*RELATIVES, Tag.DITTO))
 _ONE_PERSON = re.compile("[^GY]?[TFSI]*G+[PSTI]*")  # the tags of most entries
@@ -64,18 +65,21 @@ class _Parser:
         self.use(None)
 
     def use(self, tagger: Tagger | None) -> None:
-        self._tagger = tagger
+        self._tagger, self._most = tagger, 0
         self._parsed: dict[Style, dict[str, Name]] = {style: {} for style in Style}
 
     def tag(self, texts: Sequence[str], style: Style) -> list[list[Word]]:
         return (self._tagger or shipped_tagger()).tag(texts, style)
 
     def parse_all(self, texts: Sequence[str], style: Style = Style.UNKNOWN) -> list[Name]:
-        if len(self._parsed[style]) > CACHED_TEXTS:
+        self._most = max(self._most, CACHED_TEXTS + len(texts))  # a thick book's names must fit
+        if len(self._parsed[style]) > self._most:
             self._parsed[style] = {}
         parsed = self._parsed[style]
-        if new := [text for text in dict.fromkeys(texts) if text not in parsed]:
-            parsed.update(zip(new, map(name_of, self.tag(new, style)), strict=True))
+        new = [text for text in dict.fromkeys(texts) if text not in parsed]
+        for start in range(0, len(new), AT_ONCE):
+            batch = new[start : start + AT_ONCE]
+            parsed.update(zip(batch, map(name_of, self.tag(batch, style)), strict=True))
         return [parsed[text] for text in texts]
 
     def parse(self, text: str, style: Style = Style.UNKNOWN) -> Name:
