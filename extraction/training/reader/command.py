@@ -22,7 +22,7 @@ from extraction.training.reader.lines import LabelledLine
 from extraction.training.reader.material import Material
 from extraction.training.reader.measure import ALL, Score, scores
 from extraction.training.reader.network import SIZES
-from extraction.training.reader.session import Recipe, split, train
+from extraction.training.reader.session import Recipe, average, split, train
 from extraction.training.reader.sources import collect
 
 SCRATCH = "scratch"
@@ -53,6 +53,7 @@ def parser() -> argparse.ArgumentParser:
         default=BUILTIN,
         help=f"{BUILTIN} (the default), a reader's folder, or {SCRATCH}",
     )
+    add("--average", metavar="READER", help="train nothing: take the mean of its weights and those of --from")
     add("--size", choices=SIZES, default="full", help="of a new network; small learns sooner on a CPU")
     add("--minutes", type=_positive, default=20, help="of training (default: 20)")
     add("--device", choices=("cpu", "cuda"), help="default: cuda, if there is one")
@@ -88,6 +89,9 @@ def _run(arguments: argparse.Namespace) -> int:
         return 0
 
     recipe = _recipe(arguments)
+    other = _model_file(arguments.average) if arguments.average else None
+    if other and not recipe.start:
+        raise InputError("--average needs a reader for --from")
     if (arguments.out / MODEL_FILE).exists():
         raise InputError(f"{arguments.out} already holds a reader: name a new folder")
     penmanship, transcriptions = _penmanship(arguments.fonts), _transcriptions(arguments.text)
@@ -97,13 +101,11 @@ def _run(arguments: argparse.Namespace) -> int:
         raise InputError("every line is held out, so there is nothing to train on")
     say(f"Training on {len(real):,} lines, on {recipe.device}; {len(held_out):,} are held out.")
     before = _measure(arguments.start, held_out) if held_out and recipe.start else None
-    train(
-        Material(real, penmanship, transcriptions, arguments.real_share, names=names, digits=digits),
-        held_out,
-        recipe,
-        arguments.out,
-        say,
-    )
+    material = Material(real, penmanship, transcriptions, arguments.real_share, names=names, digits=digits)
+    if other:
+        average(material, held_out, recipe, other, arguments.out)
+    else:
+        train(material, held_out, recipe, arguments.out, say)
     if not held_out:
         say("No line was held out, so the new reader has not been measured.")
     after = _measure(str(arguments.out), held_out) if held_out else None
@@ -118,9 +120,7 @@ def _recipe(arguments: argparse.Namespace) -> Recipe:
     device = arguments.device or ("cuda" if torch.cuda.is_available() else "cpu")
     if device == "cuda" and not torch.cuda.is_available():
         raise InputError("PyTorch finds no CUDA device")
-    start = None if arguments.start == SCRATCH else model_folder(arguments.start) / MODEL_FILE
-    if start and not start.is_file():
-        raise InputError(f"{arguments.start} is not of the built-in kind, which alone can be trained here")
+    start = None if arguments.start == SCRATCH else _model_file(arguments.start)
     rows, rate = (CPU_ROWS, CPU_RATE) if device == "cpu" else (CUDA_ROWS, CUDA_RATE)
     rate = arguments.learning_rate or rate * (FINE_TUNING_FACTOR if start else 1)
     return Recipe(
@@ -133,6 +133,12 @@ def _recipe(arguments: argparse.Namespace) -> Recipe:
         arguments.stitch,
         arguments.size,
     )
+
+
+def _model_file(reader: str) -> Path:
+    if not (path := model_folder(reader) / MODEL_FILE).is_file():
+        raise InputError(f"{reader} is not of the built-in kind, which alone can be trained here")
+    return path
 
 
 def _lines(arguments: argparse.Namespace) -> list[LabelledLine]:

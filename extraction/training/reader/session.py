@@ -71,8 +71,7 @@ def train(
     torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
     network = Network(recipe.size)
     if recipe.start:
-        sample = next(iter(Batches(material, max(recipe.rows, SAMPLE_ROWS), recipe.seed)))
-        network = recover(recipe.start, worn(sample.ink.to(recipe.device), sample.owner.to(recipe.device)))
+        network = recover(recipe.start, _sample(material, recipe))
     learns_norms = not recipe.start or recipe.rows >= FEWEST_ROWS_FOR_NORMS
     trainer = Trainer(network, recipe.device, recipe.learning_rate, learns_norms)
     folder.mkdir(parents=True, exist_ok=True)
@@ -108,3 +107,18 @@ def train(
     run(recipe.seconds)
     write_reader(network, material, honest_temperature(network, held_out), folder)
     checkpoint.unlink()
+
+
+def average(
+    material: Material, held_out: Sequence[LabelledLine], recipe: Recipe, other: Path, folder: Path
+) -> None:
+    """Writes the mean of two readers' weights. They must stem from one reader."""
+    assert recipe.start
+    network = recover(recipe.start, _sample(material, recipe), other)
+    folder.mkdir(parents=True, exist_ok=True)
+    write_reader(network, material, honest_temperature(network, held_out), folder)
+
+
+def _sample(material: Material, recipe: Recipe) -> torch.Tensor:
+    batch = next(iter(Batches(material, max(recipe.rows, SAMPLE_ROWS), recipe.seed)))
+    return worn(batch.ink.to(recipe.device), batch.owner.to(recipe.device))

@@ -3,7 +3,11 @@ import pytest
 pytest.importorskip("torch")
 pytest.importorskip("onnx")
 
+import onnx
+from onnx import numpy_helper
+
 from extraction.pipeline.recognition.readers import load_reader
+from extraction.pipeline.recognition.readers.builtin import MODEL_FILE, SHIPPED_FOLDER
 from extraction.training.reader.command import main
 from extraction.training.reader.session import split
 from extraction.training.reader.sources import collect
@@ -35,6 +39,22 @@ def test_a_stopped_run_resumes_and_ends_in_a_working_reader(crops, tmp_path, mon
     assert "already holds a reader" in capsys.readouterr().err
 
 
+def test_the_average_of_two_readers_has_the_mean_of_their_weights(crops, tmp_path):
+    def bias(model):
+        return next(tensor for tensor in model.graph.initializer if tensor.name == "by_context.bias")
+
+    shipped = onnx.load(SHIPPED_FOLDER / MODEL_FILE)
+    before = numpy_helper.to_array(bias(shipped))
+    bias(shipped).CopyFrom(numpy_helper.from_array(before + 2, "by_context.bias"))
+    (other := tmp_path / "other").mkdir()
+    onnx.save(shipped, other / MODEL_FILE)
+    assert (
+        main([str(crops), "--out", str(tmp_path / "mean"), "--average", str(other), "--device", "cpu"]) == 0
+    )
+    after = numpy_helper.to_array(bias(onnx.load(tmp_path / "mean" / MODEL_FILE)))
+    assert after == pytest.approx(before + 1, abs=4e-3)  # stored in half precision
+
+
 def test_measuring_reports_each_group(crops, capsys):
     assert main([str(crops), "--measure", "builtin"]) == 0
     _, *rows = (row.split() for row in capsys.readouterr().out.splitlines())
@@ -48,6 +68,7 @@ def test_measuring_reports_each_group(crops, capsys):
         (["--hold-out", "third"], "there are: first, second"),
         (["--hold-out", "first", "--hold-out", "second"], "nothing to train on"),
         (["--from", "nowhere"], "'nowhere' is not"),
+        (["--average", "builtin", "--from", "scratch"], "needs a reader"),
         (["--fonts", "nowhere"], "holds no font"),
         (["--text", "nowhere"], "nowhere"),
         (["--digits", "nowhere"], "nowhere: not found"),
