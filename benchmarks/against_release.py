@@ -10,6 +10,7 @@ import argparse
 import os
 import random
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -35,6 +36,7 @@ from tests.support.visiting import PASSWORD, Visitor
 HERE = Path(__file__).parents[1]
 PARTS = ("scans", "import", "correction", "thick-book")
 VISITORS, CROWD_SECONDS, SAMPLE, WARM_UP, POPULAR = 20, 30, 64, 4, 100
+FILLING_SECONDS = 8
 TYPED = "Renki Nikodemus Oikaistu"
 
 Figures = dict[str, str]
@@ -135,7 +137,7 @@ def time_portal(checkout: Path, folder: Path, datasette: str | None) -> Figures:
             figures = {}
             for title, addresses in timed.items():
                 figures[f"{title}, first asked: ms"] = _median(port, addresses)
-                _median(port, addresses)  # each process keeps its own
+                timing.crowd(port, addresses, VISITORS, FILLING_SECONDS)  # each process keeps its own
                 figures[f"{title}, asked again: ms"] = _median(port, addresses)
             addresses = [case.address(record) for case in mix for record in asked[case]]
             popular = random.Random(0).sample(addresses, POPULAR)
@@ -202,6 +204,7 @@ def main() -> None:
             with installation(partial(Installation, checkout)) as muutto:
                 figures |= measure(muutto, *arguments)
                 figures |= time_features(muutto, then_on) if then_on and options.features else {}
+            print(checkout, figures, file=sys.stderr, flush=True)  # in case a later part fails
 
     print(machine(), flush=True)
     if "scans" in options.parts:
