@@ -36,7 +36,7 @@ def time_features(muutto: Muutto, title: str) -> dict[str, str]:
             seconds = statistics.median(_seconds(partial(staff.get, address)) for _ in range(TRIES))
             figures[f"{title}, {name}: ms"] = f"{1000 * seconds:,.0f}"
         except HTTPError as error:
-            if error.code not in (400, 404):  # an unknown parameter or address
+            if error.code != (400 if "?" in address else 404):  # an unknown parameter or address
                 raise
     muutto.stop(site)
     out = Path(muutto.logs)

@@ -19,7 +19,7 @@ register.filter(figure)
 
 @register.simple_tag
 def study_data(data: dict[str, Any]) -> SafeString:
-    """As `json_script`, which takes ten times as long. Only a "<" can end or alter a script element."""
+    """As `json_script`, which is slow on so much data. Only a "<" can end or alter a script element."""
     text = msgspec.json.encode(data).decode().replace("<", "\\u003C")
     return mark_safe(f'<script id="study-data" type="application/json">{text}</script>')
 

@@ -18,30 +18,30 @@ from extraction.training.reader.network import LSTM_LAYERS, Network
 
 def recover(path: Path, sample: Tensor, averaged_with: Path | None = None) -> Network:
     """`sample` is a batch of ink, on the device to train on, from which the norms' statistics are taken."""
-    size, weights = _stored(path)
+    network, weights = _stored(path)
     if averaged_with:
-        other_size, others = _stored(averaged_with)
-        if other_size != size:
+        other, others = _stored(averaged_with)
+        if other.size != network.size:
             raise InputError(f"{path} and {averaged_with} are networks of different sizes")
         weights = {name: (values + others[name]) / 2 for name, values in weights.items()}
-    network = Network(size)
     network.load_state_dict({name: torch.tensor(values) for name, values in weights.items()}, strict=False)
     unfold_norms(network.to(sample.device), sample)
     return network
 
 
-def _stored(path: Path) -> tuple[str, dict[str, np.ndarray]]:
-    """The network's size and weights."""
+def _stored(path: Path) -> tuple[Network, dict[str, np.ndarray]]:
+    """A blank network of the file's size, and the weights for it."""
     model = onnx.load(path)
     facts = {fact.key: fact.value for fact in model.metadata_props}
     if json.loads(facts.get("alphabet", "null")) != ALPHABET:
         raise InputError(f"{path} was not made by `muutto train reader`, so it cannot be trained further")
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
 
+    network = Network(facts["size"])
     weights = {f"by_shape.{name}": np.array(values) for name, values in json.loads(facts["by_shape"]).items()}
     weights["by_context.weight"] = stored["by_context.weight"].T
     weights["by_context.bias"] = stored["by_context.bias"]
-    for name in Network(facts["size"]).convolutions():
+    for name in network.convolutions():
         weights[f"{name}.conv.weight"] = _dequantised(stored, f"{name}.weight")
         weights[f"{name}.norm.bias"] = _dequantised(stored, f"{name}.bias")
     for layer in range(LSTM_LAYERS):
@@ -50,7 +50,7 @@ def _stored(path: Path) -> tuple[str, dict[str, np.ndarray]]:
         for kind, both in kinds.items():
             reordered = both.reshape(2, 4, -1)[:, np.argsort(ONNX_GATES)].reshape(both.shape)
             weights |= {f"lstm.{kind}_l{layer}{way}": reordered[i] for i, way in enumerate(DIRECTIONS)}
-    return facts["size"], weights
+    return network, weights
 
 
 def _dequantised(stored: dict[str, np.ndarray], name: str) -> np.ndarray:

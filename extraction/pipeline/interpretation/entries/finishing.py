@@ -154,7 +154,7 @@ def _as_written(draft: Draft) -> tuple[dict[str, str], dict[str, tuple[CellAddre
 
 @lru_cache(4096)
 def _address(table: int, row: int, column: int) -> tuple[CellAddress]:
-    """One object for all openings, which saves a tenth of a thick book's memory."""
+    """One object for all openings, to save a thick book's memory."""
     return ((table, row, column),)
 
 
