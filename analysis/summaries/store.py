@@ -21,6 +21,7 @@ from analysis.summaries.moves import Move, read_moves
 from analysis.summaries.precedence import Ranks, judge, judged, ranks_for, ranks_of, stored_ranks
 from analysis.summaries.topics import MEASURES, count_for_areas, count_for_parish
 from records.models import Book, Precedence
+from records.models.arrays import array_of
 
 KEY = "area, topic, series, key, year, latest_year"
 TALLY_LOCK = 0x6D75_7461  # any number that no other advisory lock uses
@@ -195,7 +196,8 @@ def _store_coverage(parishes: Collection[str], places: Places) -> tuple[Ranks, R
 
 
 def _change_tallies(change: Mapping[Move, int]) -> None:
-    rows = [[*map(str, key[:4]), *key[4:], *count] for key, count in count_for_areas(change).items()]
+    # In the index's order, so that its pages are visited once each.
+    rows = sorted([(*key, *count) for key, count in count_for_areas(change).items()])
     if not rows:
         return
     columns = ", ".join(["%s::text[]"] * 4 + ["%s::int[]"] * 6)
@@ -207,7 +209,7 @@ def _change_tallies(change: Mapping[Move, int]) -> None:
                     SELECT * FROM unnest({columns})
                     ON CONFLICT ({KEY}) DO UPDATE SET {sums} RETURNING ctid, records)
                 SELECT array_agg(ctid::text) FROM changed WHERE records = 0""",
-            [list(column) for column in zip(*rows, strict=True)],
+            list(map(array_of, zip(*rows, strict=True))),
         )
         if emptied := cursor.fetchone()[0]:
             cursor.execute("DELETE FROM analysis_tally WHERE ctid = ANY(%s::tid[])", [emptied])

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from functools import lru_cache
+from struct import Struct
 from typing import Any
 
 from analysis.summaries.moves import NO_YEAR, OUTRANKED, End, Move
@@ -23,6 +24,9 @@ NOT_MOVES = ("duplicate", "no_year", "no_direction")  # stages
 ACROSS = "across"  # the key of a corridor that leaves its province
 COMPANY_KM, COMPANY_AGES = (0, 30, 100, 300), (0, 15, 25, 35, 50)  # where each band begins
 _BITS = 32  # of each measure, in a packed count
+_MEASURED = Struct("<4i")
+# Adding these keeps a negative measure from borrowing of the next.
+_HALVES = sum(1 << _BITS * at + _BITS - 1 for at in range(len(MEASURES)))
 
 
 class Topic(StrEnum):
@@ -100,12 +104,7 @@ def _packed(move: Move, times: int) -> int:
 
 
 def _unpacked(packed: int) -> Count:
-    half, mask = 1 << _BITS - 1, (1 << _BITS) - 1
-    count = []
-    for _measure in MEASURES:
-        count.append(((packed + half) & mask) - half)
-        packed = (packed + half) >> _BITS
-    return count
+    return list(_MEASURED.unpack(((packed + _HALVES) ^ _HALVES).to_bytes(_MEASURED.size, "little")))
 
 
 def _parish_keys(move: Move) -> list[tuple[Topic, str]]:

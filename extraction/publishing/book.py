@@ -70,16 +70,19 @@ def publish(book: Book, run_id: int | None = None) -> None:
     persons = build_persons(records, entries)
     retired_persons = assign_person_ids(book, persons)
     words = derived.derive(records, persons)
+    was_public = public_ids(book)
+    if not old:  # no other book can reach these yet, so they need not wait for the lock
+        replace_records(book, records, persons)
 
     with states.finishing():
         lock_records()
         add_words(words)
         paired = duplicates.find(book, fingerprints)
-        copies = duplicates.copies_among(paired)
-        for record in records:
-            record.duplicate = record.opening_id in copies
-        was_public = public_ids(book)
-        replace_records(book, records, persons)
+        if old:
+            copies = duplicates.copies_among(paired)
+            for record in records:
+                record.duplicate = record.opening_id in copies
+            replace_records(book, records, persons)
         store_bounds(book, openings, records, bounds, was_public)
         RetiredRecord.objects.filter(opening__book=book).delete()
         RetiredRecord.objects.bulk_create(retired, batch_size=1000)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
-from typing import Any
+from operator import attrgetter
+from typing import TypeVar
 
 import msgspec
 from django.db import connection, models
@@ -14,6 +15,7 @@ from records.models import Book, Opening, Person, Record
 from records.store.copying import copy_rows
 
 Stored = type[Record] | type[Person]
+Row = TypeVar("Row", Record, Person)
 
 OF_A_PERSON = [field.name for field in fields(PersonColumns)]
 # The rest of an entry's fields mean something else in a record, or are not stored.
@@ -22,6 +24,7 @@ COPIED = [
     for field in fields(Entry)
     if field.name not in ("opening", "image", "side", "direction", "household", "people")
 ]
+_of_entry, _of_person = attrgetter(*COPIED), attrgetter(*OF_A_PERSON)
 LARGEST = {
     field.name: 2**15 - 1 if isinstance(field, models.SmallIntegerField) else 2**31 - 1
     for field in Record._meta.concrete_fields
@@ -33,9 +36,10 @@ def build_records(
     book: Book, openings: Sequence[Opening], entries: Sequence[Entry], bounds: Sequence[Bound]
 ) -> list[Record]:
     """Without ids, so `household` is left for `join_households`."""
-    records, blank = [], _defaults(Record)
+    records, blank = [], Record()
     for position, (entry, bound) in enumerate(zip(entries, bounds, strict=True)):
-        values = blank | {name: getattr(entry, name) for name in COPIED}
+        record = _like(blank)
+        (values := vars(record)).update(zip(COPIED, _of_entry(entry), strict=True))
         values["name_readings"] = msgspec.to_builtins(entry.name_readings)  # as search reads them back
         for name, largest in LARGEST.items():
             if values[name] is not None and not 0 <= values[name] <= largest:  # a run of misread digits
@@ -49,13 +53,15 @@ def build_records(
             direction=str(entry.direction or ""),
             latest_year=bound.year,
         )
-        records.append(Record(*values.values()))  # type: ignore[misc]
+        records.append(record)
     return records
 
 
-def _defaults(model: Stored) -> dict[str, Any]:
-    """In the order of the model's fields, since it takes them three times as fast by position."""
-    return {field.attname: field.get_default() for field in model._meta.concrete_fields}
+def _like(blank: Row) -> Row:
+    """A copy, in a tenth of the time of a new one. It is only to be written by COPY."""
+    row = object.__new__(type(blank))
+    row.__dict__ = vars(blank).copy()
+    return row
 
 
 def join_households(records: Sequence[Record], entries: Sequence[Entry]) -> None:
@@ -65,17 +71,18 @@ def join_households(records: Sequence[Record], entries: Sequence[Entry]) -> None
 
 def build_persons(records: Sequence[Record], entries: Sequence[Entry]) -> list[Person]:
     """Without ids. The records must have theirs, and their households."""
-    return [
-        Person(
-            record_id=record.pk,
-            book_id=record.book_id,
-            position=position,
-            household=record.household or record.pk,
-            **{name: getattr(person, name) for name in OF_A_PERSON},
-        )
-        for record, entry in zip(records, entries, strict=True)
-        for position, person in enumerate(entry.people)
-    ]
+    persons, blank = [], Person()
+    for record, entry in zip(records, entries, strict=True):
+        for position, found in enumerate(entry.people):
+            persons.append(person := _like(blank))
+            vars(person).update(
+                zip(OF_A_PERSON, _of_person(found), strict=True),
+                record_id=record.pk,
+                book_id=record.book_id,
+                position=position,
+                household=record.household or record.pk,
+            )
+    return persons
 
 
 def replace_records(book: Book, records: Iterable[Record], persons: Iterable[Person]) -> None:

@@ -6,8 +6,10 @@ the upright scan, and is empty where the source has no geometry (the paper's CSV
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
+from functools import lru_cache
+from typing import Any
 
 import msgspec
 
@@ -20,6 +22,7 @@ Outline = tuple[Point, ...]
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 DITTO = '"'
+LONGEST_SHARED = 222  # bytes of a stored cell: one line of a short word
 
 
 class Side(StrEnum):
@@ -45,7 +48,8 @@ class Line:
     typed: bool = False  # by a person, so it binds whatever interprets it
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "frames", packed(self.frames))
+        if self.frames != ():
+            object.__setattr__(self, "frames", packed(self.frames))
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +67,8 @@ class Cell:
 
     @property
     def text(self) -> str:
-        return " ".join(line.text for line in self.lines if line.text)
+        lines = self.lines
+        return lines[0].text if len(lines) == 1 else " ".join(line.text for line in lines if line.text)
 
     @property
     def confidence(self) -> float:
@@ -124,7 +129,34 @@ class OpeningCells:
 
     @classmethod
     def from_bytes(cls, document: bytes) -> "OpeningCells":
-        return msgspec.json.decode(zlib.decompress(document), type=cls)
+        stored = msgspec.json.decode(zlib.decompress(document), type=_StoredCells)
+        tables = tuple(
+            Table(**_values(table) | {"cells": tuple(map(_cell, table.cells))}) for table in stored.tables
+        )
+        return cls(**_values(stored) | {"tables": tables})
+
+
+@dataclass(frozen=True, slots=True)
+class _StoredTable(Table):
+    cells: tuple[msgspec.Raw, ...]  # type: ignore[assignment]
+
+
+@dataclass(frozen=True, slots=True)
+class _StoredCells(OpeningCells):
+    tables: tuple[_StoredTable, ...] = ()
+
+
+_decode_cell = msgspec.json.Decoder(Cell).decode
+_shared_cell = lru_cache(1 << 14)(_decode_cell)
+
+
+def _cell(stored: msgspec.Raw) -> Cell:
+    """Cells that have no outline recur on page after page, and are then one object."""
+    return _shared_cell(bytes(stored)) if len(stored) <= LONGEST_SHARED else _decode_cell(stored)
+
+
+def _values(stored: _StoredTable | _StoredCells) -> dict[str, Any]:
+    return {field.name: getattr(stored, field.name) for field in fields(stored)}
 
 
 @dataclass(frozen=True, slots=True)

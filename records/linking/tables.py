@@ -13,6 +13,7 @@ from records.linking.courses import Pair
 from records.linking.scoring import Match
 from records.linking.timeline import YEARS_LATE
 from records.models import Parish
+from records.models.arrays import array_of
 
 _OF_PERSON = {name: f"person.{name}" for name in Named._fields[: Named._fields.index("name_text")]}
 _SOURCES = _OF_PERSON | {"record": "record.id", "place_doubtful": "record.doubtful ? 'place_id'"}
@@ -39,7 +40,7 @@ def stored_appearances(book_id: int) -> np.ndarray:
 
 def appearances(ids: Iterable[int]) -> np.ndarray:
     return _rows(
-        "SELECT row FROM records_storedappearance WHERE id = ANY(%(ids)s::bigint[])", ids=_array(ids)
+        "SELECT row FROM records_storedappearance WHERE id = ANY(%(ids)s::bigint[])", ids=array_of(ids)
     )
 
 
@@ -62,19 +63,19 @@ def within_reach(rows: np.ndarray) -> np.ndarray:
            SELECT row FROM records_storedappearance WHERE birth_key = ANY(%(born)s::bigint[])
            UNION ALL
            SELECT row FROM records_storedappearance WHERE name_key = ANY(%(named)s::bigint[])""",
-        parishes=_array(set(dated["parish"].tolist())),
+        parishes=array_of(set(dated["parish"].tolist())),
         first=int(dated["year"].min()) - LONGEST_GAP,
         last=int(dated["year"].max()) + LONGEST_GAP,
-        places=_array(place for place, _ in ends),
-        years=_array(year for _, year in ends),
-        born=_array(born[born != 0].tolist()),
-        named=_array(named[named != 0].tolist()),
+        places=array_of(place for place, _ in ends),
+        years=array_of(year for _, year in ends),
+        born=array_of(born[born != 0].tolist()),
+        named=array_of(named[named != 0].tolist()),
     )
     return found[np.unique(found["id"], return_index=True)[1]]
 
 
 def replace_appearances(book_id: int, old: Iterable[int], new: np.ndarray) -> None:
-    _fetch("DELETE FROM records_storedappearance WHERE id = ANY(%(ids)s::bigint[])", ids=_array(old))
+    _fetch("DELETE FROM records_storedappearance WHERE id = ANY(%(ids)s::bigint[])", ids=array_of(old))
     keys = new[["id", "parish", "place", "year"]].tolist()
     rows = zip(keys, birth_keys(new).tolist(), name_keys(new, "parish").tolist(), packed(new), strict=True)
     _copy(
@@ -91,12 +92,12 @@ def packed(rows: np.ndarray) -> list[bytes]:
 def matches_of(ids: Iterable[int]) -> dict[Match, float | None]:
     """With the probability of each that joins its two."""
     query = f"SELECT earlier, later, weight, levels, probability FROM records_storedmatch WHERE {_TOUCHING}"
-    return {Match(*row[:4]): row[4] for row in _fetch(query, ids=_array(ids))}
+    return {Match(*row[:4]): row[4] for row in _fetch(query, ids=array_of(ids))}
 
 
 def delete_matches(ids: Iterable[int]) -> list[Pair]:
     return _fetch(
-        f"DELETE FROM records_storedmatch WHERE {_TOUCHING} RETURNING earlier, later", ids=_array(ids)
+        f"DELETE FROM records_storedmatch WHERE {_TOUCHING} RETURNING earlier, later", ids=array_of(ids)
     )
 
 
@@ -115,21 +116,21 @@ def set_probabilities(probabilities: Mapping[Pair, float | None]) -> None:
                AS new (earlier, later, probability)
            WHERE stored.earlier = new.earlier AND stored.later = new.later
                AND stored.earlier = ANY(%(earlier)s::bigint[])""",
-        earlier=_array(earlier for earlier, _ in probabilities),
-        later=_array(later for _, later in probabilities),
-        probabilities=_array("NULL" if each is None else each for each in probabilities.values()),
+        earlier=array_of(earlier for earlier, _ in probabilities),
+        later=array_of(later for _, later in probabilities),
+        probabilities=array_of(probabilities.values()),
     )
 
 
 def set_life_courses(course_of: Mapping[int, int]) -> None:
     query = "SELECT id, life_course FROM records_person WHERE id = ANY(%(ids)s::bigint[])"
-    changed = [pk for pk, course in _fetch(query, ids=_array(course_of)) if course != course_of[pk]]
+    changed = [pk for pk, course in _fetch(query, ids=array_of(course_of)) if course != course_of[pk]]
     _fetch(
         """UPDATE records_person person SET life_course = new.course
            FROM unnest(%(ids)s::bigint[], %(courses)s::bigint[]) AS new (id, course)
            WHERE person.id = new.id AND person.id = ANY(%(ids)s::bigint[])""",
-        ids=_array(changed),
-        courses=_array(course_of[pk] for pk in changed),
+        ids=array_of(changed),
+        courses=array_of(course_of[pk] for pk in changed),
     )
 
 
@@ -139,16 +140,11 @@ def replace_links(records: Collection[int], links: Collection[tuple[int, int, in
     stored = _fetch(
         f"""SELECT {columns} FROM records_link
             WHERE departure_id = ANY(%(ids)s::bigint[]) OR arrival_id = ANY(%(ids)s::bigint[])""",
-        ids=_array(records),
+        ids=array_of(records),
     )
-    stale = _array(departure for departure, *_ in set(stored).difference(links))
+    stale = array_of(departure for departure, *_ in set(stored).difference(links))
     _fetch("DELETE FROM records_link WHERE departure_id = ANY(%(ids)s::bigint[])", ids=stale)
     _copy(f"records_link ({columns})", ("int8", "int8", "int2", "float8"), set(links).difference(stored))
-
-
-def _array(values: Iterable[object]) -> str:
-    """The driver takes ten times as long over a list."""
-    return "{" + ",".join(map(str, values)) + "}"
 
 
 def _rows(query: str, **values: Any) -> np.ndarray:

@@ -101,8 +101,8 @@ class Record(models.Model, Typed):
             models.Index(
                 fields=["household"], name="record_household", condition=models.Q(household__isnull=False)
             ),
-            # A pending list would be read in full by every search.
-            GinIndex(ID_BLOCK, "words", name="record_words", fastupdate=False),
+            # Every search reads the pending list in full, so a trigger empties it after each statement.
+            GinIndex(ID_BLOCK, "words", name="record_words", fastupdate=True, gin_pending_list_limit=1024),
         ]
 
     def __str__(self) -> str:

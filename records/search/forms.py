@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import resources
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -31,34 +32,43 @@ PLACE_ENDINGS = (
 )
 TITLE = "title/"
 SHORTEST_MISREAD_FORM = 3
+NO_GROUPS = frozenset[str]()
 
 
 @dataclass(frozen=True)
 class _Table:
     groups: dict[str, frozenset[str]]  # by folded form
     forms: dict[str, list[str]]  # by group: those that are written out
-    by_length: dict[int, list[str]]  # the forms that a word of this length may be a misreading of
+    # The forms that a word of this length may be a misreading of, and the set of letters of each
+    by_length: dict[int, tuple[np.ndarray, np.ndarray]]
 
 
 def groups_of(folded: str) -> frozenset[str]:
     """The name groups of a word; none if it is not listed, as most surnames are not."""
-    return _table().groups.get(folded, frozenset())
+    return _table().groups.get(folded, NO_GROUPS)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=50_000)
 def groups_near(folded: str, most_slips: int | None = None) -> frozenset[str]:
     """The groups of the nearest listed forms, for a word that may be a misreading of one."""
     table = _table()
-    found = process.extract(
-        folded,
-        table.by_length.get(len(folded), []),
-        scorer=OSA.distance,
-        score_cutoff=min(slips_allowed(folded), most_slips or len(folded)),
-        limit=None,
-    )
-    return frozenset(
-        group for form, slips, _ in found if slips == found[0][1] for group in table.groups[form]
-    )
+    if len(folded) not in table.by_length:
+        return NO_GROUPS
+    forms, letters = table.by_length[len(folded)]
+    most = min(slips_allowed(folded), most_slips or len(folded))
+    # A slip takes one letter away and brings one, at most. That rules out nearly all forms, and quickly.
+    near = forms[np.bitwise_count(letters ^ _letters(folded)) <= 2 * most].tolist()
+    found = process.extract(folded, near, scorer=OSA.distance, score_cutoff=most, limit=None) if near else ()
+    nearest = (table.groups[form] for form, slips, _ in found if slips == found[0][1])
+    return NO_GROUPS.union(*nearest) or NO_GROUPS
+
+
+def _letters(folded: str) -> int:
+    """The word's set of letters, as bits."""
+    bits = 0
+    for code in folded.encode("ascii", "replace"):
+        bits |= 1 << (code & 31)
+    return bits
 
 
 def surname_forms(folded: str) -> set[str]:
@@ -129,7 +139,11 @@ def _table() -> _Table:
         if len(form) >= SHORTEST_MISREAD_FORM:
             for length in range(len(form) - slips_allowed(form), len(form) + slips_allowed(form) + 1):
                 by_length[length].append(form)
-    return _Table({form: frozenset(names) for form, names in groups.items()}, dict(by_group), dict(by_length))
+    arrays = {
+        length: (np.array(forms, object), np.array(list(map(_letters, forms)), np.uint32))
+        for length, forms in by_length.items()
+    }
+    return _Table({form: frozenset(names) for form, names in groups.items()}, dict(by_group), arrays)
 
 
 def _patronymics(forms: list[str]) -> Iterator[tuple[str, str, bool]]:

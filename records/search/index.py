@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import zip_longest
 
 from django.db import connection
 
 from records.domain.folding import fold_spelling
 from records.models import Person, Record
+from records.models.arrays import array_of
 from records.search import tokens
 from records.search.forms import groups_of
 from records.search.spelling import name_order, shape, written_numbers, written_words
@@ -18,7 +20,8 @@ from records.search.writing import Part, Word, writing_of
 Vocabulary = dict[str, int | None]
 
 # A weight needs a position, and a word that is two parts of a name needs two.
-PLACES = {part: f":{position}{part}" for position, part in enumerate(Part, 1)}
+PLACES = {part: f":{position}{part} " for position, part in enumerate(Part, 1)}
+_END = " "  # of a lexeme, in which there is none
 
 
 def index_records(records: Sequence[Record], persons: Sequence[Person]) -> Vocabulary:
@@ -32,20 +35,22 @@ def index_records(records: Sequence[Record], persons: Sequence[Person]) -> Vocab
         writing = writing_of(record, named or [record])
         shared = [(text, Kind.AROUND) for text in writing.around]
         shared += [reading for word in writing.shared for reading in _readings(word)]
-        own = [[(one, word.part) for word in words for one in _readings(word)] for words in writing.people]
-        for person, readings in zip(named, own, strict=False):
-            marked = (*readings, *((reading, Part.OTHER) for reading in shared))
-            person.words = " ".join(
-                [lexeme + PLACES[part] for reading, part in marked for lexeme in _lexemes(*reading)]
-            )
-            person.name_order = name_order(person.surname, person.given_names)
-        everything = {*shared, *(reading for readings in own for reading, _ in readings)}
-        fields = _field_lexemes(
-            record.parish_id, record.title, f"{record.village} {record.farm} {record.house_number}"
-        )
-        record.words = " ".join([fields, *(lexeme for one in everything for lexeme in _lexemes(*one))])
+        of_record = [of_all := "".join([_lexemes(*reading) for reading in shared])]
+        (held := by_year[record.latest_year]).update(shared)
+        for person, words in zip_longest(named, writing.people):
+            marked = [of_all.replace(_END, PLACES[Part.OTHER])]
+            for word in words:
+                for reading in _readings(word):
+                    held.add(reading)
+                    of_record.append(lexemes := _lexemes(*reading))
+                    marked.append(lexemes.replace(_END, PLACES[word.part]))
+            if person:
+                person.words = "".join(marked)
+                person.name_order = name_order(person.surname, person.given_names)
+        home = f"{record.village} {record.farm} {record.house_number}"
+        of_record += _parish_lexeme(record.parish_id), _title_lexemes(record.title), _home_lexemes(home)
+        record.words = " ".join(of_record)
         record.name_order = name_order(record.surname, record.given_names)
-        by_year[record.latest_year] |= everything
     # The oldest come last, so that each word keeps the year in which it first is public.
     years = sorted(by_year, key=lambda year: (year is None, year), reverse=True)
     return {word: year for year in years for reading in by_year[year] if (word := _listed(*reading))}
@@ -53,13 +58,14 @@ def index_records(records: Sequence[Record], persons: Sequence[Person]) -> Vocab
 
 def add_words(vocabulary: Vocabulary) -> None:
     words = sorted(vocabulary)  # one order for all, so that two books published at once cannot deadlock
+    columns = [shape(tokens.bare_word(word)) for word in words], words, [vocabulary[word] for word in words]
     with connection.cursor() as cursor:
         cursor.execute(
             """INSERT INTO records_word AS word (shape, text, latest_year)
                SELECT * FROM unnest(%s::text[], %s::text[], %s::smallint[])
                ON CONFLICT (shape, text) DO UPDATE SET latest_year = excluded.latest_year
                WHERE excluded.latest_year < coalesce(word.latest_year, 32767)""",
-            [[shape(tokens.bare_word(word)) for word in words], words, [vocabulary[word] for word in words]],
+            list(map(array_of, columns)),
         )
 
 
@@ -72,19 +78,26 @@ def _readings(word: Word) -> list[tuple[str, Kind]]:
     return readings
 
 
-@lru_cache(maxsize=100_000)
-def _lexemes(text: str, kind: Kind) -> tuple[str, ...]:
-    return tuple(tokens.quote(token) for token in tokens.word_tokens(text, kind) if token)
+@lru_cache(maxsize=50_000)
+def _lexemes(text: str, kind: Kind) -> str:
+    return "".join([tokens.quote(token) + _END for token in tokens.word_tokens(text, kind) if token])
+
+
+@lru_cache(maxsize=1000)
+def _parish_lexeme(parish_id: str | None) -> str:
+    return tokens.quote(tokens.PARISH + parish_id) if parish_id else ""
 
 
 @lru_cache(maxsize=20_000)
-def _field_lexemes(parish_id: str | None, title: str, home: str) -> str:
-    found = {tokens.PARISH + parish_id} if parish_id else set()
-    found.update(*map(tokens.occupation_tokens, written_words(title)[: tokens.MOST_WORDS]))
-    found.update(
-        *map(tokens.village_tokens, [*written_words(home), *written_numbers(home)][: tokens.MOST_WORDS])
-    )
-    return tokens.vector(found)
+def _title_lexemes(title: str) -> str:
+    words = written_words(title)[: tokens.MOST_WORDS]
+    return tokens.vector(set().union(*map(tokens.occupation_tokens, words)))
+
+
+@lru_cache(maxsize=20_000)
+def _home_lexemes(home: str) -> str:
+    words = [*written_words(home), *written_numbers(home)][: tokens.MOST_WORDS]
+    return tokens.vector(set().union(*map(tokens.village_tokens, words)))
 
 
 def _listed(text: str, kind: Kind) -> str:

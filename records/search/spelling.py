@@ -11,7 +11,7 @@ LONGEST_ORDER = 40
 STAR = "*"
 
 # A colon or an apostrophe shortens a word (Joh:son), and a question mark is an unread letter.
-_INSIDE_WORD = re.compile(r"(?<=[^\W\d_])[:'’´`?]+(?=[^\W\d_])")
+_INSIDE_WORD = re.compile(r"[:'’´`?](?<=[^\W\d_].)[:'’´`?]*(?=[^\W\d_])")
 _WORD = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(r"(?<![0-9])0*([0-9]{1,6})(?![0-9])")
 _NUMBER_SIGN = re.compile(r"\b(?:no|nro|nr|n)\W*(?=[0-9])")
@@ -27,7 +27,8 @@ _SHAPES = str.maketrans({letter: group[0] for group in LOOK_ALIKES for letter in
 
 def written_words(text: str) -> list[str]:
     """The words of a text, without case or punctuation."""
-    return [word[:LONGEST_WORD] for word in _WORD.findall(_plain(text))] if text else []
+    words = _WORD.findall(plain := _plain(text)) if text else []
+    return [word[:LONGEST_WORD] for word in words] if words and len(plain) > LONGEST_WORD else words
 
 
 def written_numbers(text: str) -> list[str]:

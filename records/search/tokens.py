@@ -38,12 +38,15 @@ class Kind(Enum):
 
 def name_words(text: str) -> list[str]:
     words = written_words(text)[:MOST_WORDS]
+    if len(words) < 2:
+        return words
     return words + [joined for pair in pairwise(words) if (joined := joined_patronymic(*pair))]
 
 
 def name_tokens(word: str) -> set[str]:
-    folded = fold_spelling(word)
-    return _plain_tokens(word) | {MISREAD + g for g in (() if groups_of(folded) else groups_near(folded))}
+    if groups_of(folded := fold_spelling(word)):
+        return _plain_tokens(word)
+    return {WRITTEN + word, folded, *[MISREAD + group for group in groups_near(folded)]}
 
 
 def _plain_tokens(word: str) -> set[str]:

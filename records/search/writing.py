@@ -5,6 +5,7 @@ The index and the ranking both read an entry through it.
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from records.search.spelling import written_numbers, written_words
@@ -29,6 +30,7 @@ class Part(StrEnum):
 
 
 PARTS = {"given_names": Part.GIVEN, "patronymic": Part.PATRONYMIC, "surname": Part.SURNAME}
+_OF_A_PERSON = (*PARTS.items(), ("title", Part.OTHER))
 
 
 class Word(NamedTuple):
@@ -85,8 +87,14 @@ def _cell_words(record: Any) -> dict[str, Word]:
 
 def _own_words(person: Any, cell: dict[str, Word]) -> list[Word]:
     words = [
-        Word(text, part, *cell[text][2:]) if text in cell else Word(text, part)
-        for field, part in (*PARTS.items(), ("title", Part.OTHER))
-        for text in name_words(getattr(person, field))
+        word if (read := cell.get(word.text)) is None or read[2:] == word[2:] else Word(*word[:2], *read[2:])
+        for field, part in _OF_A_PERSON
+        if (text := getattr(person, field))
+        for word in _words(text, part)
     ]
     return [*words, Word(str(person.birth_year))] if person.birth_year else words
+
+
+@lru_cache(maxsize=20_000)
+def _words(text: str, part: Part) -> list[Word]:
+    return [Word(word, part) for word in name_words(text)]

@@ -1,7 +1,7 @@
 """Writes many rows at once by COPY, which is many times as fast as `bulk_create` and `bulk_update`."""
 
 from collections.abc import Collection, Iterable
-from operator import attrgetter
+from operator import itemgetter
 
 import msgspec
 from django.db import connection, models
@@ -12,7 +12,7 @@ def copy_rows(
 ) -> None:
     """Adds the rows to a table that has the model's columns, or `only` those named."""
     columns = [field for field in model._meta.concrete_fields if not only or field.column in only]
-    values_of = attrgetter(*(field.attname for field in columns))
+    values_of = itemgetter(*(field.attname for field in columns))
     json_positions = [index for index, field in enumerate(columns) if isinstance(field, models.JSONField)]
     names = ", ".join(f'"{field.column}"' for field in columns)
     with (
@@ -21,7 +21,7 @@ def copy_rows(
         cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy,
     ):
         for stored in rows:
-            row = list(values_of(stored))
+            row = list(values_of(vars(stored)))
             for index in json_positions:
                 row[index] = msgspec.json.encode(row[index]).decode()
             copy.write_row(row)

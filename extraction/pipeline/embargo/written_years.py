@@ -24,6 +24,7 @@ NEAREST_YEARS = 3  # written in full on other openings, to settle a century
 MOVE_DATES = {Role.YEAR, Role.CERTIFICATE_DATE, *DATES}
 # In these, 1935 is a number unless a day and month stand beside it.
 FIGURES = {Role.COMMUNION_PAGE, Role.CERTIFICATE_NUMBER, Role.OTHER, *NUMBERS, *COUNTS}
+_ROLES = {role.value: role for role in Role}
 _TWO_DIGITS = re.compile(r"[0-9]{2}")
 _FULL_YEAR = re.compile(r"(?<![0-9])1[789][0-9]{2}(?![0-9])")
 _DAY_AND_MONTH = re.compile(r"[0-9] ?/ ?[0-9]|[0-9]\.[0-9]{1,2}\.[0-9]")
@@ -56,17 +57,24 @@ def written_years(
     openings: Sequence[OpeningCells], entries: Sequence[Entry], last_year: int | None
 ) -> list[list[WrittenYear]]:
     """For each opening. A year of two digits gets the latest century that it plausibly has."""
-    owners: dict[int, dict[CellAddress, tuple[int, Role]]] = defaultdict(dict)
+    on_opening = defaultdict(list)
     for position, entry in enumerate(entries):
-        for key, addresses in entry.cells.items():
-            owners[entry.opening] |= dict.fromkeys(addresses, (position, Role(key)))
-    found = [list(_on_opening(cells, owners[at], last_year)) for at, cells in enumerate(openings)]
-    for position, entry in enumerate(entries):
-        owned = owners[entry.opening]
-        for key, text in entry.written.items():
-            # On the next image, or a part of a cell that went by another role.
-            if not any(owned[address][1] == key for address in entry.cells.get(key, ())):
-                found[entry.opening] += _in_row(text, Role(key), entry.side, position)
+        on_opening[entry.opening].append((position, entry))
+    found = []
+    for at, cells in enumerate(openings):
+        owners: dict[CellAddress, tuple[int, Role]] = {}
+        for position, entry in on_opening[at]:
+            for key, addresses in entry.cells.items():
+                for address in addresses:
+                    owners[address] = position, _ROLES[key]
+        found.append(years := list(_on_opening(cells, owners, last_year)))
+        for position, entry in on_opening[at]:
+            for key, text in entry.written.items():
+                for address in entry.cells.get(key, ()):
+                    if owners[address][1] == key:
+                        break
+                else:  # on the next image, or a part of a cell that went by another role
+                    years += _in_row(text, _ROLES[key], entry.side, position)
     return _with_centuries(found, last_year)
 
 
@@ -82,13 +90,13 @@ def _on_opening(
     texts = [heading.line.text for heading in cells.headings]
     for index, table in enumerate(cells.tables):
         for cell in table.cells:
-            if not any(_TWO_DIGITS.search(line.text) for line in cell.lines):
+            if not (cell.lines and _TWO_DIGITS.search(text := cell.text)):
                 continue
             if owner := owners.get((index, cell.row, cell.column)):
-                years = _in_row(cell.text, owner[1], table.side, owner[0])
+                years = _in_row(text, owner[1], table.side, owner[0])
             else:
                 years = _outside_entries(cell, roles.get((index, cell.column)), table.side, last_year)
-                texts.append(cell.text)
+                texts.append(text)
             found += [replace(year, typed=True) for year in years] if cell.corrected else years
     yield from found
     # A running head may give the whole book's years, and then the page's own says more.

@@ -32,6 +32,7 @@ from extraction.pipeline.interpretation.prose.columns import part_prose
 from extraction.pipeline.interpretation.prose.directions import with_mixed_series, with_worded
 from extraction.pipeline.interpretation.prose.sheets import free_text_sheets, is_half_table
 from extraction.pipeline.interpretation.screening import screen_pages
+from extraction.pipeline.interpretation.sharing import shared
 from extraction.pipeline.interpretation.tables.assembly import assemble_grids
 from extraction.pipeline.interpretation.tables.checks import check_pages
 from extraction.pipeline.interpretation.tables.titles import parish_titled
@@ -63,11 +64,11 @@ def interpret(
     runs = unbroken_runs(series)
     meant = resolve_dittos(runs, name_texts)
     members, meant = find_households(runs, name_texts, meant)
-    dates = date_entries(runs)
+    dates = shared(date_entries(runs))
     directions, other_ends = direct_entries(ways, meant, members, facts, linker)
     directions = with_worded(directions, prose)
-    counts = count_persons(pages, members, directions)
-    years = assign_years(series, dates, directions, name_texts, meant, facts)
+    counts = shared(count_persons(pages, members, directions))
+    years = shared(assign_years(series, dates, directions, name_texts, meant, facts))
     checks, counts = check_pages(series, counts, years, directions)
     people = doubt_misread(find_people(drafts, members, meant, counts, years, facts), readings)
     unused = find_unused(other_ends, members)

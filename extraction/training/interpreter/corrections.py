@@ -2,15 +2,16 @@
 
 import csv
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.interpretation.people.features import WORD
-from extraction.pipeline.interpretation.people.names import Name, parse_name
-from extraction.pipeline.interpretation.people.tags import NAMES, SEXED, Tag
+from extraction.pipeline.interpretation.people.names import name_of, tag_words
+from extraction.pipeline.interpretation.people.tagging import Word
+from extraction.pipeline.interpretation.people.tags import NAMES, SEXED, Style, Tag
 from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE
 from extraction.training.interpreter.examples import Example, Piece
 from records.domain.folding import fold_letters
@@ -39,24 +40,24 @@ def read_corrections(path: Path) -> dict[str, list[Example]]:
 
 
 def _examples(row: Mapping[str, str]) -> Iterator[Example]:
-    name = parse_name(row["name_text"])
+    (words,) = tag_words([row["name_text"]], Style.UNKNOWN)
     pieces = [
         Piece(word.text, word.tag, (MALE if word.male > 0.5 else FEMALE) if word.tag in SEXED else "")
-        for person in (name, *name.others)
-        for word in person.words
+        for word in words
     ]
     if any(row.get(field) for field in FIELDS):
-        pieces = list(_as_given(name, row)) + pieces[len(name.words) :]
+        first = len(name_of(words).tags)
+        pieces = list(_as_given(words[:first], row)) + pieces[first:]
         yield Example(tuple(pieces))
-    elif any(word.probability < SURE for person in (name, *name.others) for word in person.words):
+    elif any(word.probability < SURE for word in words):
         return
     if pieces and row.get("read_text"):
         yield Example(tuple(_carried(pieces, row["read_text"])))
 
 
-def _as_given(name: Name, row: Mapping[str, str]) -> Iterator[Piece]:
+def _as_given(own: Sequence[Word], row: Mapping[str, str]) -> Iterator[Piece]:
     wanted = {tag: list(map(fold_letters, WORD.findall(row.get(field, "")))) for field, tag in FIELDS.items()}
-    for word in name.words:
+    for word in own:
         tag = Tag.OTHER if word.tag in NAMES else word.tag
         letters = fold_letters(word.text)
         found = [own for own, words in wanted.items() if letters and letters in words]

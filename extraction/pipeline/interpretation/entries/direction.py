@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -139,6 +140,7 @@ def direct_entries(
     return found, other_ends
 
 
+@lru_cache(64)
 def _found(way: Way) -> Found[Direction | None]:
     if not (way.direction and way.reason):
         return Found(None)

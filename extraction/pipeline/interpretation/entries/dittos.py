@@ -7,6 +7,7 @@ from extraction.pipeline.interpretation.columns.families import PLACES
 from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, Found, Run, Series, drafts_of
 from extraction.pipeline.interpretation.people.names import parse_name
 from extraction.pipeline.interpretation.places.matching import Written
+from extraction.pipeline.interpretation.sharing import SharedMappings
 from extraction.pipeline.interpretation.words.text import UNREAD
 from records.domain.cells import DITTO
 from records.domain.folding import fold_letters
@@ -51,7 +52,7 @@ def unbroken_runs(book: Sequence[Series]) -> list[Run]:
 
 
 def resolve_dittos(runs: Sequence[Run], name_texts: Findings[str]) -> Findings[Meant]:
-    found = {}
+    found, share = {}, SharedMappings[str, Reason]()
     for run in runs:
         above: dict[Role, Written] = {}
         for draft in run:
@@ -60,7 +61,7 @@ def resolve_dittos(runs: Sequence[Run], name_texts: Findings[str]) -> Findings[M
                 if role not in REPEATED:
                     continue
                 if text == DITTO or _is_misread_ditto(draft, role, name_texts[draft].value):
-                    texts = {**texts, role: DITTO}
+                    texts = texts if text == DITTO else {**texts, role: DITTO}
                     if role in above:
                         cells[role], inferred[REPEATED[role]] = above[role], Reason.DITTO
                 elif text == UNREAD:
@@ -68,7 +69,7 @@ def resolve_dittos(runs: Sequence[Run], name_texts: Findings[str]) -> Findings[M
                 else:
                     above[role] = cells[role] = draft.written(role)
             inferred.pop("", None)
-            found[draft] = Found(Meant(texts, cells), inferred)
+            found[draft] = Found(Meant(texts, cells), share(inferred))
     return found
 
 

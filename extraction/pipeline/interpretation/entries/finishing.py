@@ -22,6 +22,7 @@ from extraction.pipeline.interpretation.people.households import Member
 from extraction.pipeline.interpretation.people.relations import People
 from extraction.pipeline.interpretation.places.choosing import Link
 from extraction.pipeline.interpretation.places.matching import Written
+from extraction.pipeline.interpretation.sharing import SharedMappings
 from extraction.pipeline.interpretation.words.text import join_lines
 from records.domain.cells import Box, Point, bounds
 from records.domain.directions import Direction
@@ -49,6 +50,8 @@ def finish_entries(
     """The entries, in the order of `name_texts`."""
     heads = {member.value.head for member in members.values()}
     position = {draft: index for index, draft in enumerate(name_texts) if draft in heads}
+    share, share_cells = SharedMappings[str, str](), SharedMappings[str, tuple[CellAddress, ...]]()
+    share_chances = SharedMappings[str, float]()
     for draft, name_text in name_texts.items():
         member, date, year, count = members[draft].value, dates[draft], years[draft], counts[draft]
         sheet, direction, own = draft.sheet, directions[draft], meant[draft]
@@ -114,7 +117,7 @@ def finish_entries(
             "people": people[draft].own,
             "unused_certificate": draft in unused,
             "written": written,
-            "cells": cells,
+            "cells": share_cells(cells),
         }
         links = {"place_id": place.confidence or 1, "birth_place_id": born.confidence or 1}
         probabilities = probabilities_of(
@@ -125,11 +128,12 @@ def finish_entries(
             person.probabilities,
             {**links, "sex": member.name.sex_chance if member.name.sex else 1},
         )
+        doubts = doubts_of(probabilities) | {field: str(why) for field, why in doubtful.items() if why}
         yield Entry(
             **fields,
-            probabilities=probabilities,
-            inferred={field: str(why) for field, why in inferred.items() if why},
-            doubtful=doubts_of(probabilities) | {field: str(why) for field, why in doubtful.items() if why},
+            probabilities=share_chances(probabilities),
+            inferred=share({field: str(why) for field, why in inferred.items() if why}),
+            doubtful=share(doubts),
         )
 
 

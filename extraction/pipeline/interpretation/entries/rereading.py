@@ -39,8 +39,9 @@ def read_names(drafts: Sequence[Draft]) -> tuple[Findings[str], Readings, Confus
     found = {}
     for draft in drafts:
         text = draft.texts.get(Role.NAME, "")
-        doubtful = {} if any(map(str.isalpha, text)) else {"name_text": Reason.UNREADABLE}
-        found[draft] = Found("" if text == UNREAD else text, {}, doubtful)
+        found[draft] = Found("" if text == UNREAD else text)
+        if not any(map(str.isalpha, text)):
+            found[draft] = found[draft]._replace(doubtful={"name_text": Reason.UNREADABLE})
     framed = [draft for draft in drafts if draft.frames.get(Role.NAME) and not found[draft].doubtful]
     names, confusions = decode_names([draft.frames[Role.NAME] for draft in framed])
     readings = {draft: name for draft, name in zip(framed, names, strict=True) if name.text}

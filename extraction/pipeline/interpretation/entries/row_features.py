@@ -157,27 +157,25 @@ def row_features(sheet: Sheet, chosen: Sequence[int]) -> list[tuple[float, ...]]
 
 
 def _name_features(text: str, name: Name, longest: int) -> NameFeatures:
-    first, last = (name.words[0], name.words[-1]) if name.words else (None, None)
-    opens, closes = first and first.tag, last and last.tag
-    known = classify(first.text) if first else None
+    opens, closes = name.tags[:1], name.tags[-1:]
     return NameFeatures(
         length=saturated(len(text), MANY),
         of_longest=len(text) / max(longest, 1),
-        words=saturated(len(name.words), FEW),
-        ditto_first=opens is Tag.DITTO or text == DITTO,
+        words=saturated(len(name.tags), FEW),
+        ditto_first=opens == Tag.DITTO or text == DITTO,
         illegible=UNREAD in text,
         small_first=text[:1].islower(),
         breaks_off=_breaks_off(text),
         ends_in_comma=text.endswith(","),
-        title_first=opens is Tag.TITLE,
-        given_first=opens is Tag.GIVEN,
+        title_first=opens == Tag.TITLE,
+        given_first=opens == Tag.GIVEN,
         surname_first=name.surname_first,
-        relative_first=opens in RELATIVES or opens is Tag.FAMILY,
-        joiner_first=bool(first and fold_letters(first.text) in JOINERS),
-        surname_last=closes is Tag.SURNAME,
-        title_last=closes is Tag.TITLE,
-        joiner_last=closes in RELATIVES or bool(last and fold_letters(last.text) in JOINERS),
-        known_first=bool(known and known.kind in (Kind.TITLE, Kind.GIVEN)),
+        relative_first=opens in RELATIVES or opens == Tag.FAMILY,
+        joiner_first=fold_letters(name.first_word) in JOINERS,
+        surname_last=closes == Tag.SURNAME,
+        title_last=closes == Tag.TITLE,
+        joiner_last=closes in RELATIVES or fold_letters(name.last_word) in JOINERS,
+        known_first=classify(name.first_word).kind in (Kind.TITLE, Kind.GIVEN),
         given=bool(name.given),
         patronymic=bool(name.patronymic),
         surname=bool(name.surname),

@@ -21,6 +21,9 @@ from records.domain.roles import Role
 SURNAME_FIRST, SURNAME_LAST = 0.5, 0.25  # shares of a page's names that lead with the surname
 FEW_NAMES = 3  # show no order
 SUREST = 0.98  # that a row leads a household: the model has seen its number, which is weighed again
+# Most entries have none, and share these.
+_NO_LINES: Mapping[Role, tuple[Line, ...]] = {}
+_NO_ROLES = frozenset[Role]()
 
 
 @dataclass(slots=True)
@@ -124,16 +127,18 @@ def _numbers(sheet: Sheet, entries: Sequence[_Entry], before: frozenset[int]) ->
 
 def _number_cell(entry: _Entry, column: int) -> NumberCell:
     """A number may stand level with any line of its entry."""
-
-    def worth(row: Row) -> tuple[bool, ...]:
-        text = row.texts[column]
-        return bool(text) and row.typed(column), bool(misread_integer(text)), text not in ("", DITTO)
-
-    row = max(entry.rows, key=worth) if len(entry.told) > 1 else entry.told[0].row
+    row = entry.told[0].row
+    if len(entry.told) > 1:
+        row = max(entry.rows, key=lambda own: _worth_as_number(own, column))
     leads = min(max(entry.told[0].leads, 1 - SUREST), SUREST)
     return NumberCell(
         row.texts[column], framed(row.cells[column]), math.log(leads / (1 - leads)), row.typed(column)
     )
+
+
+def _worth_as_number(row: Row, column: int) -> tuple[bool, ...]:
+    text = row.texts[column]
+    return bool(text) and row.typed(column), bool(misread_integer(text)), text not in ("", DITTO)
 
 
 def _surname_first(sheet: Sheet, entries: Sequence[_Entry]) -> bool | None:
@@ -195,5 +200,5 @@ def _draft(sheet: Sheet, entry: _Entry, number: int | None, surname_first: bool 
     chance = min(
         told.chance for told in entry.told if told.row is rows[0] or told.row.texts[name] not in SILENT
     )
-    found = number, inferred, texts, frames, typed, confirmed, surname_first, chance
-    return Draft(sheet, rows, entry.titles, entry.after_gap, *found)
+    found = texts, frames or _NO_LINES, typed or _NO_ROLES, confirmed or _NO_LINES, surname_first, chance
+    return Draft(sheet, tuple(rows), tuple(entry.titles), entry.after_gap, number, inferred, *found)

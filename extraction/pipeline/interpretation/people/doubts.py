@@ -14,8 +14,10 @@ from records.domain.reasons import Reason
 from records.domain.roles import Role
 
 
-def doubt_misread(people: Mapping[Draft, People], readings: Readings) -> dict[Draft, People]:
+def doubt_misread(people: Mapping[Draft, People], readings: Readings) -> Mapping[Draft, People]:
     """The people, with the chance of a misreading in their names' probabilities and doubts."""
+    if not readings:
+        return people
     found: dict[Draft, People] = {}
     last_read: dict[str, float] = {}  # for a name that a ditto or the household gives
     for draft, of_entry in people.items():

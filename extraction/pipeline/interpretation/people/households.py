@@ -9,6 +9,7 @@ from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, F
 from extraction.pipeline.interpretation.entries.row_features import SILENT
 from extraction.pipeline.interpretation.people.names import Name, parse_names
 from extraction.pipeline.interpretation.people.tags import Style
+from extraction.pipeline.interpretation.sharing import SharedMappings
 from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE, Kind, classify
 from extraction.pipeline.interpretation.words.text import UNREAD, words
 from records.domain.cells import DITTO
@@ -32,7 +33,7 @@ def find_households(
     """Each entry's name and household; and `meant` with a member's blank cells filled from its head's."""
     members: dict[Draft, Found[Member]] = {}
     meant = dict(meant)
-    names = _parsed(name_texts)
+    names, share = _parsed(name_texts), SharedMappings[str, Reason]()
     for run in runs:
         for above, draft in zip([None, *run], run, strict=False):
             name, head, inferred = names[draft], None, dict[str, Reason]()
@@ -47,7 +48,7 @@ def find_households(
                 ):
                     head = first
                     meant[draft] = _shared(meant[draft], meant[head].value)
-            members[draft] = Found(Member(name, head), inferred)
+            members[draft] = Found(Member(name, head), share(inferred))
     return members, meant
 
 

@@ -1,6 +1,7 @@
 """Puts an entry's tagged words together into the people that it names."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
@@ -42,7 +43,9 @@ class Name(NamedTuple):
     ditto_after: bool = False  # in place of the surname
     chances: tuple[float, ...] = (1.0, 1.0, 1.0)  # that given, patronymic and surname have the right words
     sex_chance: float = 1.0
-    words: Sequence[Word] = ()
+    tags: str = ""  # a letter for each of the person's words
+    first_word: str = ""
+    last_word: str = ""
 
     farm: str = ""
     others: tuple["Name", ...] = ()
@@ -212,7 +215,9 @@ def _person(words: Sequence[Word]) -> Name:
         dittos_before=dittos_before,
         ditto_after=ditto_after and not surname,
         chances=(for_given, for_patronymic, for_surname),
-        words=words,
+        tags=sys.intern("".join([word.tag for word in words])),
+        first_word=words[0].text if words else "",
+        last_word=words[-1].text if words else "",
         farm=written(FARM, ""),
     )
 

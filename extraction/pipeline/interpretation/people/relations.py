@@ -12,6 +12,7 @@ from extraction.pipeline.interpretation.people.households import Member
 from extraction.pipeline.interpretation.people.names import Name
 from extraction.pipeline.interpretation.people.person import Person
 from extraction.pipeline.interpretation.people.wording import FOSTERED, relation_named
+from extraction.pipeline.interpretation.sharing import SharedMappings
 from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE
 from extraction.pipeline.interpretation.words.text import UNREAD, words
 from records.domain.folding import fold_letters
@@ -39,6 +40,7 @@ def find_people(
     facts: BookFacts,
 ) -> dict[Draft, People]:
     found: dict[Draft, People] = {}
+    share = SharedMappings[str, str]()
     for draft in drafts:
         (name, head), repeated, *_ = members[draft]
         count, year = counts[draft], years[draft].value
@@ -49,7 +51,7 @@ def find_people(
         births = births_of(names, draft.texts.get(Role.BIRTH_DATE, ""), typed, year, facts.last_year)
         names[0], inferred = _with_columns(names[0], meant[draft].value, count.value, repeated)
         for own, birth in zip(names, births, strict=True):
-            household.append(_person(own, birth, household, inferred, year))
+            household.append(_person(own, birth, household, inferred, year, share))
             inferred = {}
         found[draft] = People(tuple(household[above:]), household)
     return found
@@ -77,7 +79,12 @@ def _with_columns(
 
 
 def _person(
-    name: Name, birth: Birth, household: Sequence[Person], inferred: dict[str, str], year: int | None
+    name: Name,
+    birth: Birth,
+    household: Sequence[Person],
+    inferred: dict[str, str],
+    year: int | None,
+    share: SharedMappings[str, str],
 ) -> Person:
     surname, relation = name.surname, Relation.HEAD
     chances = dict(zip(NAME_FIELDS, name.chances, strict=True))
@@ -108,8 +115,8 @@ def _person(
         birth_year=birth.year,
         birth_month=birth.month,
         birth_day=birth.day,
-        inferred=inferred,
-        doubtful=doubtful,
+        inferred=share(inferred),
+        doubtful=share(doubtful),
         probabilities=chances,
     )
 

@@ -198,17 +198,19 @@ class Linker:
         alike: np.ndarray | None,
     ) -> np.ndarray:
         """For each match, the prior of its place given every other cell of the book."""
-        groups, group = np.unique(self.spellings.group[matches.place], return_inverse=True)
-        at = matches.cell * len(groups) + group
-        found = np.bincount(at, shares, len(weights) * len(groups)).reshape(len(weights), len(groups))
-        votes = found**SURE_VOTES * weights[:, None]
-        others = votes.sum(axis=0) - votes
-        if alike is not None:
-            others += (
-                alike @ found**SURE_VOTES
-            )  # only a cell that is sure of itself speaks for its look-alikes
-        totals = HABIT + others.sum(axis=1)
-        return (HABIT * prior[matches.place] + np.maximum(others.ravel()[at], 0)) / totals[matches.cell]
+        places, group = len(self.spellings.group), self.spellings.group[matches.place]
+        pairs, pair = np.unique(matches.cell * places + group, return_inverse=True)
+        cells, groups = np.divmod(pairs, places)
+        sure = np.bincount(pair, shares) ** SURE_VOTES
+        votes = sure * weights[cells]
+        others = np.bincount(groups, votes)[groups] - votes
+        totals = HABIT + votes.sum() - np.bincount(cells, votes, len(weights))
+        if alike is not None:  # only a cell that is sure of itself speaks for its look-alikes
+            found = np.zeros((len(weights), places))
+            found[cells, groups] = sure
+            lent = alike @ found
+            others, totals = others + lent[cells, groups], totals + lent.sum(axis=1)
+        return (HABIT * prior[matches.place] + np.maximum(others[pair], 0)) / totals[matches.cell]
 
     def _choices(self, matches: Matches, shares: np.ndarray, cells: int) -> list[list[Choice]]:
         """For each cell, likeliest first, each place with the spelling that gave most of its probability."""

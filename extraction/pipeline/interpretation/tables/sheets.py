@@ -24,7 +24,10 @@ class Row:
     @property
     def mark(self) -> Mark | None:
         """What a person said of it: that it is one whole entry, or none."""
-        return next((cell.mark for cell in self.cells if cell and cell.mark), None)
+        for cell in self.cells:
+            if cell and cell.mark:
+                return cell.mark
+        return None
 
     def typed(self, column: int) -> bool:
         """Whether a person has said what this cell holds."""
