@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -6,7 +7,7 @@ from django.middleware.gzip import GZipMiddleware
 from rest_framework.throttling import BaseThrottle
 
 from records.models.books import outdated_books
-from records.store.editions import for_each_edition
+from records.store.editions import for_each_edition, one_edition
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -47,8 +48,9 @@ def wait_for_upgrade(get_response: View) -> View:
     """Keeps the site shut while stored books have an earlier version's embargo bounds."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if not _is_outdated():
-            return get_response(request)
+        with one_edition() if request.method in ("GET", "HEAD") else nullcontext():
+            if not _is_outdated():
+                return get_response(request)
         return HttpResponse(
             "Muutto is being upgraded. If that was cut short, `muutto serve` or `muutto worker` finishes it.",
             content_type="text/plain",

@@ -97,11 +97,6 @@ CACHES = {
         "LOCATION": "portal_cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     },
-    "pages": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "TIMEOUT": None,
-        "OPTIONS": {"MAX_ENTRIES": 2000, "CULL_FREQUENCY": 20},
-    },
 }
 
 # Files. Scans have no address of their own: views check who may see them.

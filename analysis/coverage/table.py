@@ -17,6 +17,7 @@ from records.store.visibility import Visitor
 
 READ, PARTIAL, UNREAD = CODES[State.READ], CODES[State.PARTIAL], CODES[State.UNREAD]
 FIRST_WITH_FIGURE = CODES[State.MERGED]  # the states before it are gaps
+_RAW = np.dtype((np.void, YEAR.itemsize))  # NumPy would copy a year field by field
 
 
 class Coverage:
@@ -44,15 +45,18 @@ class Coverage:
         """By parish, direction and year."""
         table = np.zeros((len(self.parishes), len(DIRECTIONS), len(years)), YEAR)
         start, stop = years.start, min(years.stop, self._latest + 1)
+        raw = table.view(_RAW)
         for at, first, stored in self._stored:
             low, high = max(first, start), min(first + stored.shape[1], stop)
             if low < high:
-                table[at, :, low - start : high - start] = stored[:, low - first : high - first]
+                raw[at, :, low - start : high - start] = stored[:, low - first : high - first].view(_RAW)
         for at, direction, first, last in self._unread:
             state = table["state"][at, direction, max(first - start, 0) : max(min(last + 1, stop) - start, 0)]
             state[:] = np.where(state >= FIRST_WITH_FIGURE, np.minimum(state, PARTIAL), UNREAD)
         # The embargo has moved since these were counted, and now runs through the year's records.
         mixed = table["latest"] > self._latest
+        if not mixed.any():
+            return table
         table["state"][mixed] = np.minimum(table["state"][mixed], PARTIAL)
         for name in (*MEASURES, "usable"):
             table[name][mixed] = 0

@@ -341,9 +341,11 @@ class AreaStudy(Study):
 
 def query(filters: dict[str, Any]) -> str:
     return "&".join(
-        _parameter(name, tuple(value) if isinstance(value, list) else value)
-        for name, value in filters.items()
-        if value not in (None, "")
+        [
+            _parameter(name, tuple(value) if type(value) is list else value)
+            for name, value in filters.items()
+            if value is not None and value != ""
+        ]
     )
 
 

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
-from typing import Protocol
+from functools import cache, partial
+from typing import Any, Protocol
 
 import msgspec
+import numpy as np
+from django.db import connection
 from django.db.models import QuerySet, Sum
 
 from analysis.models import BookSummary, Tally
@@ -16,6 +18,7 @@ from records.store.editions import for_each_edition
 from records.store.visibility import Visitor, last_public_year, sees_everything
 
 SUMS = [Sum(measure) for measure in MEASURES]
+KEPT_TOPICS = 256  # those of the country, the provinces and the parishes last asked for
 
 _topics = msgspec.msgpack.Decoder(dict[str, msgspec.Raw])
 _rows = msgspec.msgpack.Decoder(list[Row])
@@ -81,16 +84,23 @@ class AreaCounts:
     window: Window
 
     def total(self, topic: Topic) -> dict[tuple[str, str], Count]:
-        # The ends are most of the rows, and every area's page and map asks for the country's.
-        return _kept_total(self, topic) if topic is Topic.END else self.summed(topic)
-
-    def summed(self, topic: Topic) -> dict[tuple[str, str], Count]:
-        rows = self.tallies(topic).values_list("series", "key").annotate(*SUMS)
-        return {(series, key): count for series, key, *count in rows}
+        if topic is Topic.ROUTE:  # too many to keep
+            rows = self.tallies(topic).values_list("series", "key").annotate(*SUMS)
+            return {(series, key): count for series, key, *count in rows}
+        return self._summed(topic, by_year=False)
 
     def yearly(self, topic: Topic) -> dict[tuple[str, str, int], Count]:
-        rows = self.tallies(topic).values_list("series", "key", "year").annotate(*SUMS)
-        return {(series, key, year): count for series, key, year, *count in rows}
+        return self._summed(topic, by_year=True)
+
+    def _summed(self, topic: Topic, by_year: bool) -> dict[Any, Count]:
+        (keys, rows), window = _kept(self.area, topic), self.window
+        key, year, latest = rows[:, :3].T
+        wanted = np.flatnonzero((window.first <= year) & (year <= window.last) & (latest <= window.latest))
+        key, year = key[wanted], year[wanted]
+        starts = np.flatnonzero(np.diff(key, prepend=-1) | by_year * np.diff(year, prepend=-1))
+        sums = np.add.reduceat(rows[wanted, 3:], starts, dtype=np.int64).tolist()
+        groups = zip(key[starts].tolist(), year[starts].tolist(), sums, strict=True)
+        return {(*keys[at], own) if by_year else keys[at]: count for at, own, count in groups}
 
     def tallies(self, topic: Topic) -> QuerySet[Tally]:
         window = self.window
@@ -102,7 +112,21 @@ class AreaCounts:
         )
 
 
-_kept_total = for_each_edition(AreaCounts.summed)
+@partial(for_each_edition, most=KEPT_TOPICS)
+def _kept(area: str, topic: Topic) -> tuple[list[tuple[str, str]], np.ndarray]:
+    """A topic's series and keys; and its rows in order: which of those, the two years, and the measures."""
+    row = " || ".join(f"int4send({name})" for name in ("year", "latest_year", *MEASURES))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"""SELECT series, key, string_agg({row}, '') FROM analysis_tally
+                WHERE area = %s AND topic = %s GROUP BY series, key""",
+            [area, str(topic)],
+        )
+        found = cursor.fetchall()
+    values = np.frombuffer(b"".join([packed for *_, packed in found]), ">i4").reshape(-1, 2 + len(MEASURES))
+    key = np.repeat(np.arange(len(found)), [len(packed) // values.strides[0] for *_, packed in found])
+    rows = np.column_stack([key, values]).astype(np.int32)
+    return [row[:2] for row in found], rows[np.lexsort((rows[:, 1], key))]
 
 
 def parish_rows(parish_ids: Iterable[str]) -> Callable[[Topic], list[Row]]:

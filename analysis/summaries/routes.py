@@ -13,6 +13,7 @@ from analysis.places import Shown
 from analysis.summaries.counts import SUMS, AreaCounts, Counts
 from analysis.summaries.topics import ACROSS, MEASURES, Count, Topic, added
 from records.filters.provinces import FINLAND
+from records.models.arrays import among
 
 FIRST_GUESSES = 4  # times as many corridors as are wanted
 FEW_YEARS = 3  # their floor is so low that it is quicker to sum all their routes
@@ -60,9 +61,15 @@ def largest_routes(
     if not isinstance(country, AreaCounts):
         return best(all_routes(country))
 
+    known: dict[str, list[Route]] = {}
+
     def summed(series: list[str]) -> list[Route]:
-        rows = country.tallies(Topic.ROUTE).filter(series__in=series).values_list("key").annotate(*SUMS)
-        return best(_route(key, count) for key, *count in rows)
+        if new := {name: list[Route]() for name in series if name not in known}:
+            rows = country.tallies(Topic.ROUTE).filter(among("series", new, "text"))
+            for name, key, *count in rows.values_list("series", "key").annotate(*SUMS):
+                new[name].append(_route(key, count))
+            known.update(new)
+        return best(route for name in dict.fromkeys(series) for route in known[name])
 
     corridors = (
         Tally.objects.filter(topic=Topic.CORRIDOR).order_by("-persons").values_list("series", flat=True)

@@ -1,3 +1,4 @@
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -38,13 +39,17 @@ def table_rows(context: template.Context, chart: Chart) -> SafeString:
 
 
 def _cell(mark: Mark, linked: bool, language: str | None) -> str:
-    decimals = 2 if isinstance(mark.value, float) else 0
-    text = "–" if mark.value is None else figure(mark.value, decimals, language=language)
+    text = _number(mark.value, language)
     if mark.url and linked:
         text = f'<a href="{escape(mark.url)}">{text}</a>'
     if mark.note and mark.state != State.READ:
         text = f"<small>{escape(str(mark.note))}</small> {text}"
     return f"<td>{text}</td>"
+
+
+@lru_cache(4096, typed=True)
+def _number(value: float | None, language: str | None) -> str:
+    return "–" if value is None else figure(value, 2 if isinstance(value, float) else 0, language=language)
 
 
 @register.simple_tag(takes_context=True)

@@ -57,15 +57,14 @@ class RecordList(PublicView):
         selection = Selection(request.GET, request.user, also=Paging.base_fields)
         paging = Paging(request.GET, also=RecordFilters.base_fields).given()
         page = selection.page(paging.get("cursor", ""), paging.get("limit", DEFAULT_LIMIT))
-        rows = selection.explained(page.visible.filter(id__in=page.ids), RECORD_COLUMNS, page.worst)
-        by_id = {row["id"]: row for row in as_dicts(*rows)}
+        rows = selection.rows(page)
         # Reversing each address would take longer than the query.
         head, _, tail = _page_of_record(request, 0).rpartition("0")
-        for pk, row in by_id.items():
-            row["url"] = f"{head}{pk}{tail}"
+        for row in rows:
+            row["url"] = f"{head}{row['id']}{tail}"
         return Response(
             {
-                "results": [by_id[pk] for pk in page.ids if pk in by_id],
+                "results": rows,
                 "next": at_cursor(request, page.next),
                 "previous": at_cursor(request, page.previous),
             }

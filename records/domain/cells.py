@@ -130,10 +130,8 @@ class OpeningCells:
     @classmethod
     def from_bytes(cls, document: bytes) -> "OpeningCells":
         stored = msgspec.json.decode(zlib.decompress(document), type=_StoredCells)
-        tables = tuple(
-            Table(**_values(table) | {"cells": tuple(map(_cell, table.cells))}) for table in stored.tables
-        )
-        return cls(**_values(stored) | {"tables": tables})
+        tables = tuple(Table(**_values(own, cells=tuple(map(_cell, own.cells)))) for own in stored.tables)
+        return cls(**_values(stored, tables=tables))
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,8 +153,8 @@ def _cell(stored: msgspec.Raw) -> Cell:
     return _shared_cell(bytes(stored)) if len(stored) <= LONGEST_SHARED else _decode_cell(stored)
 
 
-def _values(stored: _StoredTable | _StoredCells) -> dict[str, Any]:
-    return {field.name: getattr(stored, field.name) for field in fields(stored)}
+def _values(stored: _StoredTable | _StoredCells, **others: Any) -> dict[str, Any]:
+    return {field.name: getattr(stored, field.name) for field in fields(stored)} | others
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,14 +25,31 @@ class BadParameters(ValueError):
         self.errors = dict(errors)
 
 
+class _SharedFields(dict[str, forms.Field]):
+    """Django copies each field for each form, in case it is changed. These are not, and there are sixty."""
+
+    def __deepcopy__(self, memo: object) -> dict[str, forms.Field]:
+        return dict(self)
+
+
 class StrictForm(forms.Form):
     """A form of optional fields that refuses unknown parameters, except those in `also`."""
 
     def __init__(self, parameters: Parameters, also: Collection[str] = ()) -> None:
+        self.base_fields = _SharedFields(self.base_fields)  # type: ignore[misc]
         super().__init__(_query_dict(parameters))
         self.also = also
         for field in self.fields.values():
             field.required = False
+
+    def _clean_fields(self) -> None:
+        """Only those that are given."""
+        every, self.fields = (
+            self.fields,
+            {name: own for name, own in self.fields.items() if name in self.data},
+        )
+        super()._clean_fields()  # type: ignore[misc]
+        self.fields = every
 
     @property
     def problems(self) -> dict[str, list[str]]:

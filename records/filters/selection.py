@@ -16,6 +16,9 @@ from records.filters.listing import ids_in_order
 from records.filters.parameters import BadParameters, Parameters
 from records.filters.records import PERSONAL, RecordFilters, conditions, detail_conditions
 from records.models import Book, Person, Record
+from records.models.arrays import among, array_of
+from records.models.columns import column_values
+from records.models.prepared import Slot, prepared
 from records.models.records import YEAR_ORDER
 from records.search.engine import Search
 from records.search.guesses import Scope
@@ -24,7 +27,7 @@ from records.search.paging import Cursor, Page, Position
 from records.search.query import WORD_FILTERS, Query
 from records.search.terms import Match
 from records.search.tokens import PARISH, quote
-from records.store.visibility import Visitor, visible_records, visible_words
+from records.store.visibility import Audience, Visitor, audience_of, visible_records, visible_words
 
 PAGE_SIZE = 50
 MOST_COUNTED = 1000
@@ -93,6 +96,25 @@ class Selection:
             return rows, columns
         return rows.annotate(**self.query.explanation(rows.model is Person, worst)), columns + MATCH_COLUMNS
 
+    def rows(self, page: Page) -> list[dict[str, Any]]:
+        """A page's records by their columns, with the `explanations`."""
+        names, explained = [column.name for column in RECORD_COLUMNS], self.explanations(page)
+        found = _columns(audience_of(self.visitor), ids=array_of(page.ids))
+        by_id = {row[0]: dict(zip(names, row, strict=True)) | explained.get(row[0], {}) for row in found}
+        return [by_id[pk] for pk in page.ids if pk in by_id]
+
+    def explanations(self, page: Page) -> dict[int, dict[str, str]]:
+        """The `MATCH_COLUMNS` of a page's records, if a name is asked for."""
+        if not (self.query and self.asks_name):
+            return {}
+        exact, names = Match.EXACT.label, [column.name for column in MATCH_COLUMNS]
+        words = " ".join(f"{term.written}:{exact}" for term in self.query.terms)
+        found = dict.fromkeys(page.ids, (exact, words))
+        if others := [pk for pk in page.ids if page.matches.get(pk) != exact]:
+            rows, _ = self.explained(Record.objects.filter(among("id", others)), (), page.worst)
+            found |= {row[0]: row[1:] for row in rows.values_list("id", *names)}
+        return {pk: dict(zip(names, own, strict=True)) for pk, own in found.items()}
+
     def count(self, most: int = MOST_COUNTED) -> Count:
         """Counts up to `most`: counting millions takes seconds."""
         if self.search:
@@ -112,8 +134,8 @@ class Selection:
         has_next, has_previous = (bool(after), has_more) if back else (has_more, bool(after))
         ranked = self.asks_name and self._sort_key is None
         return Page(
-            ids=[position.id for position in positions],
-            visible=visible_records(self.visitor, duplicates=True),
+            ids=(ids := [position.id for position in positions]),
+            load=lambda: _listed(audience_of(self.visitor), ids=array_of(ids)),
             matches={p.id: Match(p.match).label for p in positions if ranked},
             worst=self._worst(positions),
             next=str(Cursor(positions[-1], False)) if positions and has_next else None,
@@ -188,6 +210,18 @@ class Selection:
             return self.search.positions(self._filtered, after, size, back)
         ids = ids_in_order(self._filtered, self._parishes, after and after.id, size, back)
         return [Position(0, 0, pk) for pk in ids]
+
+
+@prepared
+def _columns(audience: Audience, *, ids: Slot) -> QuerySet[Record, tuple[Any, ...]]:
+    return column_values(visible_records(audience, duplicates=True).filter(among("id", ids)), RECORD_COLUMNS)
+
+
+@prepared
+def _listed(audience: Audience, *, ids: Slot) -> QuerySet[Record]:
+    records = visible_records(audience, duplicates=True).filter(among("id", ids))
+    unlisted = ("written", "cells", "boxes", "probabilities", "place_candidates")
+    return records.defer(*unlisted).annotate(made_up=F("book__made_up"))
 
 
 def sorted_positions(

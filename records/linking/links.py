@@ -17,8 +17,9 @@ from records.linking.courses import Course, Courses, Pair, judged_pairs, resolve
 from records.linking.scoring import Match, matches
 from records.linking.timeline import by_id, same_moves
 from records.models import Book, FormerAppearance, Link, Record, Verdict
+from records.models.prepared import Slot, prepared
 from records.store.locks import lock_records
-from records.store.visibility import Visitor, visible_records
+from records.store.visibility import Audience, Visitor, audience_of, visible_records
 
 
 class _Reach(NamedTuple):
@@ -31,11 +32,18 @@ class _Reach(NamedTuple):
 
 def counterpart(record: Record, visitor: Visitor = None) -> Record | None:
     """The suggested entry in the other parish's book, if the visitor may see it."""
-    link = Link.objects.filter(Q(departure=record.pk) | Q(arrival=record.pk)).first()
-    if link is None:
-        return None
-    other = link.arrival_id if link.departure_id == record.pk else link.departure_id
-    return visible_records(visitor).select_related("parish", "place", "book").filter(pk=other).first()
+    others = [other for ends in _link_of(record=record.pk) for other in ends if other != record.pk]
+    return next(iter(_record(audience_of(visitor), pk=others[0])), None) if others else None
+
+
+@prepared
+def _link_of(*, record: Slot) -> QuerySet[Link, tuple[int, int]]:
+    return Link.objects.filter(Q(departure=record) | Q(arrival=record)).values_list("departure", "arrival")
+
+
+@prepared
+def _record(audience: Audience, *, pk: Slot) -> QuerySet[Record]:
+    return visible_records(audience).select_related("parish", "place", "book").filter(pk=pk)
 
 
 def verdicts_on(ids: Collection[int]) -> QuerySet[Verdict]:

@@ -8,6 +8,7 @@ from records.domain.cells import Heading, OpeningCells
 from records.domain.orientation import Orientation
 from records.models.catalogue import CataloguedBook
 from records.models.places import Parish
+from records.models.prepared import Slot, prepared
 
 DIRECTIONS = [("in", "in"), ("out", "out")]
 # Raise it when stored books must gain what the interpreter now gives. The next command interprets them again.
@@ -132,7 +133,16 @@ class Opening(models.Model):
         return msgspec.convert(self.file_years, tuple[Heading, ...])
 
     def published_document(self) -> "Document | None":
-        return self.documents.filter(runs=models.F("opening__book__published_run")).first()
+        for document in _published_document(opening=self.pk):
+            document.opening = self
+            return document
+        return None
+
+
+@prepared
+def _published_document(*, opening: Slot) -> "models.QuerySet[Document]":
+    published = Document.objects.filter(opening=opening, runs=models.F("opening__book__published_run"))
+    return published.order_by("pk")[:1]
 
 
 class Document(models.Model):

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Case, Count, Exists, Max, Min, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Count, Exists, Max, Min, OuterRef, Q, QuerySet, Value, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
@@ -117,7 +117,8 @@ def opening(request: HttpRequest, pk: int) -> HttpResponse:
         messages.info(request, gettext("That page has been taken out of the book."))
         return redirect("book", found.book.slug)
     visible = visibility.visible_records(request.user, duplicates=True).filter(opening=found)
-    records = list(visible.select_related("book", "parish", "place").order_by("position"))
+    listed = visible.select_related("parish", "place").annotate(made_up=Value(found.book.made_up))
+    records = list(listed.order_by("position"))
     cells_visible = visibility.can_see_cells(request.user, found)
     corrected = corrected_cells(found) if cells_visible else None
     tables = grids(corrected.cells, records) if corrected else []

@@ -1,11 +1,15 @@
 """The people who moved together, whether on rows of their own or inside one entry."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from records.models import Person, Record
+from records.models.arrays import among, array_of
+from records.models.prepared import Slot, prepared
 from records.pages import wording
+from records.store.visibility import Audience, Visitor, audience_of, visible_records
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,15 +27,33 @@ class Household:
     unnamed: int  # counted by the clerk, beyond the members
 
 
-def household_of(record: Record, visible: QuerySet[Record]) -> Household:
+def household_of(record: Record, visitor: Visitor, *, duplicates: bool = False) -> Household:
     first = record.household or record.pk
-    records = visible.filter(Q(pk=first) | Q(household=first)).order_by("position")
-    people = Prefetch("people", Person.objects.defer("words").order_by("position"))
-    records = records.select_related(None).only("name_text", "persons", "inferred").prefetch_related(people)
-    members = [_member(person) for each in records for person in each.people.all()]
+    records = _records(audience_of(visitor), duplicates, first=first)
+    people = persons_of(records)
+    members = [_member(person) for each in records for person in people if person.record_id == each.pk]
     # A row with no count of its own may be among those that the head's row counts.
     counted = sum(each.persons for each in records if each.pk == first or "persons" not in each.inferred)
     return Household(members, max(0, counted - len(members)))
+
+
+def persons_of(records: Sequence[Record]) -> list[Person]:
+    by_id = {record.pk: record for record in records}
+    persons = _persons(records=array_of(by_id))
+    for person in persons:
+        person.record = by_id[person.record_id]
+    return persons
+
+
+@prepared
+def _records(audience: Audience, duplicates: bool, *, first: Slot) -> QuerySet[Record]:
+    records = visible_records(audience, duplicates=duplicates).filter(Q(pk=first) | Q(household=first))
+    return records.only("name_text", "persons", "inferred").order_by("position")
+
+
+@prepared
+def _persons(*, records: Slot) -> QuerySet[Person]:
+    return Person.objects.filter(among("record", records)).defer("words").order_by("position")
 
 
 def _member(person: Person) -> Member:

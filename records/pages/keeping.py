@@ -1,24 +1,29 @@
 """Keeps the public's pages and API answers in memory until anything in the collection changes."""
 
+import gzip
 import hashlib
-import zlib
 from collections.abc import Callable
 
+import msgspec
 from django.contrib.messages import get_messages
-from django.core.cache import caches
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
+from django.middleware.gzip import re_accepts_gzip
 from django.utils import timezone
+from django.utils.cache import patch_vary_headers
 from django.utils.translation import get_language
 
+from records.pages.shelf import Shelf
 from records.store.editions import APPS, current_edition
 from records.store.visibility import last_public_year
 
 KEY = "muutto.page_key"
 MODULES = (*(f"{app}." for app in APPS), "portal.pages")  # whose views read only the collection
 KINDS = ("text/html", "application/json")
-LARGEST_BYTES = 2**20
+LARGEST_BYTES = 2**21
+PACKING = 3  # the highest of gzip's quick levels
+SHELF = Shelf(size=2**27, places=2**17)
 
 
 class KeepPublicPages:
@@ -34,7 +39,10 @@ class KeepPublicPages:
             and isinstance(response, HttpResponse)
             and _suits_all(request, response)
         ):
-            caches["pages"].set(key, (zlib.compress(response.content, 1), dict(response.headers)))
+            packed = gzip.compress(response.content, PACKING, mtime=0)
+            SHELF.put(key, msgspec.msgpack.encode((packed, dict(response.headers))))
+            if _takes_gzip(request):
+                _send_packed(response, packed)
         return response
 
     def process_view(self, request: HttpRequest, view: Callable, *_: object) -> HttpResponse | None:
@@ -47,11 +55,24 @@ class KeepPublicPages:
         # The edition is read first, so a page is never older than the edition that it is kept under.
         state = current_edition(), timezone.localdate(), last_public_year()
         asked = request.build_absolute_uri(), get_language(), request.headers.get("Accept")
-        key = hashlib.sha256(repr((state, asked)).encode()).hexdigest()
-        if kept := caches["pages"].get(key):
-            return HttpResponse(zlib.decompress(kept[0]), headers=kept[1])
+        key = hashlib.sha256(repr((state, asked)).encode()).digest()
+        if kept := SHELF.get(key):
+            packed, headers = msgspec.msgpack.decode(kept)
+            if _takes_gzip(request):
+                return _send_packed(HttpResponse(headers=headers), packed)
+            return HttpResponse(gzip.decompress(packed), headers=headers)
         request.META[KEY] = key
         return None
+
+
+def _takes_gzip(request: HttpRequest) -> bool:
+    return bool(re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")))
+
+
+def _send_packed(response: HttpResponse, packed: bytes) -> HttpResponse:
+    response.content, response["Content-Encoding"] = packed, "gzip"
+    patch_vary_headers(response, ["Accept-Encoding"])
+    return response
 
 
 def _suits_all(request: HttpRequest, response: HttpResponse) -> bool:

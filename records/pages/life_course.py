@@ -18,14 +18,16 @@ from records.linking.links import verdicts_on
 from records.linking.scoring import Match
 from records.linking.timeline import Appearance, Move, by_id, cannot_be_one, differ, moves_of
 from records.models import FormerAppearance, Parish, Person, Record, RetiredPerson
+from records.models.arrays import among, array_of
+from records.models.prepared import Slot, prepared
 from records.pages import crops
-from records.pages.household import Household, household_of
+from records.pages.household import Household, household_of, persons_of
 from records.pages.link_reasons import Reasons, reasons_for
 from records.pages.other_book import OtherBook, other_book
 from records.pages.scans import scan_notice
 from records.pages.wording import person_name
 from records.store import visibility
-from records.store.visibility import Visitor
+from records.store.visibility import Audience, Visitor, audience_of
 
 MOST_CANDIDATES = 8
 
@@ -62,10 +64,15 @@ def shown_persons(visitor: Visitor) -> QuerySet[Person]:
 
 def course_sizes(record: Record, visitor: Visitor) -> list[tuple[Person, int]]:
     """A record's persons, and how many other entries each one's course has."""
-    persons = [] if record.duplicate else list(record.people.defer("words").order_by("position"))
-    courses = visibility.visible_persons(visitor).filter(life_course__in=[one.life_course for one in persons])
-    sizes = dict(courses.values_list("life_course").annotate(Count("pk")))
+    persons = [] if record.duplicate else persons_of([record])
+    sizes = dict(_sizes(audience_of(visitor), courses=array_of(one.life_course for one in persons)))
     return [(person, sizes.get(person.life_course, 1) - 1) for person in persons]
+
+
+@prepared
+def _sizes(audience: Audience, *, courses: Slot) -> QuerySet[Person, tuple[int, int]]:
+    persons = visibility.visible_persons(audience).filter(among("life_course", courses))
+    return persons.values_list("life_course").annotate(Count("pk"))
 
 
 @require_safe
@@ -83,7 +90,6 @@ def life_course(request: HttpRequest, pk: int) -> HttpResponse:
     order = [one.id for move in moves for one in move.entries]
     confirmed = {pk for pair in combinations(sorted(order), 2) if judged.get(pair) for pk in pair}
     rarity = dict(zip(rows["id"].tolist(), rows["surname"]["rarity"].tolist(), strict=True))
-    visible = visibility.visible_records(request.user)
 
     def entry(pk: int) -> Entry:
         record, above = persons[pk].record, order[: order.index(pk)]
@@ -95,7 +101,7 @@ def life_course(request: HttpRequest, pk: int) -> HttpResponse:
         ]
         notice = scan_notice(request, record.opening)
         cuts = [] if notice else crops.cuts_of(record)
-        household = household_of(record, visible)
+        household = household_of(record, request.user)
         return Entry(persons[pk], cuts, notice, household, pk in confirmed, reasons)
 
     steps = [

@@ -2,13 +2,16 @@
 
 from itertools import pairwise
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from records.filters.fields import LARGEST_ID
 from records.linking.links import counterpart
 from records.models import Record, RetiredRecord
+from records.models.prepared import Slot, prepared
 from records.pages import crops
 from records.pages.citation import citation, permanent_address
 from records.pages.fields import fields
@@ -18,20 +21,20 @@ from records.pages.scans import scan_notice
 from records.store import visibility
 from records.store.corrections import Corrections, corrected_cells
 from records.store.places import with_places
+from records.store.visibility import Audience, audience_of
 
 
 @require_safe
 def record(request: HttpRequest, pk: int) -> HttpResponse:
-    visible = visibility.visible_records(request.user, duplicates=True)
-    if not (records := with_places(visible.select_related("book", "opening").filter(pk=pk))):
+    audience = audience_of(request.user)
+    if not (records := with_places(_record(audience, pk=pk) if pk <= LARGEST_ID else ())):
         return _follow_retired(request, pk)
     (found,) = records
     opening = found.opening
     opening.book = found.book
     notice = scan_notice(request, opening)
     address = permanent_address(request, found)
-    on_opening = visible.filter(opening=opening).order_by("position").values_list("pk", flat=True)
-    neighbours = list(pairwise(on_opening))
+    neighbours = list(pairwise(_on_opening(audience, opening=opening.pk)))
     checked = _checked_roles(found)
     context = {
         "record": found,
@@ -40,7 +43,7 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
         "scan_notice": notice,
         "cuts": [] if notice else crops.cuts_of(found),
         "fields": [(field, bool(field.roles) and checked.issuperset(field.roles)) for field in fields(found)],
-        "household": household_of(found, visible),
+        "household": household_of(found, request.user, duplicates=True),
         "counterpart": counterpart(found, request.user),
         "courses": course_sizes(found, request.user),
         "previous": next((above for above, below in neighbours if below == pk), None),
@@ -50,6 +53,18 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
         "citation": citation(found, address),
     }
     return render(request, "records/record.html", context)
+
+
+@prepared
+def _record(audience: Audience, *, pk: Slot) -> QuerySet[Record]:
+    visible = visibility.visible_records(audience, duplicates=True)
+    return visible.select_related("book", "opening").filter(pk=pk)
+
+
+@prepared
+def _on_opening(audience: Audience, *, opening: Slot) -> QuerySet[Record, int]:
+    visible = visibility.visible_records(audience, duplicates=True)
+    return visible.filter(opening=opening).order_by("position").values_list("pk", flat=True)
 
 
 def _checked_roles(found: Record) -> set[str]:

@@ -101,12 +101,11 @@ def _lacking(selection: Selection, page: Page) -> dict[int, list[str]]:
     """The words of the query that each record is listed without."""
     if not selection.asks_name or page.worst < Match.PARTIAL:
         return {}
-    rows, _columns = selection.explained(page.visible.filter(id__in=page.ids), ())
     return {
         pk: [
             word.capitalize()
-            for word, _, verdict in (each.rpartition(":") for each in words.split())
+            for word, _, verdict in (each.rpartition(":") for each in own["match_words"].split())
             if verdict in LACKING
         ]
-        for pk, words in rows.values_list("id", "match_words")
+        for pk, own in selection.explanations(page).items()
     }

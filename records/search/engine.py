@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from django.db.models import Case, F, Max, Min, Q, QuerySet, Value, When
+from django.db.models import Case, F, Q, QuerySet, Subquery, Value, When
 
 from records.models import Record
+from records.models.prepared import prepared
 from records.models.records import ID_BLOCK_BITS
 from records.search.entries import rank
 from records.search.forms import groups_near
@@ -149,8 +150,13 @@ class Search:
 
     @cached_property
     def _id_range(self) -> tuple[int, int]:
-        ends = Record.objects.aggregate(first=Min("id", default=0), last=Max("id", default=0))
-        return ends["first"], ends["last"]
+        return next(iter(_ends()), (0, 0))
+
+
+@prepared
+def _ends() -> QuerySet[Record, tuple[int, int]]:
+    last = Record.objects.order_by("-id").values("id")[:1]
+    return Record.objects.order_by("id").values_list("id", Subquery(last))[:1]
 
 
 def _worth_going_on(found: int, blocks_done: int, wanted: int) -> bool:

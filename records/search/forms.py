@@ -58,7 +58,7 @@ def groups_near(folded: str, most_slips: int | None = None) -> frozenset[str]:
     most = min(slips_allowed(folded), most_slips or len(folded))
     # A slip takes one letter away and brings one, at most. That rules out nearly all forms, and quickly.
     near = forms[np.bitwise_count(letters ^ _letters(folded)) <= 2 * most].tolist()
-    found = process.extract(folded, near, scorer=OSA.distance, score_cutoff=most, limit=None) if near else ()
+    found = process.extract(folded, near, scorer=OSA.distance, score_cutoff=most, limit=None) if near else []
     nearest = (table.groups[form] for form, slips, _ in found if slips == found[0][1])
     return NO_GROUPS.union(*nearest) or NO_GROUPS
 

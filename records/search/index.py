@@ -58,14 +58,14 @@ def index_records(records: Sequence[Record], persons: Sequence[Person]) -> Vocab
 
 def add_words(vocabulary: Vocabulary) -> None:
     words = sorted(vocabulary)  # one order for all, so that two books published at once cannot deadlock
-    columns = [shape(tokens.bare_word(word)) for word in words], words, [vocabulary[word] for word in words]
+    shapes, years = (shape(tokens.bare_word(word)) for word in words), map(vocabulary.get, words)
     with connection.cursor() as cursor:
         cursor.execute(
             """INSERT INTO records_word AS word (shape, text, latest_year)
                SELECT * FROM unnest(%s::text[], %s::text[], %s::smallint[])
                ON CONFLICT (shape, text) DO UPDATE SET latest_year = excluded.latest_year
                WHERE excluded.latest_year < coalesce(word.latest_year, 32767)""",
-            list(map(array_of, columns)),
+            [array_of(shapes), array_of(words), array_of(years)],
         )
 
 

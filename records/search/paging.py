@@ -1,12 +1,10 @@
 """Cursors. One names a place in an order, so rows added or removed meanwhile shift nothing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
-
-from django.db.models import QuerySet
 
 from records.models import Record
 from records.search.terms import Match
@@ -48,12 +46,11 @@ class Page:
     worst: Match  # that any of them can be
     next: str | None
     previous: str | None
-    visible: QuerySet[Record]
+    load: Callable[[], Iterable[Record]]  # those of them that are visible, in any order
 
     @cached_property
     def records(self) -> list[Record]:
-        listed = self.visible.defer("written", "cells", "boxes", "probabilities", "place_candidates")
-        by_id = listed.prefetch_related("book").in_bulk(self.ids)
+        by_id = {record.pk: record for record in self.load()}
         return [by_id[pk] for pk in self.ids if pk in by_id]
 
 

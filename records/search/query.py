@@ -6,6 +6,7 @@ from functools import cached_property
 from django.db.models import Case, Expression, Func, Q, QuerySet, TextField, Value, When
 
 from records.models import Word
+from records.models.arrays import among
 from records.search import terms
 from records.search.entries import Ranked
 from records.search.guesses import Scope, guess
@@ -45,7 +46,7 @@ class Query:
         condition &= self._on_records(match, [term for term in needed if term not in unchecked])
         if match is Match.PARTIAL and self.guesses:
             others = [checked(self.other_fields)] if self.other_fields else []
-            condition |= Q(*others, id__in=[each.record for each in self.guesses])
+            condition |= Q(*others, among("id", [each.record for each in self.guesses]))
         return condition
 
     def lookups(self, match: Match) -> list[str]:
@@ -77,7 +78,7 @@ class Query:
             for verdict in Verdict if worst is Match.PARTIAL else ():
                 fitting = (each for each in self.guesses if each.fit.verdicts[index] is verdict)
                 if ids := [each.person if of_persons else each.record for each in fitting]:
-                    cases.append(When(Q(id__in=ids), Value(f"{term.written}:{verdict}")))
+                    cases.append(When(among("id", filter(None, ids)), Value(f"{term.written}:{verdict}")))
             return Case(*cases, default=Value(f"{term.written}:{Verdict.MISSING}"))
 
         words = (of_word(index, term) for index, term in enumerate(self.terms))

@@ -87,7 +87,7 @@ def _cell_words(record: Any) -> dict[str, Word]:
 
 def _own_words(person: Any, cell: dict[str, Word]) -> list[Word]:
     words = [
-        word if (read := cell.get(word.text)) is None or read[2:] == word[2:] else Word(*word[:2], *read[2:])
+        word if (read := cell.get(word.text, word))[2:] == word[2:] else read._replace(part=part)
         for field, part in _OF_A_PERSON
         if (text := getattr(person, field))
         for word in _words(text, part)

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from records.domain.cells import OpeningCells
 from records.domain.witnesses import RowNames
 from records.models import Correction, Document, Duplicate, Opening
+from records.models.arrays import among, array_of
+from records.models.prepared import Slot, prepared
 from records.store.anchoring import HEADINGS, CellAddress, addressed, is_witnessed, locate, witnesses_of
 from records.store.carrying import carried
 from records.store.replaying import Corrected, apply
@@ -37,12 +39,22 @@ def corrected_cells(opening: Opening) -> Corrected | None:
 
 def other_filmings(openings: Collection[int]) -> dict[int, list[int]]:
     """For each of these openings that was filmed more than once, the others that show its pages."""
-    pairs = Duplicate.objects.filter(Q(copy__in=openings) | Q(original__in=openings))
     others = defaultdict(list)
-    for one, other in pairs.exclude(verdict=Duplicate.Verdict.DISTINCT).values_list("copy", "original"):
+    for one, other in _pairs(openings=array_of(openings)):
         others[one].append(other)
         others[other].append(one)
     return {opening: others[opening] for opening in openings if opening in others}
+
+
+@prepared
+def _pairs(*, openings: Slot) -> QuerySet[Duplicate, tuple[int, int]]:
+    pairs = Duplicate.objects.filter(among("copy", openings) | among("original", openings))
+    return pairs.exclude(verdict=Duplicate.Verdict.DISTINCT).values_list("copy", "original")
+
+
+@prepared
+def _standing(*, openings: Slot) -> QuerySet[Correction]:
+    return Correction.objects.filter(among("opening", openings), state=Correction.State.STANDING)
 
 
 class Corrections:
@@ -52,7 +64,7 @@ class Corrections:
         self._filmings = other_filmings(openings)
         self._made: dict[int, list[Correction]] = {}
         every = {*openings}.union(*self._filmings.values())
-        for correction in Correction.objects.filter(opening__in=every, state=Correction.State.STANDING):
+        for correction in _standing(openings=array_of(every)):
             self._made.setdefault(correction.opening_id, []).append(correction)
 
     def __bool__(self) -> bool:

@@ -4,7 +4,9 @@ Triggers do it, so no way of writing can forget to. A transaction adds a row of 
 away the others that are not locked: it waits for nobody, and no set of rows ever comes back.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -29,15 +31,30 @@ _FUNCTION = """
     END $$"""
 
 
+_of_this_request: ContextVar[str | None] = ContextVar("edition", default=None)
+
+
+@contextmanager
+def one_edition() -> Iterator[None]:
+    """Asks the database only once. The block must change nothing in the collection."""
+    token = _of_this_request.set(None if connection.in_atomic_block else current_edition())
+    try:
+        yield
+    finally:
+        _of_this_request.reset(token)
+
+
 def current_edition() -> str:
+    if (known := _of_this_request.get()) is not None:
+        return known
     with connection.cursor() as cursor:
         cursor.execute("SELECT string_agg(id::text, ' ' ORDER BY id) FROM records_edition")
         return cursor.fetchone()[0] or ""
 
 
-def for_each_edition(function: Callable[..., T]) -> Callable[..., T]:
+def for_each_edition(function: Callable[..., T], most: int = REMEMBERED) -> Callable[..., T]:
     """Remembers a function's last few results until the collection changes. Callers must not alter them."""
-    remembered = lru_cache(REMEMBERED)(lambda _, *arguments: function(*arguments))
+    remembered = lru_cache(most)(lambda _, *arguments: function(*arguments))
 
     def lookup(*arguments: Hashable) -> T:
         # Inside a transaction, the edition says nothing of what that has changed.

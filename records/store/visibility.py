@@ -3,7 +3,7 @@
 The embargo is applied when a query runs, so a year opens by itself at New Year.
 """
 
-from functools import lru_cache
+from typing import NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -12,8 +12,22 @@ from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, 
 from django.utils import timezone
 
 from records.models import Opening, Person, Record, Word
+from records.models.prepared import Slot, prepared
 
-Visitor = AbstractBaseUser | AnonymousUser | None  # None is the public
+
+class Audience(NamedTuple):
+    """All visitors who see the same today. It stands for them in a `prepared` query."""
+
+    is_staff: bool
+    last_public_year: int
+    is_active: bool = True
+
+
+Visitor = AbstractBaseUser | AnonymousUser | Audience | None  # None is the public
+
+
+def audience_of(visitor: Visitor) -> Audience:
+    return Audience(sees_everything(visitor), last_public_year())
 
 
 def sees_everything(visitor: Visitor) -> bool:
@@ -58,12 +72,8 @@ def with_visibility(openings: QuerySet[Opening], visitor: Visitor = None) -> Que
     A page shows all its rows at once, so one embargoed record closes it, and so does young
     writing that gave no record. An opening with no records is closed until a run has bounded it.
     """
-    return _with_flags(openings, sees_everything(visitor))
-
-
-def _with_flags(openings: QuerySet[Opening], staff: bool) -> QuerySet[Opening]:
     has_scan = ~Q(scan="")
-    if staff:
+    if sees_everything(visitor):
         return openings.annotate(cells_visible=Value(True), scan_visible=_flag(has_scan))
     records = Record.objects.filter(opening=OuterRef("pk"))
     bounded = (Q(latest_year__isnull=False) & past_embargo()) | (Q(latest_year=None) & Q(Exists(records)))
@@ -84,13 +94,13 @@ def can_see_scan(visitor: Visitor, opening: Opening) -> bool:
 
 
 def _opening_is(visitor: Visitor, opening: Opening, flag: str) -> bool:
-    return _flagged(flag, sees_everything(visitor), last_public_year()).filter(pk=opening.pk).exists()
+    return bool(_flagged(audience_of(visitor), flag, pk=opening.pk))
 
 
-@lru_cache(8)
-def _flagged(flag: str, staff: bool, _year: int) -> QuerySet[Opening]:
-    """Building this query takes longer than running it."""
-    return _with_flags(Opening.objects.all(), staff).filter((flag, True))
+@prepared
+def _flagged(audience: Audience, flag: str, *, pk: Slot) -> QuerySet[Opening, int]:
+    openings = with_visibility(Opening.objects.filter(pk=pk), audience)
+    return openings.filter((flag, True)).order_by().values_list("pk", flat=True)
 
 
 def _flag(condition: Q) -> ExpressionWrapper:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
-from extraction.pipeline.interpretation.entries.drafts import Draft, Findings, Found
+from extraction.pipeline.interpretation.entries.drafts import Findings, Found
 
 T = TypeVar("T")
 V = TypeVar("V")
@@ -19,7 +19,7 @@ class SharedMappings(Generic[T, V]):
         return self._first.setdefault(tuple(mapping.items()), mapping)
 
 
-def shared(findings: Findings[T]) -> dict[Draft, Found[T]]:
+def shared(findings: Findings[T]) -> Findings[T]:
     first: dict[tuple[Any, ...], Found[T]] = {}
     return {
         draft: first.setdefault((value, *inferred.items(), 0, *doubtful.items(), 0, *chances.items()), found)

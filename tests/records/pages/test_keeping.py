@@ -1,3 +1,4 @@
+import gzip
 import re
 
 import pytest
@@ -67,3 +68,12 @@ def test_writers_do_not_wait_for_each_other_and_each_commit_is_a_new_edition(clu
             seen.append(current_edition())
         seen.append(current_edition())
     assert len(set(seen)) == 3
+
+
+def test_a_kept_page_is_the_same_packed_or_not(client, record):
+    address, packed = f"/records/{record.pk}/", {"Accept-Encoding": "gzip, br"}
+    made, kept = (client.get(address, headers=packed) for _ in range(2))
+    assert made["Content-Encoding"] == kept["Content-Encoding"] == "gzip"
+    assert "Accept-Encoding" in kept["Vary"]
+    assert gzip.decompress(made.content) == gzip.decompress(kept.content) == client.get(address).content
+    assert client.get(address, headers=packed | {"If-None-Match": made["ETag"]}).status_code == 304
