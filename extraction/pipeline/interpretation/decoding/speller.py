@@ -26,10 +26,15 @@ STOPS = (".", ":", "-")
 CONTEXT_SHARE = 0.65  # in the trigram model of unlisted words; the rest goes to the shorter context
 END_OF_WORD = 3.0
 _BATCH = 4096
+_LIKE_LENGTHS = 4  # letters
+_BANDED = 16  # words a writing, from which it pays to align the short ones apart from the long
 _SCALE = 4.0  # for each slot, to keep products within the range of single precision
 
 
 _H = ord("h") - ord("a")
+# By a word's length and the letters written of it: the share of the chance that it is cut short there.
+_WHOLE, _WRITTEN = np.indices((LONGEST + 1,) * 2)
+_CUT_OFF = np.where((_WRITTEN >= SHORTEST_CUT) & (_WRITTEN < _WHOLE), CUT_LETTER ** (_WHOLE - _WRITTEN), 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +105,10 @@ class Speller:
         `rate` is the share of letters that are misread, beyond what the slots own up to.
         """
         odds = np.empty(len(which), np.float32)
-        order = np.argsort(np.array([len(writing) for writing in writings])[which], kind="stable")
+        # A batch is padded to its longest writing and word.
+        slots = np.array([len(writing) for writing in writings])[which]
+        bands = self._lengths[word] // _LIKE_LENGTHS if len(which) > _BANDED * len(writings) else 0 * slots
+        order = np.lexsort((which, slots, bands))
         for start in range(0, len(order), _BATCH):
             batch = order[start : start + _BATCH]
             used, local = np.unique(which[batch], return_inverse=True)
@@ -128,7 +136,7 @@ class Speller:
 
         kept = scale[..., None] * (1 - rate * (LOST + EXTRA))
         small, capital = (
-            np.pad(kept * (letters @ misread.T), ((0, 0), (0, 0), (0, 1)))
+            np.pad(kept * (letters @ misread.T), ((0, 0), (0, 0), (0, 1))).astype(np.float32)
             for misread in confusions.misread(rate * WRONG)
         )
         optional = (best == before) | (best == _H)
@@ -138,27 +146,31 @@ class Speller:
 
         lengths = self._lengths[word]
         width = int(lengths.max())
-        codes = self._codes[word, :width].T  # letters x pairs, so that each step works on whole rows
-        lost = (rate * LOST + DOUBLING * self._optional[word, :width].T).astype(np.float32)
+        codes = np.ascontiguousarray(
+            self._codes[word, :width].T
+        )  # letters x pairs, so that each step works on whole rows
+        optional = np.ascontiguousarray(self._optional[word, :width].T)
+        lost = np.where(optional, np.float32(rate * LOST + DOUBLING), np.float32(rate * LOST))
         at = which * (LETTERS + 1) + codes
         reached = np.ones((width + 1, len(word)), np.float32)
-        np.cumprod(lost, axis=0, out=reached[1:])
+        for letter in range(width):
+            np.multiply(reached[letter], lost[letter], out=reached[letter + 1])
+        matched, carried = np.empty_like(lost), np.empty_like(lost[0])
+        steps = list(zip(matched, lost[1:], matched[1:], strict=False))
         for slot in range(chances.shape[1]):
-            matched = small[:, slot].ravel()[at]
-            matched[0] = capital[:, slot].ravel()[at[0]]
+            small[:, slot].ravel().take(at, out=matched, mode="clip")
+            capital[:, slot].ravel().take(at[0], out=matched[0], mode="clip")
             matched *= reached[:-1]
-            for letter in range(1, width):
-                matched[letter] += matched[letter - 1] * lost[letter]
-            reached *= extra[which, slot]
+            for previous, skipped, own in steps:
+                own += np.multiply(previous, skipped, out=carried)
+            reached *= extra[:, slot].take(which)
             reached[1:] += matched
 
-        left_off = lengths - np.arange(width + 1)[:, None]
-        cut = (
-            np.array([CUT_AT_STOP if one.stopped else CUT_SHORT for one in writings])[which] * self._cut_short
-        )
-        ending = np.where(left_off > 0, cut * CUT_LETTER ** np.abs(left_off), left_off == 0)
-        ending[:SHORTEST_CUT] = left_off[:SHORTEST_CUT] == 0
-        return np.log((reached * ending).sum(axis=0) + 1e-45) - unlisted[which]
+        cut = np.array([CUT_AT_STOP if one.stopped else CUT_SHORT for one in writings])[which]
+        ended = reached[lengths, np.arange(len(word))].astype(np.float64)
+        if self._cut_short:
+            ended += cut * np.einsum("lp,pl->p", reached, _CUT_OFF[lengths, : width + 1])
+        return np.log(ended + 1e-45) - unlisted[which]
 
 
 def _blend(counts: np.ndarray, fallback: np.ndarray | float, share: float) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The order of a name cell's words: a hidden Markov model that learns the clerk's own habit."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -37,20 +38,23 @@ def parts_around(cells: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarr
 
     Gives two arrays of words x states for each: what the words before say of a word, and the words after.
     """
-    steps = _USUAL
+    by_length = defaultdict(list)
+    for at, cell in enumerate(cells):
+        by_length[len(cell)].append(at)
+    batches = [(own, np.array([cells[at][:, _PART_OF_STATE] for at in own])) for own in by_length.values()]
+    steps, found = _USUAL, {}
     for _ in range(ROUNDS + 1):
-        counts, found = USUAL_STEPS * _USUAL, []
-        for cell in cells:
-            fits = cell[:, _PART_OF_STATE]
+        counts = USUAL_STEPS * _USUAL
+        for own, fits in batches:
             before, after = _messages(fits, steps)
-            found.append((before, after))
-            pairs = (before * fits)[:-1, :, None] * steps[:_EDGE, :_EDGE] * (fits * after)[1:, None, :]
-            counts[:_EDGE, :_EDGE] += (pairs / pairs.sum(axis=(1, 2), keepdims=True)).sum(axis=0)
-            if len(cell):
-                counts[_EDGE, :_EDGE] += _shares(before[0] * fits[0] * after[0])
-                counts[:_EDGE, _EDGE] += _shares(before[-1] * fits[-1] * after[-1])
+            found.update(zip(own, zip(before, after, strict=True), strict=True))
+            pairs = (before * fits)[:, :-1, :, None] * steps[:_EDGE, :_EDGE] * (fits * after)[:, 1:, None, :]
+            counts[:_EDGE, :_EDGE] += (pairs / pairs.sum(axis=(2, 3), keepdims=True)).sum(axis=(0, 1))
+            states = _shares(before * fits * after)
+            counts[_EDGE, :_EDGE] += states[:, :1].sum(axis=(0, 1))
+            counts[:_EDGE, _EDGE] += states[:, -1:].sum(axis=(0, 1))
         steps = counts / counts.sum(axis=1, keepdims=True)
-    return found
+    return [found[at] for at in range(len(cells))]
 
 
 def by_part(states: np.ndarray) -> np.ndarray:
@@ -58,14 +62,15 @@ def by_part(states: np.ndarray) -> np.ndarray:
 
 
 def _messages(fits: np.ndarray, steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For cells x words x states."""
     before, after = np.empty_like(fits), np.empty_like(fits)
     inner, forward, backward = steps[:_EDGE, :_EDGE], steps[_EDGE, :_EDGE], steps[:_EDGE, _EDGE]
-    for index in range(len(fits)):
-        before[index], after[-1 - index] = forward, backward
-        forward = _shares(forward * fits[index]) @ inner
-        backward = inner @ _shares(backward * fits[-1 - index])
+    for index in range(fits.shape[1]):
+        before[:, index], after[:, -1 - index] = forward, backward
+        forward = _shares(forward * fits[:, index]) @ inner
+        backward = _shares(backward * fits[:, -1 - index]) @ inner.T
     return before, after
 
 
 def _shares(weights: np.ndarray) -> np.ndarray:
-    return weights / weights.sum()
+    return weights / weights.sum(axis=-1, keepdims=True)

@@ -198,7 +198,8 @@ class Linker:
         alike: np.ndarray | None,
     ) -> np.ndarray:
         """For each match, the prior of its place given every other cell of the book."""
-        places, group = len(self.spellings.group), self.spellings.group[matches.place]
+        named, group = np.unique(self.spellings.group[matches.place], return_inverse=True)
+        places = max(len(named), 1)
         pairs, pair = np.unique(matches.cell * places + group, return_inverse=True)
         cells, groups = np.divmod(pairs, places)
         sure = np.bincount(pair, shares) ** SURE_VOTES
