@@ -36,7 +36,7 @@ from extraction.training.openings.forms import Role
 from extraction.training.openings.habits import Habits
 from extraction.training.openings.moves import moves
 from extraction.training.openings.samples import BOOKS, SIZE
-from extraction.training.reader.adapting import adapt
+from extraction.training.reader.adapting import ToLearn, adapt
 from extraction.training.reader.lines import LabelledLine
 from extraction.training.reader.sources import collect
 from records.domain.cells import Line
@@ -67,17 +67,23 @@ def on_lines(lines: Sequence[LabelledLine], known: Counter[str]) -> str:
         )
         return PseudoLabel((), tuple(text.split()), tuple(sure), text != line.text)
 
-    first = read(BUILTIN)
-    labels = list(map(label, *first))
-    lessons = [(line.ink, own, line.page) for line, own in zip(lines, labels, strict=True) if any(own.sure)]
+    first, taught = read(BUILTIN), list[ToLearn]()
+
+    def lessons(learned: Path | None) -> list[ToLearn]:
+        labels = map(label, *(read(str(learned)) if learned else first))
+        taught[:] = [
+            (line.ink, own, line.page) for line, own in zip(lines, labels, strict=True) if any(own.sure)
+        ]
+        return taught
+
     with TemporaryDirectory() as folder:
         began = time.process_time()
-        adapt(SHIPPED_FOLDER / MODEL_FILE, lessons, Path(folder))
-        seconds, second = time.process_time() - began, read(folder)
+        learned = adapt(SHIPPED_FOLDER / MODEL_FILE, lessons, Path(folder))
+        seconds, second = time.process_time() - began, read(str(learned))
     plain = [error_rate(truths, [line.text for line in own]) for own, _ in (first, second)]
     decoded = [error_rate(truths, own) for _, own in (first, second)]
     return (
-        f"{len(lines):,} lines, {len(lessons):,} taught in {seconds:.0f} core-seconds. "
+        f"{len(lines):,} lines, {len(taught):,} taught in {seconds:.0f} core-seconds. "
         f"CER {plain[0]:.3f} to {plain[1]:.3f}, and decoded {decoded[0]:.3f} to {decoded[1]:.3f}"
     )
 

@@ -14,7 +14,7 @@ from extraction.jobs import learned_readers, states
 from extraction.jobs.runs import ReaderChoice, refresh, start_run
 from extraction.jobs.worker_options import current_options
 from extraction.models import Job
-from extraction.pipeline.adaptation.lessons import TOO_LITTLE, lessons, student_of
+from extraction.pipeline.adaptation.lessons import TOO_LITTLE, labeller_of, lessons, student_of
 from extraction.pipeline.book import read_cells
 from extraction.pipeline.layout.methods import layout_method
 from extraction.pipeline.layout.template import Template
@@ -132,28 +132,35 @@ def _trained_on(published: PublishedReading, teacher: str) -> str:
     except ImportError as error:
         raise ReaderError(f"learning a hand needs {error.name}: pip install 'muutto[train]'") from error
     cells, device, threads = published.cells(), current_options.get().device, current_options.get().threads
-    openings = [document.opening for document in published.documents]
+    openings, corrected = [document.opening for document in published.documents], published.corrected
     with (
         learned_readers.fetched(learned_readers.or_builtin(published.reader)) as reader,
         TemporaryDirectory() as folder,
     ):
         student, second = student_of(reader)
-        both = load_reader(student + SECOND_READING + teacher, device, threads) if teacher else None
 
-        def teach(at: int) -> OpeningCells:
-            assert both
-            return read_cells(
-                _scan(openings[at]), cells[at].image, both, None, earlier=[cells[at].orientation]
+        def to_learn(learned: Path | None) -> list[adapting.ToLearn]:
+            labeller = labeller_of(student, learned, teacher, second)
+            reading = load_reader(labeller, device, threads) if labeller else None
+
+            def teach(at: int) -> OpeningCells:
+                assert reading
+                scan, earlier = _scan(openings[at]), [cells[at].orientation]
+                return read_cells(scan, cells[at].image, reading, None, earlier=earlier, device=device)
+
+            labels = lessons(
+                cells,
+                published.read,
+                published.interpret,
+                current_gazetteer(),
+                teach if reading else None,
+                corrected,
             )
+            return adapting.cut_lessons(labels, cells, lambda at: _scan(openings[at]))
 
-        labels = lessons(
-            cells, published.read, published.interpret, current_gazetteer(), teach if both else None
-        )
-        if not labels:
-            return ""
-        lines = adapting.cut_lessons(labels, cells, lambda at: _scan(openings[at]))
-        adapting.adapt(model_folder(student) / MODEL_FILE, lines, Path(folder), device, threads=threads)
-        return SECOND_READING.join([learned_readers.store(Path(folder) / MODEL_FILE), *second])
+        start = model_folder(student) / MODEL_FILE
+        learned = adapting.adapt(start, to_learn, Path(folder), device, threads=threads)
+        return SECOND_READING.join([learned_readers.store(learned / MODEL_FILE), *second]) if learned else ""
 
 
 def _settled_reader(run: Run) -> str:

@@ -2,14 +2,15 @@
 
 import shutil
 from argparse import ArgumentParser
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from extraction.commands.console import progress, say
 from extraction.commands.scan_reader import ScanReader
 from extraction.pipeline.adaptation.comparison import better_reading
-from extraction.pipeline.adaptation.lessons import TOO_LITTLE, lessons, student_of
+from extraction.pipeline.adaptation.lessons import TOO_LITTLE, labeller_of, lessons, student_of
 from extraction.pipeline.book import InterpretedBook, interpret_book
 from extraction.pipeline.inputs.books import BookFiles, OpeningFiles
 from extraction.pipeline.inputs.errors import InputError
@@ -17,6 +18,9 @@ from extraction.pipeline.recognition.readers.builtin import MODEL_FILE
 from extraction.pipeline.recognition.readers.choosing import SECOND_READING, model_folder, settle_reader
 from records.domain.cells import OpeningCells
 from records.domain.gazetteer import load
+
+if TYPE_CHECKING:
+    from extraction.training.reader.adapting import ToLearn
 
 Book = dict[OpeningFiles, OpeningCells]
 
@@ -34,7 +38,7 @@ class Adaptation:
         except ImportError as error:
             raise InputError(f"--adapt needs {error.name}: pip install 'muutto[train]'") from error
         self._training, self._scans, self._keep = adapting, scans, keep
-        self._teacher = teacher and settle_reader(teacher)[0]
+        self._teacher = settle_reader(teacher)[0] if teacher else ""
 
     def improve(self, book: BookFiles, first: Book, read: Collection[int]) -> Book:
         """The book's cells, with the columns that read better once its hand is learned."""
@@ -46,21 +50,23 @@ class Adaptation:
             return interpret_book(cells, [one.years for one in openings], book.facts, load(), embargo=False)
 
         student, second = student_of(scans.reader.name)
-        teacher = self._teacher and scans.with_reader(student + SECOND_READING + self._teacher)
-        teach = (
-            (lambda position: teacher.start(openings[position], "", [cells[position].orientation])())
-            if teacher
-            else None
-        )
-        if not (labels := lessons(cells, read, interpret, load(), teach)):
-            say(f"{book.title}: {TOO_LITTLE}")
-            return first
-        lines = self._training.cut_lessons(labels, cells, lambda position: openings[position].decode())
-        with TemporaryDirectory() as folder:
-            with progress(self._training.steps_for(lines), " steps", desc="Learning the hand") as bar:
-                start = model_folder(student) / MODEL_FILE
-                self._training.adapt(start, lines, Path(folder), scans.device, bar.update)
-            adapted, again = scans.with_reader(SECOND_READING.join([folder, *second])), dict(first)
+
+        def to_learn(learned: Path | None) -> list["ToLearn"]:
+            labeller = labeller_of(student, learned, self._teacher, second)
+            reading = scans.with_reader(labeller)
+
+            def teach(at: int) -> OpeningCells:
+                return reading.start(openings[at], "", [cells[at].orientation])()
+
+            labels = lessons(cells, read, interpret, load(), teach if labeller else None)
+            return self._training.cut_lessons(labels, cells, lambda at: openings[at].decode())
+
+        with TemporaryDirectory() as rounds:
+            start = model_folder(student) / MODEL_FILE
+            if not (folder := self._training.adapt(start, to_learn, Path(rounds), scans.device, _counted)):
+                say(f"{book.title}: {TOO_LITTLE}")
+                return first
+            adapted, again = scans.with_reader(SECOND_READING.join([str(folder), *second])), dict(first)
             with progress(len(read), " openings", desc="Reading again") as bar:
                 started = {
                     at: adapted.start(openings[at], "", [cells[at].orientation]) for at in sorted(read)
@@ -71,7 +77,7 @@ class Adaptation:
             comparison = better_reading(cells, list(adapted.mend(again, read).values()), interpret)
             say(f"{book.title}: {comparison}")
             if self._keep and comparison.kept:
-                self._save(Path(folder), self._keep / book.slug)
+                self._save(folder, self._keep / book.slug)
         return dict(zip(openings, comparison.cells, strict=True))
 
     def _save(self, trained: Path, folder: Path) -> None:
@@ -80,3 +86,10 @@ class Adaptation:
         else:
             shutil.copytree(trained, folder, dirs_exist_ok=True)
             say(f"Use its reader with --reader {folder}")
+
+
+def _counted(steps: range, number: int) -> Iterator[int]:
+    with progress(len(steps), " steps", desc=f"Learning the hand, round {number}") as bar:
+        for step in steps:
+            yield step
+            bar.update()

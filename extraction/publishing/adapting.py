@@ -35,6 +35,16 @@ class PublishedReading:
         """The one that read most of them."""
         return Counter(self.documents[position].reader for position in self.read).most_common(1)[0][0]
 
+    @property
+    def corrected(self) -> set[int]:
+        """The positions of the openings in which somebody has corrected a cell."""
+        corrections = Corrections([document.opening_id for document in self.documents])
+        return {
+            at
+            for at, own in enumerate(self.documents if corrections else ())
+            if any(cell.corrected for table in corrections.over(own).cells.tables for cell in table.cells)
+        }
+
     def cells(self) -> list[OpeningCells]:
         return [document.cells() for document in self.documents]
 

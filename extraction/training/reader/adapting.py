@@ -1,8 +1,9 @@
 """Trains a reader on one book's own lines, as its first reading was interpreted."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import torch
 
 from extraction.pipeline.adaptation.pseudo_labels import PseudoLabel
 from extraction.pipeline.layout.ink import to_grey
+from extraction.pipeline.recognition.readers.builtin import MODEL_FILE
 from extraction.training.reader.alignment import align
 from extraction.training.reader.alphabet import in_alphabet
 from extraction.training.reader.batches import Batches
@@ -28,7 +30,8 @@ from records.domain.cells import OpeningCells
 ROWS, SAMPLE_ROWS = 4, 8
 LEARNING_RATE = 3e-4
 REAL_SHARE = 0.65
-FEWEST_STEPS, MOST_STEPS, STEPS_A_LINE = 100, 3000, 0.6
+ROUNDS = 3
+FEWEST_STEPS, MOST_STEPS, STEPS_A_LINE = 100, 3000, 0.6  # over all rounds
 TEMPERATURE = 1.3  # a reader is too sure of lines that it has been trained on
 
 ToLearn = tuple[np.ndarray, PseudoLabel, str]  # a line's ink, its label and its page
@@ -48,22 +51,34 @@ def cut_lessons(
     return lines
 
 
-def steps_for(lines: Sequence[ToLearn]) -> int:
-    return min(FEWEST_STEPS + round(STEPS_A_LINE * len(lines)), MOST_STEPS)
-
-
 def adapt(
     start: Path,
-    lines: Sequence[ToLearn],
+    lessons: Callable[[Path | None], Sequence[ToLearn]],
     folder: Path,
     device: str = "cpu",
-    advance: Callable[[], object] = bool,
+    progress: Callable[[range, int], Iterable[int]] = lambda steps, _: steps,
     threads: int | None = None,
-) -> None:
-    """Writes a reader to `folder`, trained from the ONNX file `start`. `advance` follows each step."""
+) -> Path | None:
+    """Trains a reader from the ONNX file `start`, and gives its folder; None if there is nothing to learn.
+
+    A reader that has learned a little makes better labels, so each round asks for new `lessons`, by the
+    folder of the round before. `progress` wraps the steps of a round, and is told its number.
+    """
     torch.manual_seed(0)
     if threads:
         torch.set_num_threads(threads)
+    learned = None
+    for number in range(1, ROUNDS + 1):
+        if not (lines := lessons(learned)):
+            break
+        steps = range(math.ceil(min(FEWEST_STEPS + STEPS_A_LINE * len(lines), MOST_STEPS) / ROUNDS))
+        source, learned = learned / MODEL_FILE if learned else start, folder / f"round {number}"
+        _train(source, lines, learned, device, (step / len(steps) for step in progress(steps, number)))
+    return learned
+
+
+def _train(start: Path, lines: Sequence[ToLearn], folder: Path, device: str, steps: Iterable[float]) -> None:
+    """`steps` are each step's share of the way."""
     whole = [
         # Weighed as sources, the few words that were mended count as much as the many dittos.
         LabelledLine(ink, " ".join(label.words), _source(label), "book", page)
@@ -73,10 +88,9 @@ def adapt(
     network = recover(start, worn(sample.ink.to(device), sample.owner.to(device)))
     real = list(_sure_parts(network, whole, [label for _, label, _ in lines]))
     material = Material(real, real_share=REAL_SHARE, writers=real_writers(network, real))
-    trainer, steps = Trainer(network, device, LEARNING_RATE, learns_norms=False), steps_for(lines)
-    for step, batch in enumerate(islice(Batches(material, ROWS, seed=0), steps)):
-        trainer.step(batch, rate_at(step / steps))
-        advance()
+    trainer = Trainer(network, device, LEARNING_RATE, learns_norms=False)
+    for done, batch in zip(steps, Batches(material, ROWS, seed=len(lines)), strict=False):
+        trainer.step(batch, rate_at(done))
     folder.mkdir(parents=True, exist_ok=True)
     write_reader(network, material, TEMPERATURE, folder)
 

@@ -1,12 +1,12 @@
 """Weighs the phrases for a direction against a title too badly read for its plain text to show one."""
 
-import math
 import re
 
 import numpy as np
 from rapidfuzz import fuzz
 
 from extraction.pipeline.interpretation.decoding.confusion_network import confusion_network
+from extraction.pipeline.interpretation.decoding.likelihood import log_likelihoods
 from extraction.pipeline.interpretation.decoding.speller import Speller, Writing
 from extraction.pipeline.interpretation.words.lexicon import WORDS
 from records.domain.cells import Line
@@ -19,8 +19,9 @@ SHORTEST = 7  # letters of a phrase
 BY_CHANCE = 5.0  # the log odds that some phrase gets in any writing
 CLEAR_LEAD = 7.0  # of log odds: the end of the measures' scale
 STEM_LIKENESS = 70
-UNSEEN = 0.01  # the probability of a letter that the reader does not offer
-_STEM, _PREFIXES = "flyttade", {"in": Direction.IN, "ut": Direction.OUT, "af": Direction.OUT}
+PREFIX_REACH = 4  # letters before the stem, among which its word may begin
+SURE_PREFIX = 10.0  # log odds: the end of that measure's scale
+_STEM, _PREFIXES = "flyttade", {"in": 1.0, "ut": 0.85, "af": 0.15}  # with their shares of their direction
 _MOVED = re.compile(r"(?:muutt|flytt).*")
 _PREFIXED = re.compile(r"(?:de|ofver)?(?:in|ut|af|bort)flytt.*")
 _PHRASES = {
@@ -62,21 +63,27 @@ def spot_directions(line: Line) -> tuple[float, float]:
 
 
 def prefix_read(line: Line) -> float:
-    """From -1 to 1, by the reader's own probabilities of `ut`, `af` and `in` just before `flytt`."""
-    slots = [slot for slot in confusion_network([line]) if len(fold_letters(slot[0][0])) == 1]
-    plain = "".join(fold_letters(slot[0][0]) for slot in slots)
+    """From -1 to 1, by the reader's own probabilities of `inflyttade`, `utflyttade` and `afflyttade`.
+
+    They are summed over all alignments, since a lost letter shifts the prefix.
+    """
+    slots = confusion_network([line])
+    lettered = [index for index, slot in enumerate(slots) if len(fold_letters(slot[0][0])) == 1]
+    plain = "".join(fold_letters(slots[index][0][0]) for index in lettered)
     stem = fuzz.partial_ratio_alignment(_STEM, plain, score_cutoff=STEM_LIKENESS)
-    if not stem or stem.dest_start < 2 or _UNPREFIXED.search(line.text):
+    if not stem or stem.dest_start < 1 or _UNPREFIXED.search(line.text):
         return 0
-    before = slots[stem.dest_start - 2 : stem.dest_start]
-    chances = dict.fromkeys(Direction, 0.0)
-    for prefix, way in _PREFIXES.items():
-        chance = math.prod(
-            UNSEEN + sum(chance for char, chance in slot if fold_letters(char) == letter)
-            for letter, slot in zip(prefix, before, strict=True)
-        )
-        chances[way] = max(chances[way], chance)
-    return math.log(chances[Direction.OUT] / chances[Direction.IN], UNSEEN**2)
+    starts = range(max(stem.dest_start - PREFIX_REACH, 0), stem.dest_start)
+    after_gap = [
+        at
+        for at in starts
+        if not at or any(slot[0][0] == " " for slot in slots[lettered[at - 1] : lettered[at]])
+    ]
+    windows = [slots[lettered[at] : lettered[stem.dest_end - 1] + 1] for at in after_gap or starts[-2:][:1]]
+    which = np.repeat(np.arange(len(windows)), len(_PREFIXES))
+    found = log_likelihoods(windows, which, [prefix + _STEM for prefix in _PREFIXES] * len(windows))
+    inward, *outward = found.reshape(len(windows), -1).max(axis=0) + np.log(list(_PREFIXES.values()))
+    return float(np.clip((inward - max(outward)) / SURE_PREFIX, -1, 1))
 
 
 def _lead(odds: dict[Direction, float]) -> float:

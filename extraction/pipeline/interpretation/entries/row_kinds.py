@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +16,14 @@ from extraction.pipeline.interpretation.tables.sheets import Row, Sheet
 from extraction.pipeline.interpretation.tables.totals import names_total
 from extraction.pipeline.interpretation.words.dittos_and_numbers import integer
 from extraction.pipeline.interpretation.words.text import UNREAD
-from records.domain.cells import DITTO
+from records.domain.cells import DITTO, bounds
 from records.domain.roles import Role
 
 WEIGHTS = FOLDER / "rows.npz"
 LONGEST_SPECK = 3  # characters
 UNLIKELY = 1e-9
+SEVERAL_COLUMNS = 3
+BARE_PAPER = 0.2  # of a line's height; the outlines of one entry's lines overlap
 
 
 class RowKind(StrEnum):
@@ -87,6 +90,8 @@ def _decoded(sheet: Sheet, chosen: Sequence[int], chances: np.ndarray) -> list[T
             own[CONTINUATION] = 0
         elif sheet.scanned and _is_tall(row) and _is_tall(told[-1].row):
             own[CONTINUATION] = own[STRAY] = 0  # layout analysis joined the lines of each, and parted the two
+        elif sheet.scanned and _stands_apart(row, told[-1].row):
+            own[CONTINUATION] = 0
         elif not row.texts[name] and _is_move(sheet, row) and _is_move(sheet, told[-1].row):
             own[CONTINUATION] = own[STRAY] = 0  # somebody with no name
         if mark := row.mark:
@@ -112,6 +117,23 @@ def _is_gap(sheet: Sheet, row: Row) -> bool:
 
 def _is_tall(row: Row) -> bool:
     return sum(len(cell.lines) > 1 for cell in row.cells if cell) > 1
+
+
+def _stands_apart(row: Row, above: Row) -> bool:
+    """Whether several columns are written anew, with bare paper since the row above."""
+    gaps = []
+    for upper, lower in zip(above.cells, row.cells, strict=True):
+        if (
+            upper
+            and lower
+            and upper.lines
+            and lower.lines
+            and upper.lines[-1].outline
+            and lower.lines[0].outline
+        ):
+            top, bottom = bounds(upper.lines[-1].outline)[1::2]
+            gaps.append((bounds(lower.lines[0].outline)[1] - bottom) / max(bottom - top, 1))
+    return len(gaps) >= SEVERAL_COLUMNS and median(gaps) > BARE_PAPER
 
 
 def _is_move(sheet: Sheet, row: Row) -> bool:

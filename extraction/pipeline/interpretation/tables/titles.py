@@ -99,7 +99,11 @@ def _years_in(text: str) -> dict[int, float]:
         announced, finnish = bool(word), bool(word and _FINNISH_YEAR.match(word[0]))
         groups = re.findall(r"[0-9]+", match[0])
         whole = [group for group in groups if len(group) == YEAR_DIGITS]
+        # Amid column headings, figures that are no year are a carried total or a misread word.
+        amid = not announced and len(words(text[match.end() :])) > MONTH_TITLE
         for digits in whole or ["".join(groups)]:
+            if amid and digits[:2] not in ("17", "18", "19"):
+                continue
             for year, likelihood in _readings(digits, announced, finnish):
                 if FIRST_YEAR <= year <= LAST_YEAR:
                     years[year] = max(years.get(year, 0.0), likelihood)
@@ -107,12 +111,11 @@ def _years_in(text: str) -> dict[int, float]:
 
 
 def _in_finnish(years: dict[int, float]) -> dict[int, float]:
-    """The years of a title in Finnish, which favours later ones but leaves the plain reading as it is."""
+    """The years of a title in Finnish, which favours later ones but leaves a clear reading as it is."""
     best = max(years.values())
     plain = min(year for year, likelihood in years.items() if likelihood >= best / 2)
-    return {
-        year: likelihood * _finnish_share(year) / _finnish_share(plain) for year, likelihood in years.items()
-    }
+    lift = _finnish_share(plain) ** -min(best, 1)
+    return {year: likelihood * _finnish_share(year) * lift for year, likelihood in years.items()}
 
 
 def _finnish_share(year: int) -> float:
@@ -148,7 +151,7 @@ def _readings(digits: str, announced: bool, finnish: bool) -> list[tuple[int, fl
         ]
     if len(digits) == YEAR_DIGITS - 1 and digits[0] in "89":
         return [(1000 + int(digits), CUT_ANNOUNCED if announced else CUT_UNANNOUNCED)]
-    if announced and 2 <= len(digits) < YEAR_DIGITS and digits not in ("18", "19"):
+    if announced and 2 <= len(digits) < YEAR_DIGITS and digits[:2] not in ("18", "19"):
         return [(1800 + last, NO_CENTURY), (1900 + last, NO_CENTURY)]
     return []
 
