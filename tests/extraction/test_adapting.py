@@ -46,6 +46,18 @@ def test_extract_keeps_the_better_reading_and_saves_its_reader(scan, tmp_path, c
     assert load_reader(str(folder)).version != load_reader("builtin").version
 
 
+def test_each_round_is_labelled_by_the_reader_of_the_round_before(scan, tmp_path, monkeypatch):
+    readers = []
+
+    def read_opening(scan, image, reader, *how):
+        readers.append(Path(reader.name).name)
+        return page(MISREAD)
+
+    monkeypatch.setattr("extraction.pipeline.book.read_opening", read_opening)
+    assert extract.main([str(scan), "--out", str(tmp_path / "records.csv"), "--adapt"]) == 0
+    assert readers == ["builtin", "round 1", "round 2", "round 3"]
+
+
 @pytest.mark.django_db
 def test_add_learns_the_hand_in_a_run_that_can_be_undone(scan, monkeypatch):
     monkeypatch.setattr("extraction.jobs.states.POSTPONE_FOR", runs.states.POSTPONE_FOR / 50)

@@ -21,7 +21,10 @@ CLEAR_LEAD = 7.0  # of log odds: the end of the measures' scale
 STEM_LIKENESS = 70
 PREFIX_REACH = 4  # letters before the stem, among which its word may begin
 SURE_PREFIX = 10.0  # log odds: the end of that measure's scale
-_STEM, _PREFIXES = "flyttade", {"in": 1.0, "ut": 0.85, "af": 0.15}  # with their shares of their direction
+_STEM = "flyttade"
+# Each way to write a prefix, with its share. A capital I is written like J, and n like u.
+_INWARD, _OUTWARD = {"in": 1.0, "jn": 0.2, "iu": 0.1, "ju": 0.05}, {"ut": 0.85, "af": 0.15}
+_PREFIXES = _INWARD | _OUTWARD
 _MOVED = re.compile(r"(?:muutt|flytt).*")
 _PREFIXED = re.compile(r"(?:de|ofver)?(?:in|ut|af|bort)flytt.*")
 _PHRASES = {
@@ -82,8 +85,8 @@ def prefix_read(line: Line) -> float:
     windows = [slots[lettered[at] : lettered[stem.dest_end - 1] + 1] for at in after_gap or starts[-2:][:1]]
     which = np.repeat(np.arange(len(windows)), len(_PREFIXES))
     found = log_likelihoods(windows, which, [prefix + _STEM for prefix in _PREFIXES] * len(windows))
-    inward, *outward = found.reshape(len(windows), -1).max(axis=0) + np.log(list(_PREFIXES.values()))
-    return float(np.clip((inward - max(outward)) / SURE_PREFIX, -1, 1))
+    found = found.reshape(len(windows), -1).max(axis=0) + np.log(list(_PREFIXES.values()))
+    return float(np.clip((found[: len(_INWARD)].max() - found[len(_INWARD) :].max()) / SURE_PREFIX, -1, 1))
 
 
 def _lead(odds: dict[Direction, float]) -> float:

@@ -22,7 +22,7 @@ from records.domain.roles import Role
 WEIGHTS = FOLDER / "rows.npz"
 LONGEST_SPECK = 3  # characters
 UNLIKELY = 1e-9
-SEVERAL_COLUMNS = 3
+SEVERAL_COLUMNS, MOST_COLUMNS = 3, 0.7  # a number, and a share
 BARE_PAPER = 0.2  # of a line's height; the outlines of one entry's lines overlap
 
 
@@ -91,7 +91,7 @@ def _decoded(sheet: Sheet, chosen: Sequence[int], chances: np.ndarray) -> list[T
         elif sheet.scanned and _is_tall(row) and _is_tall(told[-1].row):
             own[CONTINUATION] = own[STRAY] = 0  # layout analysis joined the lines of each, and parted the two
         elif sheet.scanned and _stands_apart(row, told[-1].row):
-            own[CONTINUATION] = 0
+            own[CONTINUATION] = own[STRAY] = 0
         elif not row.texts[name] and _is_move(sheet, row) and _is_move(sheet, told[-1].row):
             own[CONTINUATION] = own[STRAY] = 0  # somebody with no name
         if mark := row.mark:
@@ -120,7 +120,7 @@ def _is_tall(row: Row) -> bool:
 
 
 def _stands_apart(row: Row, above: Row) -> bool:
-    """Whether several columns are written anew, with bare paper since the row above."""
+    """Whether most columns are written anew, with bare paper since the row above."""
     gaps = []
     for upper, lower in zip(above.cells, row.cells, strict=True):
         if (
@@ -133,7 +133,8 @@ def _stands_apart(row: Row, above: Row) -> bool:
         ):
             top, bottom = bounds(upper.lines[-1].outline)[1::2]
             gaps.append((bounds(lower.lines[0].outline)[1] - bottom) / max(bottom - top, 1))
-    return len(gaps) >= SEVERAL_COLUMNS and median(gaps) > BARE_PAPER
+    written = sum(bool(cell and cell.lines) for cell in above.cells)
+    return len(gaps) >= max(SEVERAL_COLUMNS, MOST_COLUMNS * written) and median(gaps) > BARE_PAPER
 
 
 def _is_move(sheet: Sheet, row: Row) -> bool:

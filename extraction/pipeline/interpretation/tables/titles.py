@@ -151,6 +151,7 @@ def _readings(digits: str, announced: bool, finnish: bool) -> list[tuple[int, fl
         ]
     if len(digits) == YEAR_DIGITS - 1 and digits[0] in "89":
         return [(1000 + int(digits), CUT_ANNOUNCED if announced else CUT_UNANNOUNCED)]
+    # `181` is a century with a stray stroke or a lost figure, and not the year 81.
     if announced and 2 <= len(digits) < YEAR_DIGITS and digits[:2] not in ("18", "19"):
         return [(1800 + last, NO_CENTURY), (1900 + last, NO_CENTURY)]
     return []

@@ -162,3 +162,10 @@ def test_a_printed_century_with_no_year_after_it_is_no_witness():
 def test_the_language_does_not_turn_an_early_year_into_its_runner_up():
     heading = Heading(Side.LEFT, framed("vuonna 1825", {9: ("3", 0.1)}))
     assert entries(PLAIN, titles=[heading], facts=BookFacts(None, 1817, 1837))[0].year == 1825
+
+
+@pytest.mark.parametrize("other", ["Transport 716 1020 Mankön Kvinkön Pag. i kyrkoboken", "vuonna 181."])
+def test_figures_that_are_no_year_do_not_dispute_a_faint_one(other):
+    pages = table(PLAIN), table(PLAIN, Side.RIGHT)
+    titles = [title(other), title("vuonna 18906", Side.RIGHT)]
+    assert set(fields(entries(*pages, titles=titles, facts=BookFacts()), "year")) == {1906}

@@ -149,3 +149,15 @@ def test_a_places_own_ending_outranks_those_of_the_others():
     places = ["Kuopiosta"] * 7 + ["Iisalmeen"]
     rows = (f"{at} | {at}/3 | Renki Antti Hiltunen | {place} | 1 |" for at, place in enumerate(places, 1))
     assert fields(entries("\n".join(rows)), "direction") == ["in"] * 7 + ["out"]
+
+
+@pytest.mark.parametrize(
+    ("read", "doubts", "direction"),
+    [
+        ("De iaflytade personernas namn", {4: ("n", 0.3)}, "in"),
+        ("De iallyttade personernas namn", {4: ("n", 0.2), 5: ("f", 0.3), 6: ("f", 0.1)}, "in"),
+        ("De ullyttade personernas namn", {4: ("t", 0.3)}, "out"),
+    ],
+)
+def test_a_lost_letter_does_not_turn_a_title_round(read, doubts, direction):
+    assert entries(PLAIN, titles=[Heading(Side.LEFT, framed(read, doubts))])[0].direction == direction

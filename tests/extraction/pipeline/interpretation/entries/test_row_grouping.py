@@ -1,5 +1,8 @@
 from dataclasses import replace
 
+import pytest
+
+from records.domain.cells import bounds
 from records.domain.marks import Mark
 from tests.support.tables import PLAIN, entries, fields, table
 
@@ -139,3 +142,28 @@ def test_two_rows_of_several_lines_each_are_two_entries_however_badly_the_second
         2/2 | Piika Maria¶Huttunen      | Kuopion¶pitäjä   |   | 1
     """
     assert fields(entries(table(page, top=0, scanned=True)), "row") == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("paper", "third", "rows"),
+    [
+        (-4, "ut | uuhi mntti ronlia | kiuru | | | ii", [0, 1, 3]),
+        (8, "ut | uuhi mntti ronlia | kiuru | | | ii", [0, 1, 2, 3]),
+        (8, " | poika Tikkanen | pitäjä | | | nähty", [0, 1, 3]),
+    ],
+)
+def test_a_full_row_with_bare_paper_above_it_goes_on_from_no_other(paper, third, rows):
+    page = f"""
+        3/1 | Piika Anna Laukkanen | Kuopio   |   | 1 |
+        9/1 | Renki Juho Antin-    | Iisalmen | 1 |   | todistus
+        {third}
+        2/2 | Piika Maria Huttunen | Kuopio   |   | 1 |
+    """
+    grid = table(page, top=0, scanned=True)
+
+    def written(cell):
+        left, top, right, bottom = bounds(cell.outline)
+        outline = (left, top + paper), (right, bottom - paper)
+        return replace(cell, lines=tuple(replace(line, outline=outline) for line in cell.lines))
+
+    assert fields(entries(replace(grid, cells=tuple(map(written, grid.cells)))), "row") == rows
