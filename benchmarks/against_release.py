@@ -137,7 +137,7 @@ def time_portal(checkout: Path, folder: Path, datasette: str | None) -> Figures:
             figures = {}
             for title, addresses in timed.items():
                 figures[f"{title}, first asked: ms"] = _median(port, addresses)
-                timing.crowd(port, addresses, VISITORS, FILLING_SECONDS)  # each process keeps its own
+                timing.crowd(port, addresses, VISITORS, FILLING_SECONDS)
                 figures[f"{title}, asked again: ms"] = _median(port, addresses)
             addresses = [case.address(record) for case in mix for record in asked[case]]
             popular = random.Random(0).sample(addresses, POPULAR)

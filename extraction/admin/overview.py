@@ -4,12 +4,14 @@ from collections import Counter
 from typing import Any
 
 from django import template
-from django.db.models import Count, Exists, OuterRef, Sum
+from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 from django.http import HttpRequest
 
 from extraction.admin.base import operator
 from extraction.admin.troubles import TROUBLES, with_troubles
 from records.models import Book, CataloguedBook, Correction, Opening
+from records.models.prepared import prepared
+from records.store.visibility import Audience, audience_of
 
 SUMMED = ("n_records", "n_usable", "n_names_in_doubt", "closed")
 
@@ -18,10 +20,7 @@ register = template.Library()
 
 @register.inclusion_tag("admin/operating/overview.html")
 def archive_overview(request: HttpRequest) -> dict[str, Any]:
-    books = with_troubles(Book.objects.order_by(), operator(request))
-    rows = list(
-        books.values_list("trouble", "pk", "slug", "title", "published_run", "n_copies", *SUMMED, named=True)
-    )
+    rows = _books(audience_of(operator(request)))
     totals = {name: sum(getattr(row, name) for row in rows) for name in SUMMED}
     counts, one = Counter(row.trouble for row in rows), {row.trouble: row for row in rows}
     missing = CataloguedBook.objects.exclude(Exists(Book.objects.filter(catalogued=OuterRef("pk"))))
@@ -42,3 +41,11 @@ def archive_overview(request: HttpRequest) -> dict[str, Any]:
         "has_catalogue": CataloguedBook.objects.exists(),
         "missing": missing.aggregate(books=Count("pk"), images=Sum("image_count", default=0)),
     }
+
+
+@prepared
+def _books(audience: Audience) -> QuerySet[Book, Any]:
+    books = with_troubles(Book.objects.order_by(), audience)
+    return books.values_list(
+        "trouble", "pk", "slug", "title", "published_run", "n_copies", *SUMMED, named=True
+    )

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.contrib.postgres.fields import ArrayField
 from django.db.models import Case, Exists, F, Func, OuterRef, Q, QuerySet, TextField, Value, When
 from django.db.models.functions import Greatest
@@ -12,6 +11,7 @@ from django.urls import reverse
 from extraction.models import Job
 from records.models import Book, Opening, Run
 from records.quality.table import with_quality
+from records.store.visibility import Visitor
 
 LOST = 0.2  # of a book's records, or of its images, from which on a loss is its trouble
 DOUBTED = 0.25  # of its names
@@ -142,7 +142,7 @@ TROUBLES = (
 NO_TROUBLE = len(TROUBLES)
 
 
-def with_troubles(books: QuerySet[Book], operator: User) -> QuerySet[Any]:
+def with_troubles(books: QuerySet[Book], operator: Visitor) -> QuerySet[Any]:
     """Annotates their quality, `working`, `troubled`, and `trouble` as a place in `TROUBLES`."""
     books = with_quality(books, operator).annotate(
         working=Exists(Run.objects.filter(book=OuterRef("pk"), state=Run.State.WORKING)),

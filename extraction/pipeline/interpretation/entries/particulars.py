@@ -10,7 +10,7 @@ from extraction.pipeline.interpretation.entries.dittos import Meant
 from extraction.pipeline.interpretation.entries.drafts import Found
 from extraction.pipeline.interpretation.people.person import Person
 from extraction.pipeline.interpretation.people.wording import marital_status
-from extraction.pipeline.interpretation.words.text import CACHED_TEXTS
+from extraction.pipeline.interpretation.words.text import CACHED_CELLS
 from records.domain.people import Marital, Relation
 from records.domain.reasons import Reason
 from records.domain.roles import Role
@@ -53,7 +53,7 @@ def _certificate(text: str, moved: int | None) -> Date:
     return Date(date.day if date.month else None, date.month, year)
 
 
-@lru_cache(CACHED_TEXTS)
+@lru_cache(CACHED_CELLS)
 def _without_number(text: str) -> tuple[str, str]:
     """Of `Wehmais N:o 4`, the name and the number."""
     number = _HOUSE_NUMBER.search(text)

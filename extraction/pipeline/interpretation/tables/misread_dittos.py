@@ -15,7 +15,7 @@ from extraction.pipeline.interpretation.columns.shapes import Shape, shape_of
 from extraction.pipeline.interpretation.tables.sheets import Row, framed
 from extraction.pipeline.interpretation.words.dittos_and_numbers import integer, misread_integer
 from extraction.pipeline.interpretation.words.lexicon import MARITAL, classify, month_named
-from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, UNREAD
+from extraction.pipeline.interpretation.words.text import CACHED_CELLS, UNREAD
 from records.domain.cells import DITTO
 from records.domain.folding import fold_letters
 from records.domain.gazetteer import load
@@ -28,7 +28,7 @@ _MARK = re.compile(rf"[^\w?]{{0,2}}([^\W_]{{1,{LONGEST_MARK}}})[^\w?]{{0,2}}")
 _WORDS = {Shape.WORD, Shape.PHRASE, Shape.MONTH, Shape.MARITAL, Shape.TITLE}
 
 
-@lru_cache(CACHED_TEXTS)
+@lru_cache(CACHED_CELLS)
 def _mark(text: str) -> str:
     """The few characters of a text that may be a misread ditto; else nothing."""
     match = _MARK.fullmatch(text)

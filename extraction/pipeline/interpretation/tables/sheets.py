@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from extraction.pipeline.interpretation.words.dittos_and_numbers import LONGEST_DITTO, is_ditto
-from extraction.pipeline.interpretation.words.text import CACHED_TEXTS, UNREAD, is_blank, join_lines
+from extraction.pipeline.interpretation.words.text import CACHED_CELLS, UNREAD, is_blank, join_lines
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, Side, Table, bounds
 from records.domain.directions import Direction
 from records.domain.marks import Mark
@@ -119,7 +119,7 @@ def text_of(cell: Cell) -> str:
     return text[:LONGEST_TEXT] if len(text) > LONGEST_DITTO else _short(text, cell.corrected)
 
 
-@lru_cache(CACHED_TEXTS)
+@lru_cache(CACHED_CELLS)
 def _short(text: str, typed: bool) -> str:
     return "" if is_blank(text) else DITTO if is_ditto(text, typed) else text
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from extraction.pipeline.interpretation.words.lexicon import DITTOS, SHORTEST_MISSPELLED
-from extraction.pipeline.interpretation.words.text import CACHED_TEXTS
+from extraction.pipeline.interpretation.words.text import CACHED_CELLS
 from records.domain.folding import fold_letters
 
 TWO_STROKES = 11  # what a ditto, or a one and the rule beside it, is read as
@@ -18,7 +18,7 @@ _DIGIT = re.compile(r"[0-9]")
 _AROUND = " .,:;-–—_'`*~"
 
 
-@lru_cache(CACHED_TEXTS)
+@lru_cache(CACHED_CELLS)
 def is_ditto(text: str, typed: bool = False) -> bool:
     """Whether the text is a ditto. What a person typed is not taken for a misspelled word for one."""
     if len(text) > LONGEST_DITTO:
@@ -36,14 +36,14 @@ def is_ditto(text: str, typed: bool = False) -> bool:
     )
 
 
-@lru_cache(CACHED_TEXTS)
+@lru_cache(CACHED_CELLS)
 def integer(text: str) -> int | None:
     """A cell that holds one whole number, as written."""
     match = _INTEGER.fullmatch(text)
     return int(match[1]) if match else None
 
 
-@lru_cache(CACHED_TEXTS)
+@lru_cache(CACHED_CELLS)
 def misread_integer(text: str) -> int | None:
     """The same for a column known to hold numbers, where `l` and `/` are 1 and `o` is 0."""
     if (number := integer(text)) is not None:
