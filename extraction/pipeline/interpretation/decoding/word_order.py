@@ -42,7 +42,8 @@ def parts_around(cells: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarr
     for at, cell in enumerate(cells):
         by_length[len(cell)].append(at)
     batches = [(own, np.array([cells[at][:, _PART_OF_STATE] for at in own])) for own in by_length.values()]
-    steps, found = _USUAL, {}
+    steps = _USUAL
+    found: dict[int, tuple[np.ndarray, np.ndarray]] = {}
     for _ in range(ROUNDS + 1):
         counts = USUAL_STEPS * _USUAL
         for own, fits in batches:
