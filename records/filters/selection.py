@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.db.models import F, Q, QuerySet, TextField, Value
+from django.db.models import F, Q, QuerySet, Sum, TextField, Value
 from django.db.models.expressions import Expression
 from django.db.models.functions import Concat
 from django.utils.translation import gettext as _
@@ -31,6 +31,7 @@ from records.store.visibility import Audience, Visitor, audience_of, visible_rec
 
 PAGE_SIZE = 50
 MOST_COUNTED = 1000
+MOVERS = ("persons", "males", "females")
 MATCH_COLUMNS = (
     Column("match", "string", "How the name matches: exact, form, prefix or similar."),
     Column("match_words", "string", "The same for each word asked for, or missing, unread or different."),
@@ -49,6 +50,7 @@ class Selection:
         self.form = RecordFilters(parameters, also)
         self.values: dict[str, Any] = self.form.given()
         self.visitor = visitor
+        self._kept: dict[int, list[tuple[int | None, ...]]] = {}
 
     def query_string(self, **changes: Any) -> str:
         """The filters as they go into a URL. A change to None removes one."""
@@ -117,11 +119,22 @@ class Selection:
 
     def count(self, most: int = MOST_COUNTED) -> Count:
         """Counts up to `most`: counting millions takes seconds."""
-        if self.search:
-            number = self.search.count(self._filtered, most + 1)
-        else:
-            number = self._filtered.values("id")[: most + 1].count()
+        listed = self._filtered.values("id")[: most + 1]
+        number = len(self._found(most + 1)) if self.search else listed.count()
         return Count(min(number, most), number <= most)
+
+    def movers(self) -> list[int]:
+        """The sums of `MOVERS`. Ask only where the `count` is exact."""
+        if self.search:
+            return [sum(row[at] or 0 for row in self._found(MOST_COUNTED + 1)) for at in range(len(MOVERS))]
+        return [total or 0 for total in self._filtered.aggregate(*map(Sum, MOVERS)).values()]
+
+    def _found(self, most: int) -> list[tuple[int | None, ...]]:
+        """Kept, so that counting and summing take one search."""
+        assert self.search
+        if most not in self._kept:
+            self._kept[most] = self.search.some(self._filtered, MOVERS, most)
+        return self._kept[most]
 
     def page(self, cursor: str = "", size: int = PAGE_SIZE) -> Page:
         """One page of the records. `cursor` is empty, "last", or a page's `next` or `previous`."""

@@ -3,7 +3,6 @@
 from itertools import groupby
 from typing import Any
 
-from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -11,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from records.filters.parameters import BadParameters
 from records.filters.records import RecordFilters
-from records.filters.selection import Count, Selection
+from records.filters.selection import MOVERS, Count, Selection
 from records.models import Book, Record
 from records.pages.rows import Row, row_of
 from records.pages.search_form import SearchForm, chips
@@ -22,7 +21,6 @@ from records.store.places import with_places
 
 OWN_PARAMETERS = ("cursor",)
 MOST_COUNTED_BY_INDEX = 10_000
-MOVERS = ("persons", "males", "females")
 MATCHES = {
     "exact": _("Written as you typed it"),
     "form": _("Other forms and spellings of the name"),
@@ -82,7 +80,7 @@ def _count(selection: Selection) -> Count:
 def _movers(selection: Selection, all_records: list[Record] | None) -> dict[str, int]:
     """The totals that a chart's bar shows, where it leads here."""
     if all_records is None:
-        return selection.records().aggregate(**{f"all_{name}": Sum(name, default=0) for name in MOVERS})
+        return {f"all_{name}": total for name, total in zip(MOVERS, selection.movers(), strict=True)}
     return {f"all_{name}": sum(getattr(record, name) or 0 for record in all_records) for name in MOVERS}
 
 

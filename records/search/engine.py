@@ -1,7 +1,8 @@
 """Pages through the records that match a query, best matches first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Case, F, Q, QuerySet, Subquery, Value, When
 
@@ -29,9 +30,9 @@ class Search:
         """Every match, in no order."""
         return Q(pk__in=[]) if self.query.hopeless else self.query.up_to(self.query.widest)
 
-    def count(self, records: QuerySet[Record], most: int) -> int:
-        """Counts the matches up to `most`, which a common name reaches in its first few blocks."""
-        return len(self._some(records.filter(self.condition()).values_list("id"), most))
+    def some(self, records: QuerySet[Record], fields: Sequence[str], most: int) -> list[tuple[Any, ...]]:
+        """Of any `most` matches, which a common name has in its first few blocks; or of all."""
+        return self._some(records.filter(self.condition()).values_list(*fields), most)
 
     def positions(
         self, records: QuerySet[Record], after: Position | None, size: int, back: bool
