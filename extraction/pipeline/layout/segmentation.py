@@ -46,7 +46,9 @@ def working_copy(grey: np.ndarray) -> np.ndarray:
 def runs(present: np.ndarray, bridge: float = 0) -> list[tuple[int, int]]:
     """Find the start and end of each stretch of True, joining stretches at most `bridge` apart."""
     found: list[tuple[int, int]] = []
-    for start, end in np.flatnonzero(np.diff(present, prepend=False, append=False)).reshape(-1, 2).tolist():
+    padded = np.zeros(len(present) + 2, bool)
+    padded[1:-1] = present
+    for start, end in (padded[1:] != padded[:-1]).nonzero()[0].reshape(-1, 2).tolist():
         if found and start - found[-1][1] <= bridge:
             start = found.pop()[0]
         found.append((start, end))
