@@ -127,7 +127,9 @@ class Selection:
         """The sums of `MOVERS`. Ask only where the `count` is exact."""
         if self.search:
             return [sum(row[at] or 0 for row in self._found(MOST_COUNTED + 1)) for at in range(len(MOVERS))]
-        return [total or 0 for total in self._filtered.aggregate(*map(Sum, MOVERS)).values()]
+        return list(
+            self._filtered.aggregate(**{f"all_{name}": Sum(name, default=0) for name in MOVERS}).values()
+        )
 
     def _found(self, most: int) -> list[tuple[int | None, ...]]:
         """Kept, so that counting and summing take one search."""
