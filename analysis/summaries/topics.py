@@ -24,7 +24,7 @@ NOT_MOVES = ("duplicate", "no_year", "no_direction")  # stages
 ACROSS = "across"  # the key of a corridor that leaves its province
 COMPANY_KM, COMPANY_AGES = (0, 30, 100, 300), (0, 15, 25, 35, 50)  # where each band begins
 _BITS = 32  # of each measure, in a packed count
-_MEASURED = Struct("<4i")
+_MEASURED = Struct(f"<{len(MEASURES)}i")
 # Adding these keeps a negative measure from borrowing of the next.
 _HALVES = sum(1 << _BITS * at + _BITS - 1 for at in range(len(MEASURES)))
 

@@ -80,8 +80,10 @@ def _count(selection: Selection) -> Count:
 def _movers(selection: Selection, all_records: list[Record] | None) -> dict[str, int]:
     """The totals that a chart's bar shows, where it leads here."""
     if all_records is None:
-        return {f"all_{name}": total for name, total in zip(MOVERS, selection.movers(), strict=True)}
-    return {f"all_{name}": sum(getattr(record, name) or 0 for record in all_records) for name in MOVERS}
+        totals = selection.movers()
+    else:
+        totals = [sum(getattr(record, name) or 0 for record in all_records) for name in MOVERS]
+    return {f"all_{name}": total for name, total in zip(MOVERS, totals, strict=True)}
 
 
 def _groups(selection: Selection, page: Page) -> list[tuple[Any, list[Row]]]:

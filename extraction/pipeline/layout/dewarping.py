@@ -18,9 +18,7 @@ BEYOND = 24  # pixels
 class Page:
     side: Side | None  # None for a page that was photographed alone
     grid: np.ndarray  # for each pixel of the straightened page, its x and y on the scan
-    _scaled: dict[float, np.ndarray] = field(
-        default_factory=dict, init=False, repr=False
-    )  # the grid, by scale
+    _grid_by_scale: dict[float, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -44,8 +42,8 @@ class Page:
         method: int = cv2.INTER_LINEAR,
     ) -> np.ndarray:
         """Cut this page out of `image`, which is the scan at `scale`, and enlarge it by `zoom`."""
-        if (grid := self._scaled.get(scale)) is None:
-            grid = self._scaled[scale] = (self.grid + 0.5) * scale - 0.5
+        if (grid := self._grid_by_scale.get(scale)) is None:
+            grid = self._grid_by_scale[scale] = (self.grid + 0.5) * scale - 0.5
         if zoom != 1:
             grid = cv2.resize(grid, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR)
         return cv2.remap(image, grid, None, method, borderValue=fill)  # type: ignore[call-overload]

@@ -146,9 +146,8 @@ class Speller:
 
         lengths = self._lengths[word]
         width = int(lengths.max())
-        codes = np.ascontiguousarray(
-            self._codes[word, :width].T
-        )  # letters x pairs, so that each step works on whole rows
+        # Letters x pairs, so that each step works on whole rows.
+        codes = np.ascontiguousarray(self._codes[word, :width].T)
         optional = np.ascontiguousarray(self._optional[word, :width].T)
         lost = np.where(optional, np.float32(rate * LOST + DOUBLING), np.float32(rate * LOST))
         at = which * (LETTERS + 1) + codes
