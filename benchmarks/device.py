@@ -14,11 +14,12 @@ from benchmarks.working import add_scan_arguments, machine, made_up_scans
 from extraction.commands.scan_reader import ScanReader
 from extraction.pipeline.book import interpret_book
 from extraction.pipeline.inputs.discovery import discover
-from extraction.pipeline.processes import allowing, usable_processes
+from extraction.pipeline.processes import allowing, collect_seldom, usable_processes
 from extraction.pipeline.shared_device import SharedDevice
 from records.domain import gazetteer
 
 CORES = 16
+INTERPRETED = 48  # openings
 
 
 def seconds_used(device: SharedDevice) -> tuple[float, float]:
@@ -34,6 +35,7 @@ def main() -> None:
     parser.add_argument("--processes", type=int, default=usable_processes())
     add_scan_arguments(parser, openings=40)
     options = parser.parse_args()
+    collect_seldom()
     with (
         made_up_scans(options.openings, options.scans) as paths,
         discover(paths) as found,
@@ -49,9 +51,10 @@ def main() -> None:
         began, before = time.monotonic(), seconds_used(device)
         cells = read(book.openings)
         seconds, between = time.monotonic() - began, seconds_used(device)
-        interpret_book(cells, [()] * len(cells), book.facts, gazetteer.load(), embargo=True)
+        some = cells[:INTERPRETED]
+        interpret_book(some, [()] * len(some), book.facts, gazetteer.load(), embargo=True)
         nets, reading = ((after - start) / len(cells) for start, after in zip(before, between, strict=True))
-        interpreting = (seconds_used(device)[1] - between[1]) / len(cells)
+        interpreting = (seconds_used(device)[1] - between[1]) / len(some)
     print(
         f"{machine()}; {len(cells)} synthetic openings, {options.processes} processes, on {options.device}."
     )

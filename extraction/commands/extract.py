@@ -2,10 +2,12 @@
 
 import argparse
 import pickle
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -13,8 +15,9 @@ from extraction.commands.adapting import Adaptation, add_adapting_arguments
 from extraction.commands.console import positive, progress, run, say
 from extraction.commands.record_csv import RecordWriter, open_records
 from extraction.commands.scan_reader import ScanReader, marked_template
-from extraction.pipeline.book import interpret_book
+from extraction.pipeline.book import InterpretedBook, interpret_book
 from extraction.pipeline.duplicates.pairs import find_copies
+from extraction.pipeline.facts import BookFacts
 from extraction.pipeline.inputs import listing
 from extraction.pipeline.inputs.books import BookFiles, OpeningFiles
 from extraction.pipeline.inputs.discovery import Discovery, discover
@@ -25,7 +28,7 @@ from extraction.pipeline.inputs.formats.pagexml.writing import Dialect
 from extraction.pipeline.inputs.options import BookOptions, add_book_arguments
 from extraction.pipeline.interpretation.entry import Interpretation
 from extraction.pipeline.layout.methods import LayoutError
-from extraction.pipeline.processes import allowing, collect_seldom, usable_processes
+from extraction.pipeline.processes import allowing, collect_seldom, start, usable_cores, usable_processes
 from extraction.pipeline.recognition.readers import ReaderError
 from extraction.pipeline.shared_device import SharedDevice
 from records.domain.cells import OpeningCells
@@ -119,6 +122,13 @@ def _locations(found: Discovery) -> set[Path]:
     return {path.resolve() for path in {file.location for opening in openings for file in opening.files}}
 
 
+def _interpreted(
+    cells: dict[OpeningFiles, OpeningCells], facts: BookFacts, *, keep_tables: bool
+) -> InterpretedBook:
+    done = interpret_book(list(cells.values()), [one.years for one in cells], facts, load(), embargo=False)
+    return done if keep_tables else replace(done, cells=[replace(own, tables=()) for own in done.cells])
+
+
 @dataclass
 class _Extraction:
     records: RecordWriter
@@ -132,10 +142,8 @@ class _Extraction:
         # Entries wait on disk, since a later book may have the better filming of an opening.
         with TemporaryFile() as waiting:
             gazetteer, fingerprints = load(), []
-            for book, cells in self._read(books):
-                years = [opening.years for opening in cells]
-                done = interpret_book(list(cells.values()), years, book.facts, gazetteer, embargo=False)
-                self._report(list(cells), done.cells, done.interpretation)
+            for book, cells, done in self._interpret(books):
+                self._report(cells, done.cells, done.interpretation)
                 first = len(self.openings)
                 self.openings += cells
                 own = {first + position: taken for position, taken in done.fingerprints.items()}
@@ -151,6 +159,19 @@ class _Extraction:
                 numbers = [self.openings[index].number for index in span]
                 own_copies = {index - span.start for index in span if index in copies}
                 self.records.write(title, numbers, interpretation, own_copies)
+
+    def _interpret(
+        self, books: list[BookFiles]
+    ) -> Iterator[tuple[BookFiles, list[OpeningFiles], InterpretedBook]]:
+        """In order. Other processes interpret all but the last, which has them all to share its work with."""
+        begun: deque[tuple[BookFiles, list[OpeningFiles], Future[InterpretedBook]]] = deque()
+        for book, cells in self._read(books):
+            work = partial(_interpreted, cells, book.facts, keep_tables=bool(self.pages))
+            begun.append((book, list(cells), start(work, here=book is books[-1])))
+            while begun and (begun[0][2].done() or len(begun) > usable_cores()):
+                book, openings, done = begun.popleft()
+                yield book, openings, done.result()
+        yield from ((book, openings, done.result()) for book, openings, done in begun)
 
     def _read(self, books: list[BookFiles]) -> Iterator[tuple[BookFiles, dict[OpeningFiles, OpeningCells]]]:
         with progress(sum(len(book.openings) for book in books), " openings") as bar:

@@ -22,9 +22,8 @@ class Net(Protocol):
 
 
 class LocalNet:
-    def __init__(self, path: Path, device: str, threads: int = 1, *, half: bool = False) -> None:
-        """With `half`, a GPU runs it in half precision."""
-        self._session = _session(_halved(path) if half and device != "cpu" else path, device, threads)
+    def __init__(self, model: Path | bytes, device: str, threads: int = 1) -> None:
+        self._session = _session(model, device, threads)
         self.facts: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
         self._input, self.shape = (first := self._session.get_inputs()[0]).name, first.shape
 
@@ -33,7 +32,7 @@ class LocalNet:
         return output
 
 
-def _halved(path: Path) -> bytes:
+def halved(path: Path) -> bytes:
     try:
         from extraction.pipeline.half_precision import in_half_precision
     except ImportError as error:
@@ -56,7 +55,8 @@ def _session(model: Path | bytes, device: str, threads: int) -> "InferenceSessio
     if CUDA_PROVIDER not in onnxruntime.get_available_providers():
         raise RuntimeError("CUDA needs the onnxruntime-gpu package in place of onnxruntime")
     onnxruntime.preload_dlls()
-    # The default search times every algorithm anew for each width of batch.
+    onnxruntime.set_default_logger_severity(ERRORS_ONLY)  # else each session warns of a missing plug-in
+    # The default search times every algorithm, for each of the many sessions.
     cuda = {"device_id": int(device.partition(":")[2] or 0), "cudnn_conv_algo_search": "HEURISTIC"}
     session = onnxruntime.InferenceSession(model, options, providers=[(CUDA_PROVIDER, cuda)])
     if CUDA_PROVIDER not in session.get_providers():

@@ -26,6 +26,8 @@ from extraction.pipeline.recognition.crops.sizing import sure_letters
 from extraction.pipeline.recognition.dittos import dittos_by_height
 from extraction.pipeline.recognition.fusion import aligned, fused
 from extraction.pipeline.recognition.readers import Reader
+from extraction.pipeline.recognition.readers.remembering import remembering
+from extraction.pipeline.shared_device import side_by_side
 from records.domain.cells import DITTO, Cell, CellKind, Heading, Line, OpeningCells, Outline, Table
 from records.domain.orientation import Orientation
 from records.domain.reasons import gettext_noop
@@ -51,7 +53,7 @@ def read_opening(
     grey = to_grey(scan)
     orientation, layout = find_orientation(grey, analyser or load_analyser(), reader, usual)
     grey = orientation.upright(grey)
-    pages = list(layout.pages)
+    pages, reader = list(layout.pages), remembering(reader)
     readings = _read(pages, _cut(grey, pages, reader), reader)
     tables = [
         _table(page.page, table, read)
@@ -100,10 +102,13 @@ def _cut(grey: np.ndarray, pages: list[PageLayout], reader: Reader) -> list[Crop
     scale = zoom / step
     ink = flatten_at(grey, scale)
     zoom = max(zoom, 2.0)
-    return [
-        cut_lines(page, page.page.straighten(ink, scale, zoom, fill=255, method=KEEP_SHARP), zoom, reader)
-        for page in pages
-    ]
+
+    def cut_page(page: PageLayout) -> Crops:
+        return cut_lines(
+            page, page.page.straighten(ink, scale, zoom, fill=255, method=KEEP_SHARP), zoom, reader
+        )
+
+    return side_by_side(cut_page, pages)
 
 
 def _read(pages: list[PageLayout], crops: list[Crops], reader: Reader) -> list[Readings]:

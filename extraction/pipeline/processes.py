@@ -4,7 +4,7 @@ import gc
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -69,6 +69,15 @@ def allowing(processes: int) -> Iterator[None]:
 
 def pool() -> Executor | None:
     return _executor() if _allowed.get() > 1 else None
+
+
+def start(work: Callable[[], R], *, here: bool = False) -> Future[R]:
+    """Has another process begin the work. If none is allowed, or with `here`, it is done at once."""
+    if not here and (executor := pool()):
+        return executor.submit(work)
+    done: Future[R] = Future()
+    done.set_result(work())
+    return done
 
 
 def spread(function: Callable[[T], R], items: Sequence[T]) -> list[R]:

@@ -5,30 +5,35 @@ The others decode, lay out and cut their scans meanwhile. They find it through t
 
 import hashlib
 import os
+import pickle
 import subprocess
 import sys
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache
-from multiprocessing.connection import Client, Connection, Listener
+from functools import lru_cache, partial
 from pathlib import Path
-from queue import SimpleQueue
+from socket import AF_UNIX, SOMAXCONN
+from socket import socket as Socket
+from socketserver import StreamRequestHandler, ThreadingUnixStreamServer
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from extraction.pipeline.onnx_sessions import LocalNet, Net
+from extraction.pipeline.batching import BatchedNet
+from extraction.pipeline.onnx_sessions import LocalNet, Net, halved
+from extraction.pipeline.processes import KEEPING_MEMORY
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 VARIABLE = "SHARED_DEVICE_SOCKET"
-MOST_VALUES = 2**23  # in a batch's input
 KEPT_NETS = 6
 STARTING_SECONDS, POLL_SECONDS = 60, 0.05
-BACKLOG = 1024  # connections
+WITHOUT_COPIES = 5  # the pickle protocol that reads and writes an array in place
 
 
 class Model(NamedTuple):
@@ -70,7 +75,7 @@ class SharedDevice:
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(self._socket), self._device],
             stdin=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | KEEPING_MEMORY | {"PYTHONPATH": os.pathsep.join(sys.path)},
             process_group=0,
         )
         deadline = time.monotonic() + STARTING_SECONDS
@@ -82,19 +87,33 @@ def open_net(path: Path, device: str, threads: int = 1, *, half: bool = False) -
     """On the shared device if there is one, and else in this process. `half` applies to a GPU."""
     if socket := os.environ.get(VARIABLE):
         return _SharedNet(socket, Model(_copied(path, Path(socket).parent), half))
-    return LocalNet(path, device, threads, half=half)
+    return _net(path, device, threads, half)
+
+
+def _net(path: Path, device: str, threads: int, half: bool) -> Net:
+    if device == "cpu":
+        return LocalNet(path, device, threads)
+    return BatchedNet(partial(LocalNet, halved(path) if half else path.read_bytes(), device))
 
 
 def is_shared() -> bool:
     return VARIABLE in os.environ
 
 
+def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """The function of each item. With a shared device each has a thread, so their calls share its batches."""
+    if not is_shared() or len(items) < 2:
+        return list(map(function, items))
+    with ThreadPoolExecutor(len(items)) as threads:
+        return list(threads.map(function, items))
+
+
 def _copied(path: Path, folder: Path) -> Path:
     """The device may have to load a model again, when the file that it came from has gone."""
     content = path.read_bytes()
     if not (copy := folder / hashlib.sha256(content).hexdigest()).exists():
-        (partial := copy.with_suffix(f".{os.getpid()}")).write_bytes(content)
-        partial.replace(copy)
+        (draft := copy.with_suffix(f".{os.getpid()}")).write_bytes(content)
+        draft.replace(copy)
     return copy
 
 
@@ -108,73 +127,39 @@ class _SharedNet:
         return output
 
     def _ask(self, batch: np.ndarray | None) -> Any:
-        with Client(self._socket) as connection:
-            connection.send((self._model, batch))
-            answer = connection.recv()
+        with Socket(AF_UNIX) as connection, connection.makefile("rwb") as stream:
+            connection.connect(self._socket)
+            pickle.dump((self._model, batch), stream, WITHOUT_COPIES)
+            stream.flush()
+            answer = pickle.load(stream)
         if isinstance(answer, Exception):
             raise answer
         return answer
 
 
-class Request(NamedTuple):
-    model: Model
-    batch: np.ndarray | None  # None asks for the model's facts and shape
-    answer: Future
-
-
-def run_together(requests: list[Request], net_of: Callable[[Model], Net]) -> None:
-    """Answers the requests, with one call for those of a model and a shape."""
-    for group in _groups(requests):
-        try:
-            net, batches = net_of(group[0].model), [one.batch for one in group if one.batch is not None]
-            answers = _outputs(net, batches) if batches else [(net.facts, net.shape)] * len(group)
-        except Exception as error:  # ONNX Runtime's errors have no common class, and cannot be pickled
-            answers = [RuntimeError(str(error))] * len(group)
-        for request, answer in zip(group, answers, strict=True):
-            request.answer.set_result(answer)
-
-
-def _outputs(net: Net, batches: list[np.ndarray]) -> list[Any]:
-    if net.shape[0] == 1:
-        return list(map(net, batches))
-    return np.split(net(np.concatenate(batches)), np.cumsum([len(batch) for batch in batches])[:-1])
-
-
-def _groups(requests: list[Request]) -> Iterator[list[Request]]:
-    alike: dict[object, list[Request]] = defaultdict(list)
-    sizes: dict[object, int] = defaultdict(int)
-    for request in requests:
-        batch = np.zeros(0) if request.batch is None else request.batch
-        key = request.model, batch.shape[1:]
-        if sizes[key] and sizes[key] + batch.size > MOST_VALUES:
-            yield alike.pop(key)
-            sizes[key] = 0
-        alike[key].append(request)
-        sizes[key] += batch.size
-    yield from alike.values()
+class _Server(ThreadingUnixStreamServer):
+    request_queue_size, daemon_threads = SOMAXCONN, True
 
 
 def _serve(socket: str, device: str) -> None:
     """Until its input closes, as it does when the process that started it ends."""
-    waiting: SimpleQueue[Request] = SimpleQueue()
-    net_of = lru_cache(KEPT_NETS)(lambda model: LocalNet(model.path, device, half=model.half))
+    net_of = lru_cache(KEPT_NETS)(lambda model: _net(model.path, device, 1, model.half))
+    loading = threading.Lock()
 
-    def attend(connection: Connection) -> None:
-        with connection, suppress(EOFError, OSError):
-            model, batch = connection.recv()
-            waiting.put(request := Request(model, batch, Future()))
-            connection.send(request.answer.result())
+    def answer(model: Model, batch: np.ndarray | None) -> object:
+        try:
+            with loading:
+                net = net_of(model)
+            return (net.facts, net.shape) if batch is None else net(batch)
+        except Exception as error:  # ONNX Runtime's errors have no common class, and cannot be pickled
+            return RuntimeError(str(error))
 
-    def accept(listener: Listener) -> None:
-        while True:
-            threading.Thread(target=attend, args=[listener.accept()], daemon=True).start()
+    class Handler(StreamRequestHandler):
+        def handle(self) -> None:
+            with suppress(EOFError, OSError, pickle.UnpicklingError):  # the caller has been killed
+                pickle.dump(answer(*pickle.load(self.rfile)), self.wfile, WITHOUT_COPIES)
 
-    def work() -> None:
-        while True:  # what came while the device was busy makes the next batches
-            run_together([waiting.get(), *(waiting.get() for _ in range(waiting.qsize()))], net_of)
-
-    threading.Thread(target=accept, args=[Listener(socket, backlog=BACKLOG)], daemon=True).start()
-    threading.Thread(target=work, daemon=True).start()
+    threading.Thread(target=_Server(socket, Handler).serve_forever, daemon=True).start()
     sys.stdin.read()
     os._exit(0)
 

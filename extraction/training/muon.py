@@ -40,5 +40,5 @@ def orthogonal(matrix: Tensor) -> Tensor:
     x: Tensor = matrix / (matrix.norm() + 1e-7)
     for _ in range(ROUNDS):
         gram = x @ x.T
-        x = a * x + (b * gram + c * gram @ gram) @ x
+        x = x.addmm(gram.addmm(gram, gram, beta=b, alpha=c), x, beta=a)
     return x

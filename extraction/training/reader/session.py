@@ -12,6 +12,7 @@ import torch
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.processes import usable_cores
 from extraction.pipeline.recognition.ctc_decoding import decode
+from extraction.pipeline.recognition.readers.builtin import MODEL_FILE, SHIPPED_FOLDER
 from extraction.training.reader.alphabet import CLASSES
 from extraction.training.reader.batches import Batches
 from extraction.training.reader.feed import feed
@@ -31,7 +32,6 @@ HELD_OUT_ONE_IN = 10
 MOST_HELD_OUT = 2000
 WATCHED_ON_CPU = 100  # lines that are read at each report
 SAMPLE_ROWS = 8
-BEFORE_STITCHING = 0.2  # of the time: a new network must first learn to find the letters
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,16 +95,14 @@ def train(
             text += f"  held-out CER {overall.error_rate:.3f}"
         say(text)
 
-    def run(until: float) -> None:
-        batches = Batches(material, recipe.rows, recipe.seed + trainer.steps)
-        with closing(feed(batches, 0 if on_cpu else max(1, usable_cores() - 3))) as supply:
-            trainer.run(supply, recipe.seconds, until, checkpoint, report)
-
     if recipe.stitch:
-        run(0 if recipe.start else BEFORE_STITCHING * recipe.seconds)
-        material = replace(material, writers=real_writers(network, material.real))
+        # A new network cannot find the letters yet.
+        cutter = network if recipe.start else recover(SHIPPED_FOLDER / MODEL_FILE, _sample(material, recipe))
+        material = replace(material, writers=real_writers(cutter, material.real))
         say(f"Stitching words from the letters of {len(material.writers):,} pages.")
-    run(recipe.seconds)
+    batches = Batches(material, recipe.rows, recipe.seed + trainer.steps)
+    with closing(feed(batches, 0 if on_cpu else max(1, usable_cores() - 3))) as supply:
+        trainer.run(supply, recipe.seconds, checkpoint, report)
     write_reader(network, material, honest_temperature(network, held_out), folder)
     checkpoint.unlink()
 

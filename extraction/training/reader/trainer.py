@@ -33,6 +33,7 @@ class Trainer:
         self.device, self.learning_rate, self.learns_norms = device, learning_rate, learns_norms
         self.seconds, self.steps, self.lines = 0.0, 0, 0
         self.core_seconds = 0.0  # less than `seconds` on a busy machine, and more on several cores
+        self._recorded = False
         hidden = [part.conv.weight for name, part in network.convolutions().items() if name != "stem"]
         hidden += [weight for weight in network.lstm.parameters() if weight.ndim == 2]
         # For a few lines at a time, Muon costs more than it gives.
@@ -45,24 +46,19 @@ class Trainer:
             self.optimisers.append(Muon(hidden, WEIGHT_DECAY))
 
     def run(
-        self,
-        batches: Iterator[Batch],
-        seconds: float,
-        until: float,
-        checkpoint: Path,
-        report: Callable[[float], None],
+        self, batches: Iterator[Batch], seconds: float, checkpoint: Path, report: Callable[[float], None]
     ) -> None:
-        """Train to `until` of `seconds` in all, earlier sittings included. `report` gets the recent loss."""
+        """Train for `seconds` in all, earlier sittings included. `report` gets the recent loss."""
         losses: list[Tensor] = []
         interval = min(seconds / REPORTS, LONGEST_UNSAVED_SECONDS)
         next_report = self.seconds + interval
         try:
-            while self.seconds < until:
+            while self.seconds < seconds:
                 started, used = time.monotonic(), time.process_time()
                 losses.append(self.step(next(batches), rate_at(self.seconds / seconds)))
                 self.seconds += time.monotonic() - started
                 self.core_seconds += time.process_time() - used
-                if self.seconds >= min(next_report, until):
+                if self.seconds >= min(next_report, seconds):
                     self.save(checkpoint)
                     report(torch.stack(losses).mean().item())
                     losses, next_report = [], self.seconds + interval
@@ -75,6 +71,10 @@ class Trainer:
         for part in self.network.convolutions().values():
             part.norm.train(self.learns_norms)
         ink = worn(batch.ink.to(self.device), batch.owner.to(self.device), self.network.wear)
+        if ink.is_cuda and not self._recorded:
+            # Launching the LSTM's thousands of kernels one by one takes longer than running them.
+            torch.cuda.make_graphed_callables(self.network, (ink,))
+            self._recorded = True
         by_context, by_shape = self.network(ink)
         loss = line_loss(by_context, batch)
         self.network.zero_grad()

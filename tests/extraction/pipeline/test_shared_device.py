@@ -1,18 +1,24 @@
 """What a GPU would run, on the processor."""
 
-from concurrent.futures import Future
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from random import Random
+from threading import Event
 
 import numpy as np
 import onnxruntime
 import pytest
 
+from extraction.pipeline import batching
+from extraction.pipeline.layout.analysis import analyse_layout
 from extraction.pipeline.layout.net import segmenter
 from extraction.pipeline.onnx_sessions import LocalNet
+from extraction.pipeline.opening import read_opening
 from extraction.pipeline.recognition.ctc_decoding import decode_all
 from extraction.pipeline.recognition.readers import builtin, load_reader
 from extraction.pipeline.recognition.readers.ctc import scale_to_height
-from extraction.pipeline.shared_device import Model, Request, SharedDevice, run_together
+from extraction.pipeline.shared_device import SharedDevice
 from extraction.training.handwriting import Penmanship
 from records.domain import scans
 
@@ -26,20 +32,55 @@ def crops():
     return [255 - np.pad(Penmanship().print(rng).write(text, rng).ink, 6) for text in TEXTS]
 
 
-def test_requests_of_one_shape_make_one_batch_and_get_their_own_answers():
-    net, sizes, rng = LocalNet(READER, "cpu"), [], np.random.default_rng(0)
+class Doubling:
+    """Holds its first batch until it is let go, so that calls pile up."""
 
-    def counting(batch):
-        sizes.append(len(batch))
-        return net(batch)
+    facts, shape = {}, ["lines", "width"]
 
-    counting.shape = net.shape
-    batches = [rng.random((lines, 1, 48, width), np.float32) for lines, width in ((2, 64), (1, 96), (3, 64))]
-    requests = [Request(Model(READER, False), batch, Future()) for batch in batches]
-    run_together(requests, lambda _: counting)
-    assert sizes == [5, 1]
-    for request in requests:
-        assert request.answer.result() == pytest.approx(net(request.batch), abs=1e-5)
+    def __init__(self):
+        self.shapes, self.begun, self.go = [], Event(), Event()
+
+    def __call__(self, batch):
+        self.shapes.append(batch.shape)
+        self.begun.set()
+        self.go.wait()
+        if (batch < 0).any():
+            raise ValueError("below zero")
+        return 2 * batch
+
+
+def test_calls_of_one_shape_fill_batches_of_a_fixed_size_and_get_their_own_answers(monkeypatch):
+    monkeypatch.setattr(batching, "VALUES_A_BATCH", 24)
+    inner, rng = Doubling(), np.random.default_rng(0)
+    net = batching.BatchedNet(lambda: inner)
+    first, *others = (rng.random(shape) for shape in ((1, 4), (2, 4), (5, 4), (3, 4), (1, 8)))
+    with ThreadPoolExecutor(5) as threads:
+        answers = [threads.submit(net, first)]
+        inner.begun.wait()
+        answers += [threads.submit(net, batch) for batch in others]
+        while net._lane((4,))._waiting.qsize() < 3:
+            time.sleep(0.01)
+        inner.go.set()
+    assert sorted(inner.shapes) == [(3, 8), (6, 4), (6, 4), (6, 4)]
+    for batch, answer in zip([first, *others], answers, strict=True):
+        assert (answer.result() == 2 * batch).all()
+
+
+def test_a_batch_that_fails_leaves_the_net_working():
+    (inner := Doubling()).go.set()
+    net = batching.BatchedNet(lambda: inner)
+    with pytest.raises(ValueError, match="below zero"):
+        net(-np.ones((1, 4)))
+    assert net(np.ones((1, 4))).tolist() == [[2] * 4]
+
+
+def test_an_opening_reads_the_same_on_a_shared_device(sample_scan):
+    scan = scans.decode(sample_scan, grey=True)
+    alone = read_opening(scan, "scan.jpg", load_reader("builtin"))
+    with SharedDevice("cpu"):
+        analyser = partial(analyse_layout, segment=segmenter.NetSegmenter(), template=None)
+        assert read_opening(scan, "scan.jpg", load_reader("builtin"), analyser) == alone
+    assert alone.tables
 
 
 def test_a_shared_device_reads_the_same_and_outlives_a_crash(crops):

@@ -14,6 +14,7 @@ from extraction.pipeline.recognition.crops.short_lines import Stacks
 from extraction.pipeline.recognition.crops.sizing import Fit, best_fit
 from extraction.pipeline.recognition.readers import Reader
 from extraction.pipeline.recognition.readers.second_reading import first_of
+from extraction.pipeline.shared_device import side_by_side
 
 # A crop's height, in heights of the small letters, and in line pitches where that fits between.
 LOWEST, HIGHEST = 3.2, 5.5
@@ -95,13 +96,14 @@ def _cut_columns(
         height, first = height / first.size, replace(first, size=1)
     words = {line for line in lines if line.length >= SHORT * height}
     stacks = Stacks(ink, zoom, height, pitch, beside, reader)
-    crops: dict[TextLine, Crop] = {}
-    for column in columns:
+
+    def cut_column(column: list[TextLine]) -> dict[TextLine, Crop]:
         own = [line for line in column if line in words]
         fit = first if column is fullest else _fit(ink, zoom, own, height, reader)
-        crops |= {line: _fitted(ink, zoom, line, height, fit) for line in own}
-        crops |= stacks.cut([line for line in column if line not in words], column)
-    return crops
+        fitted = {line: _fitted(ink, zoom, line, height, fit) for line in own}
+        return fitted | stacks.cut([line for line in column if line not in words], column)
+
+    return {line: crop for crops in side_by_side(cut_column, columns) for line, crop in crops.items()}
 
 
 def _fit(ink: np.ndarray, zoom: float, words: list[TextLine], height: float, reader: Reader) -> Fit:

@@ -18,6 +18,8 @@ from records.domain.cells import Line
 # A CPU is fastest while a batch stays in its cache; a GPU wants all it can get.
 CPU_BATCH_PIXELS = 48 * 2048
 CUDA_BATCH_PIXELS = 48 * 32768
+# A GPU has a session for each width, so it gets few.
+CUDA_WIDTHS = (128, 256, 512, 1024, 2048, 4352)
 CALLS_TO_SHARED_DEVICE = 16  # at once
 
 
@@ -43,6 +45,7 @@ class CtcReader(ABC):
         threads = CALLS_TO_SHARED_DEVICE if is_shared() else threads or usable_threads()
         self._map = ThreadPoolExecutor(threads).map if threads > 1 else map
         self.batch_pixels = CPU_BATCH_PIXELS if device == "cpu" else CUDA_BATCH_PIXELS
+        self._widths = () if device == "cpu" else CUDA_WIDTHS
 
     @abstractmethod
     def padded_width(self, width: int) -> int:
@@ -69,7 +72,8 @@ class CtcReader(ABC):
         by_width = defaultdict(list)
         for index, line in enumerate(scaled):
             if np.ptp(line):  # a net may see a figure in a sliver of bare paper
-                by_width[self.padded_width(line.shape[1])].append(index)
+                least = self.padded_width(line.shape[1])
+                by_width[next((width for width in self._widths if width >= least), least)].append(index)
         for width, indexes in sorted(by_width.items(), reverse=True):
             size = max(1, self.batch_pixels // (width * self.height))
             for start in range(0, len(indexes), size):
