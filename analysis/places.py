@@ -86,10 +86,10 @@ class Shown:
         self._groups = {
             town: ids for town, ids in places.by_town.items() if joined and len(ids) > 1 and home not in ids
         }
+        self._towns = {place_id: town for town, ids in self._groups.items() for place_id in ids}
 
     def id(self, place_id: str) -> str:
-        town = self.places[place_id].town
-        return town if town in self._groups else place_id
+        return self._towns.get(place_id, place_id)
 
     def members(self, shown_id: str) -> list[str]:
         return self._groups.get(shown_id, [shown_id])

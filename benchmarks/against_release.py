@@ -1,6 +1,6 @@
 """Times this checkout beside an earlier one, through their commands and addresses, on synthetic books.
 
-python -m benchmarks.against_release EARLIER_CHECKOUT [--collections OURS THEIRS] [--datasette PROGRAM]
+python -m benchmarks.against_release EARLIER_CHECKOUT [--collections OURS THEIRS]... [--datasette PROGRAM]
 
 The earlier checkout needs its `make setup`. Each collection is a folder that the same checkout's
 `python -m benchmarks.load` has filled; THEIRS may be left out.
@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -36,7 +37,6 @@ from tests.support.visiting import PASSWORD, Visitor
 HERE = Path(__file__).parents[1]
 PARTS = ("scans", "import", "correction", "thick-book")
 VISITORS, CROWD_SECONDS, SAMPLE, WARM_UP, POPULAR = 20, 30, 64, 4, 100
-FILLING_SECONDS = 8
 TYPED = "Renki Nikodemus Oikaistu"
 
 Figures = dict[str, str]
@@ -125,8 +125,7 @@ def time_portal(checkout: Path, folder: Path, datasette: str | None) -> Figures:
         try:
             port, visitor = urlsplit(site.url).port or 0, Visitor(site)
             mix = [case for case in (*cases.CASES, *flows.CASES) if case.released]
-            records = _sample(visitor, SAMPLE * len(mix))
-            asked = {case: records[at :: len(mix)] for at, case in enumerate(mix)}
+            records, others = (_sample(visitor, SAMPLE * len(mix), seed) for seed in range(2))
             exact = cases.listing("Exact search", lambda record: {"q": cases.name(record)})
             chosen = {case.title: case for case in mix}
             timed = {
@@ -134,20 +133,18 @@ def time_portal(checkout: Path, folder: Path, datasette: str | None) -> Figures:
                 "A record's page": [f"/records/{record.pk}/" for record in records[:SAMPLE]],
                 "The nation's study page": [f"/study/?year_min={1800 + at}" for at in range(SAMPLE // 2)],
             }
-            figures = {}
-            for title, addresses in timed.items():
-                figures[f"{title}, first asked: ms"] = _median(port, addresses)
-                timing.crowd(port, addresses, VISITORS, FILLING_SECONDS)
-                figures[f"{title}, asked again: ms"] = _median(port, addresses)
-            addresses = [case.address(record) for case in mix for record in asked[case]]
-            popular = random.Random(0).sample(addresses, POPULAR)
-            for title, among in ((f"{len(addresses):,}", addresses), (f"{POPULAR}", popular)):
-                crowd = timing.crowd(port, among, VISITORS, CROWD_SECONDS)
-                assert not crowd.errors, crowd.errors[:3]
-                rate = len(crowd.milliseconds) / CROWD_SECONDS
-                figures[f"{VISITORS} visitors among {title} addresses: requests a second; p95 in ms"] = (
-                    f"{rate:.0f}; {crowd.percentile(95):.0f}"
-                )
+            addresses, unasked = (
+                [case.address(record) for case, record in zip(cycle(mix), sample)]
+                for sample in (records, others)
+            )
+            # First, so that every web process has loaded what it needs before the other rows.
+            new = [address for address in dict.fromkeys(unasked) if address not in addresses]
+            figures = _crowded("who repeat no address", partial(timing.queue, port, new))
+            for title, own in timed.items():
+                figures[f"{title}, first asked: ms"] = _median(port, own)
+                figures[f"{title}, asked again: ms"] = _median(port, own)
+            for among in (addresses, random.Random(0).sample(addresses, POPULAR)):
+                figures |= _crowded(f"among {len(among):,} addresses", partial(timing.crowd, port, among))
         finally:
             muutto.stop(site)
     if datasette:
@@ -160,15 +157,24 @@ def time_portal(checkout: Path, folder: Path, datasette: str | None) -> Figures:
     return figures
 
 
+def _crowded(who: str, visit: Callable[[int, float], timing.Timings]) -> Figures:
+    began, crowd = time.monotonic(), visit(VISITORS, CROWD_SECONDS)
+    assert not crowd.errors, crowd.errors[:3]
+    rate = len(crowd.milliseconds) / (time.monotonic() - began)
+    return {
+        f"{VISITORS} visitors {who}: requests a second; p95 in ms": f"{rate:.0f}; {crowd.percentile(95):.0f}"
+    }
+
+
 def _median(port: int, addresses: list[str]) -> str:
     timings = timing.visit(port, addresses, timing.PATIENCE)
     assert not timings.errors, timings.errors[:3]
     return f"{timing.Timings(timings.milliseconds[WARM_UP:]).percentile(50):.0f}"
 
 
-def _sample(visitor: Visitor, size: int) -> list[Any]:
+def _sample(visitor: Visitor, size: int, seed: int) -> list[Any]:
     """Whole records, drawn at random, with the attributes that the cases use."""
-    rng, found = random.Random(0), []
+    rng, found = random.Random(seed), []
     last = visitor.api("records/?cursor=last&limit=1")["results"][0]["id"]
     while len(found) < size:
         with suppress(HTTPError):
@@ -188,7 +194,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("earlier", type=Path)
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
-    parser.add_argument("--collections", type=Path, nargs="+", default=[], metavar="FOLDER")
+    parser.add_argument("--collections", type=Path, nargs="+", action="append", default=[], metavar="FOLDER")
     parser.add_argument("--datasette", metavar="PROGRAM")
     parser.add_argument("--openings", type=int, default=48)
     parser.add_argument("--scans", type=Path, help="a folder that keeps the drawn scans for the next time")
@@ -221,8 +227,11 @@ def main() -> None:
             if part in options.parts:
                 write_tree(root := Path(scratch, part), 2 * ROWS_A_TABLE * images, range(images, images + 1))
                 on_both(measure, root, images)
-    for checkout, folder in zip((HERE, options.earlier), options.collections, strict=False):
-        columns[checkout] |= time_portal(checkout, folder, options.datasette if checkout == HERE else None)
+    for folders in options.collections:
+        for checkout, folder in zip((HERE, options.earlier), folders, strict=False):
+            figures = time_portal(checkout, folder, options.datasette if checkout == HERE else None)
+            columns[checkout] |= {f"{folders[0].name}: {title}": own for title, own in figures.items()}
+            print(checkout, figures, file=sys.stderr, flush=True)
     print("| | Earlier | Now |\n|---|--:|--:|")
     for title in columns[HERE]:
         print("|", title, "|", " | ".join(figures.get(title, "–") for figures in columns.values()), "|")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 
 import numpy as np
@@ -56,14 +57,19 @@ def visit(port: int, addresses: Iterable[str], seconds: float, cookie: str = "")
 
 
 def crowd(port: int, addresses: Sequence[str], visitors: int, seconds: float) -> Timings:
-    """No visitor pauses between requests."""
+    """Each visitor draws addresses at random, and does not pause between requests."""
+    drawn = (iter(partial(random.Random(seed).choice, addresses), None) for seed in range(visitors))
+    return _together(port, list(drawn), seconds)
 
-    def one(seed: int) -> Timings:
-        rng = random.Random(seed)
-        return visit(port, iter(lambda: rng.choice(addresses), None), seconds)
 
-    with ThreadPoolExecutor(visitors) as pool:
-        each = list(pool.map(one, range(visitors)))
+def queue(port: int, addresses: Sequence[str], visitors: int, seconds: float) -> Timings:
+    """Each address is asked for once, by the next visitor who is free."""
+    return _together(port, [iter(addresses)] * visitors, seconds)
+
+
+def _together(port: int, visits: Sequence[Iterable[str]], seconds: float) -> Timings:
+    with ThreadPoolExecutor(len(visits)) as pool:
+        each = list(pool.map(lambda addresses: visit(port, addresses, seconds), visits))
     return Timings([ms for t in each for ms in t.milliseconds], [error for t in each for error in t.errors])
 
 

@@ -38,14 +38,12 @@ def area_rates(study: AreaStudy) -> Chart | None:
         return None
     inside = study.covered.inside(study.id)
     parishes = [parish for parish, wanted in zip(study.books.parishes, inside, strict=True) if wanted]
-    people, table = (
-        study.populations.during(parishes, study.years, study.measure),
-        study.covered.table[inside],
-    )
+    people = study.populations.during(parishes, study.years, study.measure)
+    states, counts = (study.covered.table[name][inside] for name in ("state", study.measure))
     marks = {}
     for side, direction in enumerate(DIRECTIONS):
-        pooled = (table["state"][:, side] == READ) & ~np.isnan(people)
-        sums = (np.where(pooled, each, 0).sum(axis=0) for each in (table[study.measure][:, side], people))
+        pooled = (states[:, side] == READ) & ~np.isnan(people)
+        sums = (np.where(pooled, each, 0).sum(axis=0) for each in (counts[:, side], people))
         marks[direction] = [
             _rate(moved, population) if population else Mark(None)
             for moved, population in zip(*sums, strict=True)

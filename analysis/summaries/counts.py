@@ -1,18 +1,16 @@
 """Reads counts for a span of years: a parish's from its books, an area's from the tallies."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import Any, Protocol
+from functools import cache
+from typing import Protocol
 
 import msgspec
-import numpy as np
-from django.db import connection
 from django.db.models import QuerySet, Sum
 
 from analysis.models import BookSummary, Tally
 from analysis.summaries.moves import NO_YEAR, UNBOUNDED
+from analysis.summaries.running_sums import RunningSums
 from analysis.summaries.topics import MEASURES, Count, Row, Topic
 from records.store.editions import for_each_edition
 from records.store.visibility import Visitor, last_public_year, sees_everything
@@ -60,22 +58,25 @@ class RowCounts:
     def __init__(self, rows: Callable[[Topic], Iterable[Row]], window: Window) -> None:
         first, last, latest = window.first, window.last, window.latest
         self._rows = cache(lambda topic: [r for r in rows(topic) if first <= r[2] <= last and r[3] <= latest])
+        self._sums = cache(self._sum)
 
     def total(self, topic: Topic) -> dict[tuple[str, str], Count]:
-        return self._sum(topic, 2)
+        return self._sums(topic, 2)
 
     def yearly(self, topic: Topic) -> dict[tuple[str, str, int], Count]:
-        return self._sum(topic, 3)
+        return self._sums(topic, 3)
 
     def _sum(self, topic: Topic, columns: int) -> dict:
-        sums: dict[tuple, Count] = defaultdict(lambda: [0, 0, 0, 0])
+        sums: dict[tuple, Count] = {}
         for row in self._rows(topic):
-            count = sums[row[:columns]]
-            count[0] += row[4]
-            count[1] += row[5]
-            count[2] += row[6]
-            count[3] += row[7]
-        return dict(sums)
+            if count := sums.get(key := row[:columns]):
+                count[0] += row[4]
+                count[1] += row[5]
+                count[2] += row[6]
+                count[3] += row[7]
+            else:
+                sums[key] = list(row[4:])
+        return sums
 
 
 @dataclass(frozen=True)
@@ -87,20 +88,10 @@ class AreaCounts:
         if topic is Topic.ROUTE:  # too many to keep
             rows = self.tallies(topic).values_list("series", "key").annotate(*SUMS)
             return {(series, key): count for series, key, *count in rows}
-        return self._summed(topic, by_year=False)
+        return _kept(self.area, topic, self.window.latest).total(self.window.first, self.window.last)
 
     def yearly(self, topic: Topic) -> dict[tuple[str, str, int], Count]:
-        return self._summed(topic, by_year=True)
-
-    def _summed(self, topic: Topic, by_year: bool) -> dict[Any, Count]:
-        (keys, rows), window = _kept(self.area, topic), self.window
-        key, year, latest = rows[:, :3].T
-        wanted = np.flatnonzero((window.first <= year) & (year <= window.last) & (latest <= window.latest))
-        key, year = key[wanted], year[wanted]
-        starts = np.flatnonzero(np.diff(key, prepend=-1) | by_year * np.diff(year, prepend=-1))
-        sums = np.add.reduceat(rows[wanted, 3:], starts, dtype=np.int64).tolist()
-        groups = zip(key[starts].tolist(), year[starts].tolist(), sums, strict=True)
-        return {(*keys[at], own) if by_year else keys[at]: count for at, own, count in groups}
+        return _kept(self.area, topic, self.window.latest).yearly(self.window.first, self.window.last)
 
     def tallies(self, topic: Topic) -> QuerySet[Tally]:
         window = self.window
@@ -112,21 +103,7 @@ class AreaCounts:
         )
 
 
-@partial(for_each_edition, most=KEPT_TOPICS)
-def _kept(area: str, topic: Topic) -> tuple[list[tuple[str, str]], np.ndarray]:
-    """A topic's series and keys; and its rows in order: which of those, the two years, and the measures."""
-    row = " || ".join(f"int4send({name})" for name in ("year", "latest_year", *MEASURES))
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"""SELECT series, key, string_agg({row}, '') FROM analysis_tally
-                WHERE area = %s AND topic = %s GROUP BY series, key""",
-            [area, str(topic)],
-        )
-        found = cursor.fetchall()
-    values = np.frombuffer(b"".join([packed for *_, packed in found]), ">i4").reshape(-1, 2 + len(MEASURES))
-    key = np.repeat(np.arange(len(found)), [len(packed) // values.strides[0] for *_, packed in found])
-    rows = np.column_stack([key, values]).astype(np.int32)
-    return [row[:2] for row in found], rows[np.lexsort((rows[:, 1], key))]
+_kept = for_each_edition(RunningSums, most=KEPT_TOPICS)
 
 
 def parish_rows(parish_ids: Iterable[str]) -> Callable[[Topic], list[Row]]:

@@ -1,6 +1,6 @@
 """Counts by origin and destination."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -11,11 +11,14 @@ from django.db.models.lookups import In
 from analysis.models import Tally
 from analysis.places import Shown
 from analysis.summaries.counts import SUMS, AreaCounts, Counts
+from analysis.summaries.running_sums import RunningSums
 from analysis.summaries.topics import ACROSS, MEASURES, Count, Topic, added
 from records.filters.provinces import FINLAND
 from records.models.arrays import among
+from records.store.editions import for_each_edition
 
 FIRST_GUESSES = 4  # times as many corridors as are wanted
+KEPT_CORRIDORS = 1000  # in memory, which is enough for the ranking of several decades
 FEW_YEARS = 3  # their floor is so low that it is quicker to sum all their routes
 
 
@@ -61,7 +64,12 @@ def largest_routes(
     if not isinstance(country, AreaCounts):
         return best(all_routes(country))
 
-    known: dict[str, list[Route]] = {}
+    kept, beyond, sums = _largest_corridors(country.window.latest)
+    known = {name: list[Route]() for name in kept}
+    sizes: Counter[str] = Counter()
+    for (name, key), count in sums.total(country.window.first, country.window.last).items():
+        known[name].append(_route(key, count))
+        sizes[name] += count[column]
 
     def summed(series: list[str]) -> list[Route]:
         if new := {name: list[Route]() for name in series if name not in known}:
@@ -71,16 +79,17 @@ def largest_routes(
             known.update(new)
         return best(route for name in dict.fromkeys(series) for route in known[name])
 
-    corridors = (
-        Tally.objects.filter(topic=Topic.CORRIDOR).order_by("-persons").values_list("series", flat=True)
-    )
+    corridors = _corridors().values_list("series", flat=True)
     if across:
         corridors = corridors.filter(key=ACROSS)
     if area != FINLAND:
         corridors = corridors.filter(_touching({shown.places[place].town for place in inside}))
     guess = summed(list(corridors[: FIRST_GUESSES * most]))
     floor = guess[-1].counted[column] if len(guess) == most else 1
-    candidates = corridors.filter(Q((f"{measure}__gte", floor)), persons__gte=floor).order_by()
+    large = [name for name, size in sizes.items() if size >= floor]
+    if floor > beyond:
+        return summed(large)
+    candidates = corridors.filter(Q((f"{measure}__gte", floor)), persons__range=(floor, beyond)).order_by()
 
     def reaching(tallies: QuerySet[Tally]) -> QuerySet[Tally, str]:
         sums = tallies.values("series").annotate(n=Sum(measure))
@@ -88,8 +97,20 @@ def largest_routes(
 
     routes = country.tallies(Topic.ROUTE)
     if country.window.last - country.window.first < FEW_YEARS:
-        return summed(list(candidates.filter(_among(reaching(routes)), area=FINLAND)))
-    return summed(list(reaching(routes.filter(_among(candidates)))))
+        return summed([*large, *candidates.filter(_among(reaching(routes)), area=FINLAND)])
+    return summed([*large, *reaching(routes.filter(_among(candidates)))])
+
+
+def _corridors() -> QuerySet[Tally]:
+    return Tally.objects.filter(topic=Topic.CORRIDOR).order_by("-persons")
+
+
+@for_each_edition
+def _largest_corridors(latest: int) -> tuple[list[str], int, RunningSums]:
+    """Their names, the most persons that any other has, and their routes."""
+    rows = list(_corridors().values_list("series", "persons")[: KEPT_CORRIDORS + 1])
+    names, beyond = [name for name, _ in rows[:KEPT_CORRIDORS]], sum(n for _, n in rows[KEPT_CORRIDORS:])
+    return names, beyond, RunningSums(FINLAND, Topic.ROUTE, latest, names)
 
 
 def _among(series: QuerySet[Tally, str]) -> Func:

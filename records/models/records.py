@@ -82,8 +82,9 @@ class Record(models.Model, Typed):
     class Meta:
         # Lists are paged by id, so each index that serves a filter ends in it.
         indexes = [
-            models.Index(fields=["parish", "id"], name="record_parish"),
-            models.Index(fields=["place", "id"], name="record_place"),
+            # With the year, a list skips other decades without reading their rows.
+            models.Index(fields=["parish", "id", "year"], name="record_parish"),
+            models.Index(fields=["place", "id", "year"], name="record_place"),
             models.Index(fields=["year", "id"], name="record_year"),
             models.Index(fields=["name_order", "id"], name="record_name_order"),
             models.Index(YEAR_ORDER, "id", name="record_year_order"),

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Case, F, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, F, Q, QuerySet, Value, When
 
 from records.models import Record
-from records.models.prepared import prepared
 from records.models.records import ID_BLOCK_BITS
 from records.search.entries import rank
 from records.search.forms import groups_near
-from records.search.lookups import in_block
+from records.search.lookups import id_range, in_block
 from records.search.paging import Position, beyond
 from records.search.query import Query
 from records.search.terms import Match, Pattern
@@ -151,13 +150,7 @@ class Search:
 
     @cached_property
     def _id_range(self) -> tuple[int, int]:
-        return next(iter(_ends()), (0, 0))
-
-
-@prepared
-def _ends() -> QuerySet[Record, tuple[int, int]]:
-    last = Record.objects.order_by("-id").values("id")[:1]
-    return Record.objects.order_by("id").values_list("id", Subquery(last))[:1]
+        return id_range()
 
 
 def _worth_going_on(found: int, blocks_done: int, wanted: int) -> bool:

@@ -16,7 +16,7 @@ from rapidfuzz.distance import LCSseq
 
 from records.models import Record
 from records.search.entries import Ranked, rank
-from records.search.lookups import looked_up
+from records.search.lookups import any_of, block_by_block, looked_up, query_by_query
 from records.search.ranking import Ranking, Verdict, part_of
 from records.search.rarity import rarity
 from records.search.terms import Match, Term
@@ -89,15 +89,23 @@ def _by_clues(
         worth = sum(rarity(term.folded) for term in clue)
         if tried < MOST_CLUES and served.isdisjoint(clue) and size * exp(-worth) <= MOST_BY_CLUE:
             tried += 1
-            widely = size < IN_THE_COUNTRY
-            own = (term.lookup(Match.SIMILAR) if widely else term.rare_lookup() for term in clue)
-            queries = [*scope, *filter(None, own)]
-            found = dict(
-                records.filter(looked_up(queries)).values_list("id", "name_text")[: MOST_BY_CLUE + 1]
-            )
+            found = _named(records.filter(looked_up(scope)), clue, widely=size < IN_THE_COUNTRY)
             if len(found) <= MOST_BY_CLUE:
                 served.update(clue if len(clue) == 1 else ())
-                yield worth, found
+                yield worth, dict(found)
+
+
+def _named(records: QuerySet[Record], clue: Sequence[Term], widely: bool) -> list[tuple[int, str]]:
+    """The ids and names that the clue leads to, up to one more than `MOST_BY_CLUE`."""
+    names, most = records.values_list("id", "name_text"), MOST_BY_CLUE + 1
+    wide = looked_up(filter(None, (term.lookup(Match.SIMILAR) for term in clue)))
+    if widely:
+        return list(names.filter(wide)[:most])
+    if len(clue) > 1:
+        return list(names.filter(looked_up(any_of(term.rare_lookups()) for term in clue))[:most])
+    if clue[0].groups:
+        return block_by_block(names.filter(wide), most)
+    return query_by_query(names, clue[0].rare_lookups(), most)
 
 
 def _names(records: QuerySet[Record]) -> dict[int, str]:

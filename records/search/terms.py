@@ -52,10 +52,13 @@ class Term:
         """The query for the index; None for a word that begins or fits too many others."""
         return None if self.is_initial and match >= Match.PREFIX else self._query(match)
 
-    def rare_lookup(self) -> str | None:
-        """As for similar words, but without the common names that an unlisted word may be a misreading of."""
-        own = [token for token in self.tokens_at(Match.SIMILAR) if not token.startswith(tokens.LISTED)]
-        return self.lookup(Match.SIMILAR) if self.groups or self.is_initial else any_of(list(map(quote, own)))
+    def rare_lookups(self) -> list[str]:
+        """For similar words, without the common names that an unlisted word may be a misreading of."""
+        if self.groups:
+            return list(filter(None, [self.lookup(Match.SIMILAR)]))
+        return [
+            quote(token) for token in self.tokens_at(Match.SIMILAR) if not token.startswith(tokens.LISTED)
+        ]
 
     def test(self, match: Match, of_person: bool = False) -> Q:
         """The condition on a row that is read anyway."""
@@ -122,9 +125,6 @@ class Pattern(Term):
         self.expression = written.replace(STAR, ANY_LETTERS) if exact else self.in_folded
 
     def lookup(self, match: Match) -> str | None:
-        return self._fitting
-
-    def rare_lookup(self) -> str | None:
         return self._fitting
 
     def test(self, match: Match, of_person: bool = False) -> Q:
