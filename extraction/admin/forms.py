@@ -11,7 +11,7 @@ from extraction.jobs.learned_readers import stored_file
 from extraction.jobs.runs import ReaderChoice
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.options import EARLIEST_YEAR, LATEST_YEAR, BookOptions, parse_years
-from extraction.pipeline.recognition.readers.choosing import BUILTIN, DEFAULT_READER, settle_reader
+from extraction.pipeline.recognition.readers.choosing import DEFAULT_READER, SHIPPED, settle_reader
 from extraction.pipeline.recognition.readers.protocol import ReaderError
 from records.domain.directions import Direction
 from records.models import Book, Parish, Run
@@ -35,7 +35,7 @@ class ReaderForm(forms.Form):
     def known_readers(self) -> list[str]:
         used = Run.objects.exclude(reader="").order_by("reader").values_list("reader", flat=True).distinct()
         return list(
-            dict.fromkeys([DEFAULT_READER, BUILTIN, *(name for name in used if not stored_file(name))])
+            dict.fromkeys([DEFAULT_READER, *SHIPPED, *(name for name in used if not stored_file(name))])
         )
 
     def settled_reader(self) -> ReaderChoice | None:

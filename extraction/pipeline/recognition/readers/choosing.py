@@ -13,6 +13,7 @@ from extraction.pipeline.recognition.readers import builtin, hub, ppocr
 from extraction.pipeline.recognition.readers.protocol import ReaderError
 
 BUILTIN = "builtin"
+SHIPPED = {BUILTIN: builtin.SHIPPED_FOLDER, "builtin-large": builtin.SHIPPED_FOLDER / "large"}
 ARCHIVES_READER = "Kansallisarkisto/multicentury-ppocrv6-medium"
 # So that every worker gets the same weights.
 REVISIONS = {ARCHIVES_READER: "01a6a5413959c8cff053e2aa60485de14b507f82"}
@@ -67,8 +68,8 @@ def split_name(name: str) -> list[str]:
 
 def model_folder(name: str) -> Path:
     """Find the folder with a model's files. A hub model is downloaded once, and then stays as it is."""
-    if name == BUILTIN:
-        return builtin.SHIPPED_FOLDER
+    if name in SHIPPED:
+        return SHIPPED[name]
     if name and os.path.isdir(folder := Path(name).expanduser()):  # noqa: PTH112
         if not _holds_model(folder):
             raise ReaderError(
@@ -105,7 +106,7 @@ def _settle_named(name: str, download: bool) -> str:
         return name
     folder = model_folder(name)
     # A worker has another working directory.
-    return str(folder.resolve()) if name != BUILTIN and folder == Path(name).expanduser() else name
+    return str(folder.resolve()) if name not in SHIPPED and folder == Path(name).expanduser() else name
 
 
 def _holds_model(folder: Path) -> bool:

@@ -5,15 +5,16 @@ import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
 
-from extraction.pipeline.recognition.readers import ReaderError, load_reader
+from extraction.pipeline.recognition.readers import ReaderError, load_reader, settle_reader
 from extraction.pipeline.recognition.readers.builtin import MODEL_FILE, SHIPPED_FOLDER
+from extraction.pipeline.recognition.readers.choosing import SHIPPED
 from extraction.training.handwriting import CellTexts, Penmanship
 from extraction.training.handwriting.writing import stamp
 
 
-@pytest.fixture(scope="module")
-def reader():
-    return load_reader("builtin")
+@pytest.fixture(scope="module", params=SHIPPED)
+def reader(request):
+    return load_reader(request.param)
 
 
 def written(text, seed):
@@ -24,8 +25,15 @@ def written(text, seed):
     return 255 - ink
 
 
-def test_the_shipped_file_is_small():
-    assert (SHIPPED_FOLDER / MODEL_FILE).stat().st_size <= 15_000_000
+def test_the_shipped_files_are_small():
+    assert sum((folder / MODEL_FILE).stat().st_size for folder in SHIPPED.values()) <= 15_000_000
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_reader_keeps_its_name_beside_a_folder_of_that_name(name, tmp_path, monkeypatch):
+    (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path)
+    assert settle_reader(name) == (name, None)
 
 
 def test_it_reads_synthetic_names(reader):
@@ -54,7 +62,7 @@ def test_rules_and_blank_paper_are_no_text(reader):
 
 def test_a_line_reads_the_same_in_any_company(reader):
     crops = [written(CellTexts(Random(seed)).place(), seed) for seed in range(12)]
-    one_thread = load_reader("builtin", threads=1)
+    one_thread = load_reader(reader.name, threads=1)
     alone = [one_thread.read([crop])[0] for crop in crops]
     together = reader.read(crops)
     assert [line.text for line in together] == [line.text for line in alone]
