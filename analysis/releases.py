@@ -2,11 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis.api.tables import csv_pieces
 from analysis.coverage.states import State
-from analysis.flows.coverage import SelectedCoverage
-from analysis.flows.matrix import yearly_routes
-from analysis.flows.routes import Routes
 from analysis.places import Places, Shown
 from records.domain.tables import Column
 from records.exports.summaries import SummaryTable
@@ -42,10 +38,17 @@ COVERAGE = (
 
 
 def _routes() -> Iterator[bytes]:
+    from analysis.api.tables import csv_pieces  # not above: every command would load Arrow
+    from analysis.flows.matrix import yearly_routes
+    from analysis.flows.routes import Routes
+
     return csv_pieces(yearly_routes(Routes(Selection({}), Shown(Places(), joined=False))))
 
 
 def _coverage() -> Iterator[bytes]:
+    from analysis.api.tables import csv_pieces
+    from analysis.flows.coverage import SelectedCoverage
+
     table = SelectedCoverage(Selection({}), Places()).by_parish()
     return csv_pieces(table.select([column.name for column in COVERAGE]))
 

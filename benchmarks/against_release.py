@@ -125,7 +125,10 @@ def time_portal(checkout: Path, folder: Path, datasette: str | None) -> Figures:
         try:
             port, visitor = urlsplit(site.url).port or 0, Visitor(site)
             mix = [case for case in (*cases.CASES, *flows.CASES) if case.released]
-            records, others = (_sample(visitor, SAMPLE * len(mix), seed) for seed in range(2))
+            records, others = (
+                _sample(visitor, SAMPLE * len(mix), 0),
+                _sample(visitor, SAMPLE * len(mix) // 2, 1),
+            )
             exact = cases.listing("Exact search", lambda record: {"q": cases.name(record)})
             chosen = {case.title: case for case in mix}
             timed = {

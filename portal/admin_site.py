@@ -20,5 +20,7 @@ class OperatingSite(admin.AdminSite):
         return first + [app for app in listed if app not in first]
 
 
-class OperatingConfig(apps.AdminConfig):
+class OperatingConfig(apps.SimpleAdminConfig):
+    """The addresses load the admin's pages, so that workers and commands start without them."""
+
     default_site = "portal.admin_site.OperatingSite"

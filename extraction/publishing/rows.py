@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from operator import attrgetter
-from typing import TypeVar
 
 import msgspec
 from django.db import connection, models
@@ -12,10 +11,9 @@ from extraction.pipeline.embargo.bounds import Bound
 from extraction.pipeline.interpretation.entry import Entry
 from records.domain.person_columns import PersonColumns
 from records.models import Book, Opening, Person, Record
-from records.store.copying import copy_rows
+from records.store.copying import copy_rows, count_if_taken_for_empty, light_rows
 
 Stored = type[Record] | type[Person]
-Row = TypeVar("Row", Record, Person)
 
 OF_A_PERSON = [field.name for field in fields(PersonColumns)]
 # The rest of an entry's fields mean something else in a record, or are not stored.
@@ -25,6 +23,7 @@ COPIED = [
     if field.name not in ("opening", "image", "side", "direction", "household", "people")
 ]
 _of_entry, _of_person = attrgetter(*COPIED), attrgetter(*OF_A_PERSON)
+_Record, _Person = light_rows(Record, COPIED), light_rows(Person, OF_A_PERSON)
 LARGEST = {
     field.name: 2**15 - 1 if isinstance(field, models.SmallIntegerField) else 2**31 - 1
     for field in Record._meta.concrete_fields
@@ -36,15 +35,10 @@ def build_records(
     book: Book, openings: Sequence[Opening], entries: Sequence[Entry], bounds: Sequence[Bound]
 ) -> list[Record]:
     """Without ids, so `household` is left for `join_households`."""
-    records, blank = [], Record()
+    records = []
     for position, (entry, bound) in enumerate(zip(entries, bounds, strict=True)):
-        record = _like(blank)
-        (values := vars(record)).update(zip(COPIED, _of_entry(entry), strict=True))
-        values["name_readings"] = msgspec.to_builtins(entry.name_readings)  # as search reads them back
-        for name, largest in LARGEST.items():
-            if values[name] is not None and not 0 <= values[name] <= largest:  # a run of misread digits
-                values[name] = None
-        values.update(
+        record = _Record(
+            *_of_entry(entry),
             book_id=book.pk,
             opening_id=openings[entry.opening].pk,
             parish_id=book.parish_id,
@@ -53,15 +47,12 @@ def build_records(
             direction=str(entry.direction or ""),
             latest_year=bound.year,
         )
+        record.name_readings = msgspec.to_builtins(entry.name_readings)  # as search reads them back
+        for name, largest in LARGEST.items():
+            if not 0 <= (getattr(record, name) or 0) <= largest:  # a run of misread digits
+                setattr(record, name, None)
         records.append(record)
     return records
-
-
-def _like(blank: Row) -> Row:
-    """A copy, in a tenth of the time of a new one. It is only to be written by COPY."""
-    row = object.__new__(type(blank))
-    row.__dict__ = vars(blank).copy()
-    return row
 
 
 def join_households(records: Sequence[Record], entries: Sequence[Entry]) -> None:
@@ -71,18 +62,17 @@ def join_households(records: Sequence[Record], entries: Sequence[Entry]) -> None
 
 def build_persons(records: Sequence[Record], entries: Sequence[Entry]) -> list[Person]:
     """Without ids. The records must have theirs, and their households."""
-    persons, blank = [], Person()
-    for record, entry in zip(records, entries, strict=True):
-        for position, found in enumerate(entry.people):
-            persons.append(person := _like(blank))
-            vars(person).update(
-                zip(OF_A_PERSON, _of_person(found), strict=True),
-                record_id=record.pk,
-                book_id=record.book_id,
-                position=position,
-                household=record.household or record.pk,
-            )
-    return persons
+    return [
+        _Person(
+            *_of_person(found),
+            record_id=record.pk,
+            book_id=record.book_id,
+            position=position,
+            household=record.household or record.pk,
+        )
+        for record, entry in zip(records, entries, strict=True)
+        for position, found in enumerate(entry.people)
+    ]
 
 
 def replace_records(book: Book, records: Iterable[Record], persons: Iterable[Person]) -> None:
@@ -96,6 +86,7 @@ def _replace(book: Book, model: Stored, rows: Iterable[models.Model], kept: str 
     table = model._meta.db_table
     if not model.objects.filter(book=book).exists():
         copy_rows(model, rows, table)
+        count_if_taken_for_empty(model)
         return
     with connection.cursor() as cursor:
         cursor.execute(f"CREATE TEMPORARY TABLE fresh (LIKE {table})")

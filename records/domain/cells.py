@@ -22,6 +22,7 @@ Outline = tuple[Point, ...]
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 DITTO = '"'
+KEPT_CELLS = 1 << 14
 LONGEST_SHARED = 222  # bytes of a stored cell: one line of a short word
 
 
@@ -145,7 +146,14 @@ class _StoredCells(OpeningCells):
 
 
 _decode_cell = msgspec.json.Decoder(Cell).decode
-_shared_cell = lru_cache(1 << 14)(_decode_cell)
+_shared_lines = lru_cache(KEPT_CELLS)(lambda lines: lines)
+
+
+@lru_cache(KEPT_CELLS)
+def _shared_cell(stored: bytes) -> Cell:
+    cell = _decode_cell(stored)
+    object.__setattr__(cell, "lines", _shared_lines(cell.lines))  # a date or a place recurs on other rows
+    return cell
 
 
 def _cell(stored: msgspec.Raw) -> Cell:

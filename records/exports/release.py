@@ -6,6 +6,7 @@ import hashlib
 import itertools
 import json
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -69,12 +70,19 @@ def remove_release(release: Release) -> None:
 
 def _write_data(folder: Path, release: Release) -> None:
     is_outermost = not connection.in_atomic_block
-    with transaction.atomic(), connection.cursor() as cursor:
+    # A table is packed as CSV while the database works on the next.
+    with ThreadPoolExecutor() as packers, transaction.atomic(), connection.cursor() as cursor:
         if is_outermost:  # so that all the files tell of the same moment
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         records = visible_records()
-        _write_parquet(folder, "records", records.order_by("id"))
-        _write_parquet(folder, "persons", visible_persons().order_by("record_id", "position"))
+        tables = {
+            "records": records.order_by("id"),
+            "persons": visible_persons().order_by("record_id", "position"),
+        }
+        copies = []
+        for name, rows in tables.items():
+            _write_parquet(folder, name, rows)
+            copies.append(packers.submit(_copy_as_csv, folder, name))
         ids = records.values("id")
         links = Link.objects.filter(departure__in=ids, arrival__in=ids).order_by("departure_id")
         _write_table(folder, "links", links)
@@ -86,8 +94,8 @@ def _write_data(folder: Path, release: Release) -> None:
                 summary.writelines(table.write())
         made_up = Book.objects.filter(made_up=True).count()
     release.record_count = pyarrow.parquet.read_metadata(folder / "records.parquet").num_rows
-    for name in ("records", "persons"):
-        _copy_as_csv(folder, name)
+    for copy in copies:
+        copy.result()
     (folder / "README.md").write_text(description.readme(release, made_up), "utf-8")
 
 

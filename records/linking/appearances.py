@@ -5,7 +5,8 @@ of closed records, whatever the embargo's length, and no other book can change i
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -98,10 +99,9 @@ class Side:
         return vars(self)[name]
 
 
-def appearances_of(book: Sequence[Named], town_of: Mapping[str, str], book_id: int = 0) -> np.ndarray:
+def appearances_of(book: Iterable[Named], town_of: Mapping[str, str], book_id: int = 0) -> np.ndarray:
     """One row for each of a book's persons, who must come in the book's order."""
-    places = {place for one in book for place in (one.parish_id, one.place_id, one.birth_place_id) if place}
-    sites = {None: 0} | {place: code_of(town_of.get(place, place)) for place in places}
+    site = cache(lambda place: code_of(town_of.get(place, place) or ""))
     unknown_parish = code_of(f"book {book_id}")
     households: dict[tuple[int, int | None], list[int]] = defaultdict(list)
 
@@ -115,17 +115,17 @@ def appearances_of(book: Sequence[Named], town_of: Mapping[str, str], book_id: i
             *(one.id, one.record, members[0], first, _RELATIONS.get(one.relation, 0), min(len(members), 100)),
             *(one.latest_year or NEVER_OPENS, one.year or 0, one.month or 0, one.day or 0),
             0 if one.unused_certificate else _DIRECTIONS.get(one.direction, 0),
-            *(code_of(one.parish_id or "") or unknown_parish, sites[one.parish_id] or unknown_parish),
-            *(sites[one.place_id], one.place_doubtful or not one.place_id),
+            *(code_of(one.parish_id or "") or unknown_parish, site(one.parish_id) or unknown_parish),
+            *(site(one.place_id), one.place_doubtful or not one.place_id),
             *(one.birth_year or 0, one.birth_month or 0, one.birth_day or 0, _SEXES.get(one.sex, 0)),
             marital or _MARITAL_OF_KIN.get(one.relation, 0),
-            *(sites[one.birth_place_id] if first else 0, names.surname_word(one.village).code, one.persons),
+            *(site(one.birth_place_id) if first else 0, names.surname_word(one.village).code, one.persons),
             *(*names.given_words(given), names.patronymic_word(patronymic), names.surname_word(surname)),
             (names.letters(given) + names.letters(patronymic) + names.letters(surname)).encode(),
             *(0, 0, 0, 0, 0, 0),
         )
 
-    rows = np.array([row(one) for one in book], APPEARANCE)
+    rows = np.fromiter(map(row, book), APPEARANCE)
     ways = [rows["direction"] == OUT, rows["direction"] == IN]
     rows["origin"] = np.select(ways, [rows["parish"], rows["place"]])
     rows["destination"] = np.select(ways, [rows["place"], rows["parish"]])

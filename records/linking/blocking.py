@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import chain
 from operator import or_
 
 import numpy as np
@@ -41,7 +42,9 @@ def candidates(pool: np.ndarray, is_new: np.ndarray) -> Iterator[tuple[Side, Sid
         return
     new = new[np.argsort(pool["household"][new], kind="stable")]
     households, born = pool["household"][new], birth_keys(pool)
-    keys = [(own * usable, other * usable) for own, other in _keys(pool, born)]
+    keys = list(_keys(pool, born))
+    for key in chain(*keys):
+        key *= usable
     for chunk in np.split(new, np.unique(np.searchsorted(households, households[AT_ONCE::AT_ONCE]))):
         ends = [_join(own[chunk], other) for own, other in keys]
         a = Side(pool, chunk[np.concatenate([one for one, _ in ends])])

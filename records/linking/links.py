@@ -55,11 +55,7 @@ def verdicts_on(ids: Collection[int]) -> QuerySet[Verdict]:
 def relink(book: Book, *, anew: bool = False) -> None:
     """Call it after a book's records changed or were removed. `anew` also scores those that did not."""
     lock_records()  # else two books published at once would miss each other
-    now, before = tables.current_appearances(book.pk), tables.stored_appearances(book.pk)
-    same = set() if anew else set(tables.packed(now)).intersection(tables.packed(before))
-    # A member's matches rest on the whole household.
-    changed = [rows["household"][[row not in same for row in tables.packed(rows)]] for rows in (now, before)]
-    new, old = (rows[np.isin(rows["household"], np.concatenate(changed))] for rows in (now, before))
+    new, old = _changed(book, anew)
     if not len(new) and not len(old):
         return
     # A page may have come from another book, which is relinked later.
@@ -67,10 +63,28 @@ def relink(book: Book, *, anew: bool = False) -> None:
     new_ids, old_ids = new["id"].tolist(), old["id"].tolist()
     _keep_addresses(set(old_ids).difference(new_ids))
     partners = tables.delete_matches(old_ids)
+    pool = _pool(new, old)
     tables.replace_appearances(book.pk, old_ids, new)
-    pool = tables.within_reach(new)
     found = list(matches(pool, np.isin(pool["id"], new["id"])))
     settle({*old_ids, *new_ids, *chain(*partners)}, found, old["record"][old["named_first"]].tolist())
+
+
+def _changed(book: Book, anew: bool) -> list[np.ndarray]:
+    """The book's appearances that differ from the stored ones: as they are, and as they were."""
+    now, before = both = [tables.current_appearances(book.pk), tables.stored_appearances(book.pk)]
+    if anew or not len(before):
+        return both
+    same = set(tables.packed(now)).intersection(tables.packed(before))
+    # A member's matches rest on the whole household.
+    changed = [rows["household"][[row not in same for row in tables.packed(rows)]] for rows in both]
+    return [rows[np.isin(rows["household"], np.concatenate(changed))] for rows in both]
+
+
+def _pool(new: np.ndarray, old: np.ndarray) -> np.ndarray:
+    """The new appearances and the stored ones within their reach, but for the old: each once, by id."""
+    stored = tables.within_reach(new)
+    both = np.concatenate([new, stored[~np.isin(stored["id"], old["id"])]])
+    return both[np.unique(both["id"], return_index=True)[1]]
 
 
 def settle(ids: Iterable[int], new: Sequence[Match] = (), unlinked: Iterable[int] = ()) -> None:

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
-from records.domain.folding import fold_spelling
+from records.domain.folding import CACHED_WORDS, fold_spelling
 from records.search.forms import TITLE, groups_near, groups_of, surname_forms
 from records.search.rarity import known_rarity, rarity
 from records.search.spelling import shape, written_words
@@ -26,18 +26,18 @@ def code_of(text: str) -> int:
     return crc32(text.encode()) >> 1 | 1 if text else 0
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(CACHED_WORDS)
 def given_words(text: str) -> tuple[Word, Word]:
     first, second, *_ = *(_listed(word, patronymic=False) for word in _folded(text)), Word(), Word()
     return first, second
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(CACHED_WORDS)
 def patronymic_word(text: str) -> Word:
     return _listed(word, patronymic=True) if (word := letters(text)) else Word()
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(CACHED_WORDS)
 def surname_word(text: str) -> Word:
     """Of several words, the last. The ending -nen is left out, since so many surnames have it."""
     if not (words := _folded(text)):
@@ -50,7 +50,7 @@ def surname_word(text: str) -> Word:
     )
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(CACHED_WORDS)
 def letters(text: str) -> str:
     return fold_spelling("".join(written_words(text)))
 
@@ -78,7 +78,7 @@ def _folded(text: str) -> list[str]:
     return [fold_spelling(word) for word in written_words(text) if len(word) >= SHORTEST]
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(CACHED_WORDS)
 def _listed(folded: str, patronymic: bool) -> Word:
     """A given name, or the father's in a patronymic. A word that is not listed is taken for the nearest."""
     exact = groups_of(folded)

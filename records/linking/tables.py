@@ -1,6 +1,6 @@
 """Reads and writes linking's tables in bulk. Appearances travel as one string of bytes."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from records.linking.timeline import YEARS_LATE
 from records.models import Parish
 from records.models.arrays import array_of
 
+ROWS_AT_ONCE = 2000
 _OF_PERSON = {name: f"person.{name}" for name in Named._fields[: Named._fields.index("name_text")]}
 _SOURCES = _OF_PERSON | {"record": "record.id", "place_doubtful": "record.doubtful ? 'place_id'"}
 _TOUCHING = "earlier = ANY(%(ids)s::bigint[]) OR later = ANY(%(ids)s::bigint[])"
@@ -23,7 +24,7 @@ _TOUCHING = "earlier = ANY(%(ids)s::bigint[]) OR later = ANY(%(ids)s::bigint[])"
 def current_appearances(book_id: int) -> np.ndarray:
     """From the book's persons as they are now. A page that was filmed twice counts once."""
     # The planner takes a new book for empty. Told the records' book too, it would scan them for each person.
-    named = _fetch(
+    named = _streamed(
         f"""SELECT {", ".join(_SOURCES.get(name, f"record.{name}") for name in Named._fields)}
             FROM records_person person JOIN records_record record ON record.id = person.record_id
             WHERE person.book_id = %(book)s AND NOT record.duplicate
@@ -31,7 +32,7 @@ def current_appearances(book_id: int) -> np.ndarray:
         book=book_id,
     )
     towns = dict(Parish.objects.filter(rural_parish_of__isnull=False).values_list("id", "rural_parish_of"))
-    return appearances_of(list(map(Named._make, named)), towns, book_id)
+    return appearances_of(map(Named._make, named), towns, book_id)
 
 
 def stored_appearances(book_id: int) -> np.ndarray:
@@ -45,13 +46,13 @@ def appearances(ids: Iterable[int]) -> np.ndarray:
 
 
 def within_reach(rows: np.ndarray) -> np.ndarray:
-    """The stored appearances that `blocking` may pair with these, each once."""
+    """The stored appearances that `blocking` may pair with these. Some come twice."""
     dated, born, named = rows[rows["year"] != 0], birth_keys(rows), name_keys(rows, "place")
     if not len(dated):
         return dated
     years = range(-YEARS_LATE, YEARS_LATE + 1)
     ends = {(place, year + late) for place, year in set(dated[["place", "year"]].tolist()) for late in years}
-    found = _rows(
+    return _rows(
         """SELECT row FROM records_storedappearance
            WHERE (parish = ANY(%(parishes)s::int[]) OR place = ANY(%(parishes)s::int[]))
                AND year BETWEEN %(first)s AND %(last)s
@@ -71,7 +72,6 @@ def within_reach(rows: np.ndarray) -> np.ndarray:
         born=array_of(born[born != 0].tolist()),
         named=array_of(named[named != 0].tolist()),
     )
-    return found[np.unique(found["id"], return_index=True)[1]]
 
 
 def replace_appearances(book_id: int, old: Iterable[int], new: np.ndarray) -> None:
@@ -158,6 +158,14 @@ def _fetch(query: str, **values: Any) -> list[Any]:
     with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
         cursor.execute(query, values, prepare=False, binary=True)
         return cursor.fetchall() if cursor.description else []
+
+
+def _streamed(query: str, **values: Any) -> Iterator[Any]:
+    """A part at a time. Call it inside a transaction."""
+    with connection.wrap_database_errors, psycopg.ServerCursor(connection.connection, "linking") as cursor:
+        cursor.execute(query, values, binary=True)
+        while rows := cursor.fetchmany(ROWS_AT_ONCE):
+            yield from rows
 
 
 def _copy(table: str, types: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from records.domain.folding import fold_spelling
+from records.domain.folding import CACHED_WORDS, fold_spelling
 from records.search.spelling import slips_allowed
 
 # What follows the father's name in the genitive: (Finnish, Swedish), written out and then shortened.
@@ -48,7 +48,7 @@ def groups_of(folded: str) -> frozenset[str]:
     return _table().groups.get(folded, NO_GROUPS)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(CACHED_WORDS)
 def groups_near(folded: str, most_slips: int | None = None) -> frozenset[str]:
     """The groups of the nearest listed forms, for a word that may be a misreading of one."""
     table = _table()

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from django.db import connection
 
-from records.domain.folding import fold_spelling
+from records.domain.folding import CACHED_WORDS, fold_spelling
 from records.models import Person, Record
 from records.models.arrays import array_of
 from records.search import tokens
@@ -78,7 +78,7 @@ def _readings(word: Word) -> list[tuple[str, Kind]]:
     return readings
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(CACHED_WORDS)
 def _lexemes(text: str, kind: Kind) -> str:
     return "".join([tokens.quote(token) + _END for token in tokens.word_tokens(text, kind) if token])
 
@@ -88,13 +88,13 @@ def _parish_lexeme(parish_id: str | None) -> str:
     return tokens.quote(tokens.PARISH + parish_id) if parish_id else ""
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(CACHED_WORDS)
 def _title_lexemes(title: str) -> str:
     words = written_words(title)[: tokens.MOST_WORDS]
     return tokens.vector(set().union(*map(tokens.occupation_tokens, words)))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(CACHED_WORDS)
 def _home_lexemes(home: str) -> str:
     words = [*written_words(home), *written_numbers(home)][: tokens.MOST_WORDS]
     return tokens.vector(set().union(*map(tokens.village_tokens, words)))

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from importlib import resources
 from math import log
 
+from records.domain.folding import CACHED_WORDS
 from records.search.forms import TITLE, groups_of
 from records.search.tokens import LISTED
 
@@ -18,7 +19,7 @@ ANY_TITLE = 0.1  # a title says little of who somebody is, since it changes
 UNKNOWN = 15 / MILLION  # half of the rarest that the file holds
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(CACHED_WORDS)
 def known_rarity(folded: str) -> float | None:
     """Minus the logarithm of the share of people who bear a name; None for a word that is no known name."""
     shares = _shares()

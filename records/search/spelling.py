@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from records.domain.folding import fold_spelling, without_accents
+from records.domain.folding import CACHED_WORDS, fold_spelling, without_accents
 
 LONGEST_WORD = 40
 LONGEST_ORDER = 40
@@ -50,7 +50,7 @@ def name_order(surname: str, given_names: str) -> str:
     return f"{_in_order(surname) or NAMELESS}--{_in_order(given_names) or NAMELESS}"[:LONGEST_ORDER]
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(CACHED_WORDS)
 def _in_order(name: str) -> str:
     return "".join(map(_letter_in_order, " ".join(written_words(name))))
 
@@ -64,7 +64,7 @@ def folded_text(text: str) -> str:
     return " ".join(fold_spelling(word) for word in written_words(text))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(CACHED_WORDS)
 def shape(folded: str) -> str:
     return folded.translate(_SHAPES)
 

@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from records.domain.folding import CACHED_WORDS
 from records.search.spelling import written_numbers, written_words
 from records.search.tokens import MOST_WORDS, name_words
 
@@ -95,6 +96,6 @@ def _own_words(person: Any, cell: dict[str, Word]) -> list[Word]:
     return [*words, Word(str(person.birth_year))] if person.birth_year else words
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(CACHED_WORDS)
 def _words(text: str, part: Part) -> list[Word]:
     return [Word(word, part) for word in name_words(text)]

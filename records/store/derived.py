@@ -27,7 +27,8 @@ def derive(records: Sequence[Record], persons: Sequence[Person]) -> Vocabulary:
     kilometres = distances({(r.parish_id, r.place_id) for r in records if r.parish_id and r.place_id})
     for record in records:
         record.age = _age(record, record)
-        vars(record).update(vars(code_title(record.title, record.sex)))
+        for name, value in vars(code_title(record.title, record.sex)).items():
+            setattr(record, name, value)
         record.distance_km = kilometres.get((record.parish_id or "", record.place_id or ""))
     _set_company(records, persons)
     by_id = {record.pk: record for record in records}

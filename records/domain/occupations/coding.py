@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from records.domain.folding import CACHED_WORDS
 from records.domain.occupations.standings import standing_of
 from records.domain.occupations.vocabulary import Meaning, fold, load
 from records.domain.occupations.words import meanings
@@ -35,7 +36,7 @@ class Occupation:
     standing: str = column("The title's group, such as maid or farmer.", "")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(CACHED_WORDS)
 def code_title(title: str, sex: str = "") -> Occupation:
     """The last occupation counts, so `Inh son drg` is a farmhand, and `Drg hu` a farmhand's wife."""
     head, qualifier, weak, relation = Meaning(), "", "", ""

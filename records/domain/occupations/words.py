@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from records.domain.folding import CACHED_WORDS
 from records.domain.occupations.vocabulary import Meaning, load
 
 SHORTEST_BEGINNING = 4  # letters, of a shortened word
@@ -17,7 +18,7 @@ MOST_SLIPS = 2
 LONGEST_WORD = 40
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(CACHED_WORDS)
 def meanings(word: str) -> tuple[Meaning, ...]:
     """Of a folded word: one, or a title and then a relation, as in `torparintytar`. Surer ways come first."""
     if len(word) > LONGEST_WORD:

@@ -1,10 +1,11 @@
 import pytest
+from django.db import connection
 
 from extraction.jobs.runs import facts_changed, go_back, refresh, reprocess
 from extraction.jobs.waiting import work_here
 from extraction.models import Job, UnlinkedSpelling
 from extraction.publishing.removing import remove_book
-from records.models import Book, Record, RetiredRecord, Run
+from records.models import Book, Person, Record, RetiredRecord, Run
 from records.signals import records_changed
 from records.store.visibility import last_public_year, visible_records
 from tests.support.operating import BOOK, NAME_COLUMN, PLACE_COLUMN, add, rows, write_opening
@@ -136,3 +137,12 @@ def test_removing_a_book_leaves_nothing(tmp_path):
     add(write_opening(tmp_path))
     remove_book(Book.objects.get())
     assert not any(model.objects.exists() for model in (Book, Record, Run, Job))
+
+
+def test_tables_that_are_taken_for_empty_are_counted_before_linking_joins_them(tmp_path):
+    tables = ["records_person", "records_record"]
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE pg_class SET reltuples = 0, relpages = 9 WHERE relname = ANY(%s)", [tables])
+        add(write_opening(tmp_path))
+        cursor.execute("SELECT reltuples FROM pg_class WHERE relname = ANY(%s) ORDER BY relname", [tables])
+        assert cursor.fetchall() == [(Person.objects.count(),), (Record.objects.count(),)]

@@ -1,5 +1,6 @@
 """Tags the words of entries with a linear-chain conditional random field."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -17,9 +18,9 @@ from extraction.pipeline.interpretation.people.encoding import Encoder
 from extraction.pipeline.interpretation.people.features import WORD
 from extraction.pipeline.interpretation.people.tags import FACTORS, NAMES, STATES, Style, Tag
 from extraction.pipeline.interpretation.words.lexicon import FEMALE, MALE
-from extraction.pipeline.interpretation.words.text import CACHED_TEXTS
 
 MOST_WORDS = 120
+KEPT_BUNDLES = 1 << 16
 STEP = 1 / 24  # weights are saved as whole numbers of these
 WEIGHTS = resources.files(__package__) / "data" / "tagger.npz"
 TAGS = tuple(Tag)
@@ -96,7 +97,7 @@ class Tagger:
         matches = [list(WORD.finditer(text))[:MOST_WORDS] for text in texts]
         if not (lengths := [len(own) for own in matches if own]):
             return [[] for _ in texts]
-        words = [match[0] for own in matches for match in own]
+        words = [sys.intern(match[0]) for own in matches for match in own]
         scores = self._scores(words, lengths, style) @ STATE_FACTORS
         states = forward_backward(scores, lengths, self._transitions).states
         tags, sexes = states @ _OF_TAG, states @ _OF_SEX
@@ -114,7 +115,7 @@ class Tagger:
     def _scores(self, words: Sequence[str], lengths: Sequence[int], style: Style) -> np.ndarray:
         """Each word's weights, summed over its features. A bundle's sum is kept for the next time."""
         with self._lock:
-            if self._encoder.count > CACHED_TEXTS:
+            if self._encoder.count > KEPT_BUNDLES:
                 self._forget()
             encoder = self._encoder
             bundles = encoder.encode(words, lengths, style)

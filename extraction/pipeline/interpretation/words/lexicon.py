@@ -77,6 +77,7 @@ class Word:
     exact: bool = True
 
 
+UNLISTED = Word(Kind.OTHER)
 GIVEN = Vocabulary(_listed(WORDS["given"]))
 TITLES = Vocabulary(_listed(WORDS["titles"]))
 RELATIONS = Vocabulary(_listed(WORDS["relations"]))
@@ -132,7 +133,7 @@ def classify(word: str) -> Word:
         return Word(Kind.TITLE, _SEX_OF.get(sex, ""), exact=False)
     if compound := _COMPOUND_TITLE.fullmatch(folded):
         return Word(Kind.TITLE, compound.lastgroup or "", exact=False)
-    return Word(Kind.OTHER)
+    return UNLISTED
 
 
 @lru_cache(CACHED_TEXTS)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 UNREAD = "?"  # what transcribers write for the illegible; here also a cell with ink and no text
-CACHED_TEXTS = 1 << 16
+CACHED_TEXTS = 1 << 14
 CACHED_CELLS = 1 << 13  # for answers that are quick to work out again
 HYPHENS = "-=¬‐"
 DASHES = "-–—_=.·~ "
