@@ -20,6 +20,7 @@ from extraction.pipeline.recognition.crops.lines import letter_band
 from extraction.pipeline.recognition.crops.sizing import doubt
 from extraction.pipeline.recognition.readers import BUILTIN, Reader
 from extraction.pipeline.recognition.readers.builtin import SHIPPED_FOLDER, BuiltinReader
+from extraction.pipeline.recognition.readers.second_reading import first_of
 from records.domain.orientation import Orientation
 
 RECENT_SCANS = 3  # of a book, whose fault the next one is expected to share
@@ -54,7 +55,7 @@ def find_orientation(
     The `usual` way is tried first, so a scan that is like its book is analysed only once. A scan that
     is legible no way round, such as a blank one, is taken to be like its book.
     """
-    judge = reader if reader.name == BUILTIN else _builtin()
+    judge = first_of(reader) if first_of(reader).name == BUILTIN else _builtin()
     layout = cache(lambda way: analyser(way.upright(grey)))
 
     def doubts(way: Orientation, flips: Sequence[Orientation], every: int = 1) -> dict[Orientation, float]:

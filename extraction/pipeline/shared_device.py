@@ -54,7 +54,7 @@ class SharedDevice:
 
     def __enter__(self) -> Self:
         self._folder = TemporaryDirectory(prefix="muutto-")  # which only this user can enter
-        self._socket = Path(self._folder.name, "device")
+        self._socket = Path(self._folder.name, self._device)
         self._start()
         os.environ[VARIABLE] = str(self._socket)
         return self
@@ -84,8 +84,8 @@ class SharedDevice:
 
 
 def open_net(path: Path, device: str, threads: int = 1, *, half: bool = False) -> Net:
-    """On the shared device if there is one, and else in this process. `half` applies to a GPU."""
-    if socket := os.environ.get(VARIABLE):
+    """In the shared process if that has this device, and else in this one. `half` applies to a GPU."""
+    if Path(socket := os.environ.get(VARIABLE, "")).name == device:
         return _SharedNet(socket, Model(_copied(path, Path(socket).parent), half))
     return _net(path, device, threads, half)
 

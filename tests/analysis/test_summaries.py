@@ -6,9 +6,10 @@ from django.db import transaction
 
 from analysis.models import Tally
 from analysis.places import Places, Shown
-from analysis.summaries.counts import AreaCounts, Window
+from analysis.summaries.counts import SUMS, AreaCounts, Window
 from analysis.summaries.moves import two_figures
 from analysis.summaries.routes import all_routes, largest_routes, ranked
+from analysis.summaries.topics import Topic
 from records.linking.links import relink
 from records.models import Book, Parish
 from records.signals import records_changed
@@ -48,7 +49,9 @@ def test_a_change_that_is_rolled_back_leaves_no_trace(collection):
     assert tallies() == before
 
 
-def test_the_shortcut_to_the_largest_routes_finds_the_same_ones(collection):
+@pytest.mark.parametrize("kept", [0, 3, 1000])
+def test_the_shortcut_to_the_largest_routes_finds_the_same_ones(collection, monkeypatch, kept):
+    monkeypatch.setattr("analysis.summaries.routes.KEPT_CORRIDORS", kept)
     rng, places = Random(1), Places()
     for _ in range(30):
         first = rng.randint(1880, 1886)
@@ -64,6 +67,18 @@ def test_the_shortcut_to_the_largest_routes_finds_the_same_ones(collection):
             touching = [r for r in touching if places[r.origin].province != places[r.destination].province]
         found = largest_routes(country, shown, measure, most, area, across)
         assert found == ranked(touching, shown, measure)[:most]
+
+
+def test_running_sums_give_what_the_database_sums(collection):
+    rng = Random(2)
+    for topic in (Topic.MOVES, Topic.END, Topic.STAGE, Topic.WORKED_OUT):
+        for _ in range(12):
+            first, last = (rng.choice([0, 1, 1879, 1881, 1883, 1886, 9999, 70_000]) for _ in range(2))
+            counts = AreaCounts("finland", Window(first, last, rng.choice([1882, 9999])))
+            for sums, by in ((counts.total, ()), (counts.yearly, ("year",))):
+                rows = counts.tallies(topic).values_list("series", "key", *by).annotate(*SUMS)
+                assert sums(topic) == {row[:-4]: list(row[-4:]) for row in rows}
+    assert AreaCounts("finland", Window()).total(Topic.END)
 
 
 def test_distances_are_rounded_down_to_two_figures():

@@ -125,6 +125,19 @@ def test_two_processes_give_the_records_of_one_and_name_a_bad_scan(run, capsys):
     assert capsys.readouterr().err.count("_9.jpg") == 2
 
 
+def test_books_that_are_interpreted_side_by_side_keep_their_order(run, tmp_path):
+    table = "1,3/1,Piika Anna {0},Kuopio\n2,9/1,Torppari Matti {0},Maaninka\n3,2/2,Renki Juho {0},Kuopio\n"
+    surnames = {"iisalmi": "Oja", "kiuruvesi": "Remes", "lapinlahti": "Tikkanen", "pielavesi": "Laukkanen"}
+    files = {
+        f"{BOOK.replace('pielavesi', parish)}_5_left_1.csv": table.format(surname).encode()
+        for parish, surname in surnames.items()
+    }
+    one, two = (run(files, "--processes", count, "--page-xml", tmp_path / str(count)) for count in (1, 2))
+    assert one == two
+    assert [(row["parish"], row["surname"]) for row in two[::3]] == list(surnames.items())
+    assert len(list((tmp_path / "2").rglob("*.xml"))) == len(surnames)
+
+
 def test_persons_have_a_row_each_and_point_at_their_records(run, tmp_path):
     table = (
         "1,3/1,Piika Anna Laukkanen,Kuopio\n"

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from records.filters.selection import Selection
+from records.models.records import ID_BLOCK_BITS
 from tests.factories import make_book, make_records
 
 pytestmark = pytest.mark.django_db
@@ -34,6 +35,19 @@ def test_a_missing_word_costs_rank_and_a_contradicting_one_more(any_size):
     best_first = ["Paavo Paavonpoika Pääkkönen", "Paavo Pääkkönen", "Paavo Antinpoika Pääkkönen"]
     assert found(q="Paavo Paavonpoika Pääkkönen") == best_first
     assert found(given_names="Paavo", patronymic="Paavonpoika", surname="Pääkkönen") == best_first
+
+
+@pytest.mark.parametrize(
+    ("asked", "clue"), [("Eufrosyne Qvick", "Eufrosyne//"), ("Anna Pääkkönen", "//Pääkkönen")]
+)
+def test_a_clue_is_followed_through_the_country_unless_it_leads_to_too_many(monkeypatch, asked, clue):
+    monkeypatch.setattr("records.search.guesses.FEW_RECORDS", 1)
+    monkeypatch.setattr("records.search.guesses.rarity", lambda word: 20)
+    make_records([entry(clue, id=1 + (block << ID_BLOCK_BITS)) for block in (0, 2, 3)])
+    monkeypatch.setattr("records.search.guesses.MOST_BY_CLUE", 3)
+    assert found(q=asked) == [clue.strip("/")] * 3
+    monkeypatch.setattr("records.search.guesses.MOST_BY_CLUE", 2)
+    assert found(q=asked) == []
 
 
 def test_a_missing_patronymic_is_allowed_however_common_the_name(monkeypatch):

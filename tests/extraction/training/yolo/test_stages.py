@@ -18,7 +18,7 @@ from extraction.training.openings.samples import BOOKS, sample_openings
 from extraction.training.yolo import command, dataset, examples
 from records.domain.cells import Line
 
-SILENT_READER = SimpleNamespace(name="none", read=lambda crops: [Line("x")] * len(crops))
+SILENT_READER = SimpleNamespace(name="none", version="", read=lambda crops: [Line("x")] * len(crops))
 NO_NETWORK = """
 import sys
 from extraction.training.yolo.command import main
