@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from extraction.commands.console import progress, say
-from extraction.commands.scan_reader import ScanReader
+from extraction.commands.scan_reader import Book, ScanReader
 from extraction.pipeline.adaptation.comparison import better_reading
 from extraction.pipeline.adaptation.lessons import TOO_LITTLE, labeller_of, lessons, student_of
 from extraction.pipeline.book import InterpretedBook, interpret_book
-from extraction.pipeline.inputs.books import BookFiles, OpeningFiles
+from extraction.pipeline.inputs.books import BookFiles
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.recognition.readers.builtin import MODEL_FILE
 from extraction.pipeline.recognition.readers.choosing import SECOND_READING, model_folder, settle_reader
@@ -21,8 +21,6 @@ from records.domain.gazetteer import load
 
 if TYPE_CHECKING:
     from extraction.training.reader.adapting import ToLearn
-
-Book = dict[OpeningFiles, OpeningCells]
 
 
 def add_adapting_arguments(parser: ArgumentParser) -> None:
@@ -74,7 +72,7 @@ class Adaptation:
                 for position, result in started.items():
                     again[openings[position]] = result()
                     bar.update()
-            comparison = better_reading(cells, list(adapted.mend(again, read).values()), interpret)
+            comparison = better_reading(cells, list(adapted.start_mending(again, read)().values()), interpret)
             say(f"{book.title}: {comparison}")
             if self._keep and comparison.kept:
                 self._save(folder, self._keep / book.slug)

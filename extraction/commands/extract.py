@@ -10,11 +10,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import TypeVar
 
 from extraction.commands.adapting import Adaptation, add_adapting_arguments
 from extraction.commands.console import positive, progress, run, say
 from extraction.commands.record_csv import RecordWriter, open_records
-from extraction.commands.scan_reader import ScanReader, marked_template
+from extraction.commands.scan_reader import Book, ScanReader, marked_template
 from extraction.pipeline.book import InterpretedBook, interpret_book
 from extraction.pipeline.duplicates.pairs import find_copies
 from extraction.pipeline.facts import BookFacts
@@ -34,6 +35,8 @@ from extraction.pipeline.shared_device import SharedDevice
 from records.domain.cells import OpeningCells
 from records.domain.gazetteer import load
 from records.domain.reasons import SENTENCES
+
+T = TypeVar("T")
 
 SCANS_A_PROCESS = 3  # at the least, since one takes seconds to start
 _REMARKS = {reason.value: sentence for reason, sentence in SENTENCES.items()}
@@ -122,9 +125,16 @@ def _locations(found: Discovery) -> set[Path]:
     return {path.resolve() for path in {file.location for opening in openings for file in opening.files}}
 
 
-def _interpreted(
-    cells: dict[OpeningFiles, OpeningCells], facts: BookFacts, *, keep_tables: bool
-) -> InterpretedBook:
+def _one_behind(items: Iterator[T]) -> Iterator[T]:
+    """Gives each item only when the next has been made."""
+    waiting: list[T] = []
+    for item in items:
+        yield from waiting
+        waiting = [item]
+    yield from waiting
+
+
+def _interpreted(cells: Book, facts: BookFacts, *, keep_tables: bool) -> InterpretedBook:
     done = interpret_book(list(cells.values()), [one.years for one in cells], facts, load(), embargo=False)
     return done if keep_tables else replace(done, cells=[replace(own, tables=()) for own in done.cells])
 
@@ -165,7 +175,12 @@ class _Extraction:
     ) -> Iterator[tuple[BookFiles, list[OpeningFiles], InterpretedBook]]:
         """In order. Other processes interpret all but the last, which has them all to share its work with."""
         begun: deque[tuple[BookFiles, list[OpeningFiles], Future[InterpretedBook]]] = deque()
-        for book, cells in self._read(books):
+        # A book's second readings wait behind the next book's scans, so it is taken up after those.
+        for book, read, mended in _one_behind(self._read(books)):
+            cells = mended()
+            if self.adaptation:
+                with self._going_on():
+                    cells = self.adaptation.improve(book, cells, read)
             work = partial(_interpreted, cells, book.facts, keep_tables=bool(self.pages))
             begun.append((book, list(cells), start(work, here=book is books[-1])))
             while begun and (begun[0][2].done() or len(begun) > usable_cores()):
@@ -173,14 +188,14 @@ class _Extraction:
                 yield book, openings, done.result()
         yield from ((book, openings, done.result()) for book, openings, done in begun)
 
-    def _read(self, books: list[BookFiles]) -> Iterator[tuple[BookFiles, dict[OpeningFiles, OpeningCells]]]:
+    def _read(self, books: list[BookFiles]) -> Iterator[tuple[BookFiles, set[int], Callable[[], Book]]]:
         with progress(sum(len(book.openings) for book in books), " openings") as bar:
             coming = self._start(books[0])
             for book, following in zip(books, [*books[1:], None], strict=True):
                 bar.set_description(book.title, refresh=False)
-                # The next book is read while this one is interpreted.
+                # So that the processes never run out of scans.
                 started, coming = coming, self._start(following) if following else {}
-                cells: dict[OpeningFiles, OpeningCells] = {}
+                cells: Book = {}
                 read = set()
                 for opening in book.openings:
                     with self._going_on():
@@ -192,11 +207,7 @@ class _Extraction:
                             read.add(len(cells) - 1)
                     bar.update()
                 if cells:
-                    cells = self.scans.mend(cells, read)
-                    if self.adaptation:
-                        with self._going_on():
-                            cells = self.adaptation.improve(book, cells, read)
-                    yield book, cells
+                    yield book, read, self.scans.start_mending(cells, read)
 
     def _start(self, book: BookFiles) -> dict[OpeningFiles, Callable[[], OpeningCells]]:
         return {

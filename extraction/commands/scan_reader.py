@@ -2,11 +2,9 @@
 
 import os
 import uuid
-from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import islice
 from pathlib import Path
 
 from extraction.commands.console import say
@@ -17,12 +15,15 @@ from extraction.pipeline.inputs.files import FileError
 from extraction.pipeline.inputs.formats.pagexml import read_page
 from extraction.pipeline.layout.methods import LayoutError, layout_method
 from extraction.pipeline.layout.template import Template, column_counts
-from extraction.pipeline.processes import pool, usable_cores
+from extraction.pipeline.processes import pool
 from extraction.pipeline.recognition.readers import Reader, ReaderError, load_reader, settle_reader
 from extraction.pipeline.recognition.readers.loading import is_light
 from records.domain import scans
 from records.domain.cells import OpeningCells
 from records.domain.orientation import Orientation
+
+Read = tuple[OpeningFiles, OpeningCells]
+Book = dict[OpeningFiles, OpeningCells]
 
 
 def chosen_reader(requested: str | None, device: str = "cpu") -> Reader:
@@ -46,14 +47,15 @@ class Reading:
     template: Template | None
 
     def __call__(
-        self, opening: OpeningFiles, book: str = "", earlier: Sequence[Orientation] = ()
+        self, opening: OpeningFiles, book: str, earlier: Sequence[Orientation], model: Read | None
     ) -> OpeningCells:
         """Without `earlier`, it is taken to be turned like those of its book that this process read."""
         scan, seen = opening.decode(), _orientations(book)
+        template = Template(model[0].decode(), model[1]) if model else self.template
         reader = _loaded(self.reader, self.device)
         try:
             cells = read_cells(
-                scan, opening.image, reader, self.template, self.geometry, earlier or seen, self.device
+                scan, opening.image, reader, template, self.geometry, earlier or seen, self.device
             )
         except (ReaderError, LayoutError):
             raise
@@ -96,41 +98,37 @@ class ScanReader:
         opening: OpeningFiles,
         book: str = "",
         earlier: Sequence[Orientation] = (),
-        template: Template | None = None,
+        model: Read | None = None,
     ) -> Callable[[], OpeningCells]:
-        """Has another process begin on a scan, where one is allowed. Calling the result gives its cells."""
-        reading = replace(self._reading, template=template or self._template)
-        read = partial(reading, opening, self._id + book, earlier)
+        """Has another process begin on a scan, where one is allowed. Calling the result gives its cells.
+
+        `model` is an opening whose columns it should have.
+        """
+        read = partial(self._reading, opening, self._id + book, earlier, model)
         executor = pool() if is_light(self.reader) else None
         return executor.submit(read).result if executor else read
 
-    def mend(
-        self, book: dict[OpeningFiles, OpeningCells], read: Container[int]
-    ) -> dict[OpeningFiles, OpeningCells]:
-        """The book's cells after the second readings. `read` has the positions of those that were read."""
+    def start_mending(self, book: Book, read: Container[int]) -> Callable[[], Book]:
+        """Begins the second readings. `read` has the positions of the openings that were read."""
         if self._template or os.environ.get("MUUTTO_MEND_PAGES") == "0":
-            return book
-        openings, cells, mended = list(book), list(book.values()), dict(book)
-        scanned = {position for position, opening in enumerate(openings) if opening.scan}
-        seconds = iter(second_readings(cells, read, scanned))
-        while some := list(islice(seconds, usable_cores())):  # each holds its template's scan
-            started = {}
-            for odd, model in some:
-                with _keeping_the_first():
-                    template = Template(openings[model].decode(), cells[model])
-                    started[odd] = self.start(openings[odd], "", [cells[odd].orientation], template)
-            for odd, result in started.items():
-                with _keeping_the_first():
-                    mended[openings[odd]] = result()
+            return lambda: book
+        pages = list(book.items())
+        scanned = {position for position, opening in enumerate(book) if opening.scan}
+        started = {
+            pages[odd][0]: self.start(pages[odd][0], "", [pages[odd][1].orientation], pages[model])
+            for odd, model in second_readings(list(book.values()), read, scanned)
+        }
+
+        def mended() -> Book:
+            again = {}
+            for opening, result in started.items():
+                try:
+                    again[opening] = result()
+                except FileError as error:
+                    say(f"Kept the first reading of {error}")
+            return book | again
+
         return mended
-
-
-@contextmanager
-def _keeping_the_first() -> Iterator[None]:
-    try:
-        yield
-    except FileError as error:
-        say(f"Kept the first reading of {error}")
 
 
 def marked_template(page: Path) -> Template:
