@@ -39,15 +39,16 @@ class AreaCoverage:
         self._exists = self._counted | self.table["state"].any(axis=1) | (founded[:, None] <= np.array(years))
         usual = np.nanmedian(people) if self._counted.any() else 1
         self._weights = np.where(self._counted, people, usual) * self._exists
+        self.states, self.by_year = cache(self._states), cache(self._by_year)
 
-    def states(self, area: str, series: str) -> np.ndarray:
+    def _states(self, area: str, series: str) -> np.ndarray:
         """The code of each year's state."""
         inside, sides = self.inside(area), SIDES[series]
         best = self.table["state"][inside][:, sides].max(axis=(0, 1), initial=0)
         in_full = self._weighed(inside, self.route_states[inside][:, sides].max(axis=1) == READ)
         return np.where(in_full >= WELL_COVERED, READ, np.where(best >= FIRST_WITH_FIGURE, PARTIAL, best))
 
-    def by_year(self, area: str, series: str) -> dict[int, AreaYear]:
+    def _by_year(self, area: str, series: str) -> dict[int, AreaYear]:
         inside, sides = self.inside(area), SIDES[series]
         states, shares = (self.table[name][inside][:, sides].max(axis=1) for name in ("state", "share"))
         existing = self._exists[inside].sum(axis=0)

@@ -51,7 +51,7 @@ def store_bounds(
     last = last_public_year()
     closed = {record.pk for record in records if (record.latest_year or last + 1) > last}
     # A row that is no longer found is still in the release, and its opening tells how young it is.
-    gone = was_public.keys() - {record.pk for record in records}
+    gone = set(was_public).difference(record.pk for record in records)
     closed |= {pk for pk in gone if (years.get(was_public[pk]) or last) > last}
     newly = closed & was_public.keys()
     # An earlier version may have closed records and left their releases standing.

@@ -66,6 +66,7 @@ def relink(book: Book, *, anew: bool = False) -> None:
     pool = _pool(new, old)
     tables.replace_appearances(book.pk, old_ids, new)
     found = list(matches(pool, np.isin(pool["id"], new["id"])))
+    del pool, new  # settling needs their memory
     settle({*old_ids, *new_ids, *chain(*partners)}, found, old["record"][old["named_first"]].tolist())
 
 

@@ -25,7 +25,7 @@ from extraction.pipeline.inputs.discovery import Discovery, discover
 from extraction.pipeline.inputs.errors import InputError
 from extraction.pipeline.inputs.listing import count
 from extraction.pipeline.inputs.options import BookOptions, add_book_arguments
-from extraction.pipeline.processes import usable_processes
+from extraction.pipeline.processes import collect_seldom, usable_processes
 from extraction.pipeline.recognition.readers import ReaderError, settle_reader
 from extraction.publishing.closures import closure_notices
 from records.exports.withdrawing import withdrawal_notices
@@ -68,6 +68,7 @@ class Command(BaseCommand):
         add_adapting_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        collect_seldom()
         earlier_job = Job.objects.aggregate(last=Max("pk"))["last"] or 0
         self.refused = 0
         try:

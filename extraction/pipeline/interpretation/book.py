@@ -26,6 +26,7 @@ from extraction.pipeline.interpretation.entry import Interpretation
 from extraction.pipeline.interpretation.people.counts import count_persons
 from extraction.pipeline.interpretation.people.doubts import doubt_misread
 from extraction.pipeline.interpretation.people.households import find_households
+from extraction.pipeline.interpretation.people.names import forget_names
 from extraction.pipeline.interpretation.people.relations import find_people
 from extraction.pipeline.interpretation.places.linking import Linker, error_rate_of, late_year
 from extraction.pipeline.interpretation.prose.columns import part_prose
@@ -72,6 +73,7 @@ def interpret(
     checks, counts = check_pages(series, counts, years, directions)
     people = doubt_misread(find_people(drafts, members, meant, counts, years, facts), readings)
     unused = find_unused(other_ends, members)
+    forget_names()  # the next book has others
 
     written_in = {draft: None if year.doubtful else year.value for draft, year in years.items()}
     linker = Linker(gazetteer, parish, late_year(year.value for year in years.values()) or facts.last_year)

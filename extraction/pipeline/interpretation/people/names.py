@@ -68,7 +68,11 @@ class _Parser:
         self.use(None)
 
     def use(self, tagger: Tagger | None) -> None:
-        self._tagger, self._most = tagger, 0
+        self._tagger = tagger
+        self.forget()
+
+    def forget(self) -> None:
+        self._most = 0
         self._parsed: dict[Style, dict[str, Name]] = {style: {} for style in Style}
 
     def tag(self, texts: Sequence[str], style: Style) -> list[list[Word]]:
@@ -91,6 +95,7 @@ class _Parser:
 
 _PARSER = _Parser()
 parse_names, parse_name, tag_words = _PARSER.parse_all, _PARSER.parse, _PARSER.tag
+forget_names = _PARSER.forget
 
 
 @contextmanager
