@@ -11,11 +11,10 @@ from records.linking.appearances import APPEARANCE, Named, appearances_of
 from records.linking.blocking import LONGEST_GAP, birth_keys, name_keys
 from records.linking.courses import Pair
 from records.linking.scoring import Match
-from records.linking.timeline import YEARS_LATE
+from records.linking.timeline import ROWS_AT_ONCE, YEARS_LATE
 from records.models import Parish
 from records.models.arrays import array_of
 
-ROWS_AT_ONCE = 2000
 _OF_PERSON = {name: f"person.{name}" for name in Named._fields[: Named._fields.index("name_text")]}
 _SOURCES = _OF_PERSON | {"record": "record.id", "place_doubtful": "record.doubtful ? 'place_id'"}
 _TOUCHING = "earlier = ANY(%(ids)s::bigint[]) OR later = ANY(%(ids)s::bigint[])"

@@ -13,6 +13,7 @@ from records.linking.appearances import IN, OUT
 YEARS_LATE = 1  # a certificate is often handed in the next year
 MONTHS_EARLY = 1  # and sometimes written out after the arrival
 MONTHS_FOR_A_MOVE = 6  # the least that it takes to make a move that is in no book here
+ROWS_AT_ONCE = 2000  # as Python objects, which take several times the memory
 
 
 class Appearance(NamedTuple):
@@ -48,7 +49,8 @@ class Move(NamedTuple):
 
 
 def by_id(rows: np.ndarray) -> dict[int, Appearance]:
-    return {one.id: one for one in map(Appearance._make, rows[list(Appearance._fields)].tolist())}
+    parts = np.array_split(rows[list(Appearance._fields)], len(rows) // ROWS_AT_ONCE + 1)
+    return {one.id: one for part in parts for one in map(Appearance._make, part.tolist())}
 
 
 def births_differ(a: Any, b: Any) -> Any:
