@@ -105,7 +105,7 @@ def publish(book: Book, run_id: int | None = None) -> None:
         Book.objects.filter(pk=book.pk, parish=None).update(parish=book.parish_id)
         book.published_run = run
         book.save(update_fields=["published_run"])
-        del found, entries, old, records, persons  # linking needs as much memory again
+        del found, entries, old, records, persons, words, fingerprints, bounds  # linking needs their memory
         announce([book, *duplicates.mark(paired)])
 
 
