@@ -48,7 +48,6 @@ NARROWING = {
 }
 ONCE = {"stage": "usable", "counted": "true"}  # the records that an area counts
 BETWEEN_PARISHES = ONCE | {"within_parish": "false"}  # those that are some place's gain or loss
-COLUMNS = {measure: at for at, measure in enumerate(MEASURES)}
 MOST_NARROWED = 50_000  # records, which are counted one by one
 MAP_STATE = ("map_from", "map_to", "zoom", "map_view")
 
@@ -167,7 +166,7 @@ class Study(ABC):
         return 0
 
     def value(self, count: Count | None) -> int:
-        return count[COLUMNS[self.measure]] if count else 0
+        return count[MEASURES.index(self.measure)] if count else 0
 
     def filters(self, **more: Any) -> dict[str, Any]:
         """The study's own filters and some more. None takes one away."""

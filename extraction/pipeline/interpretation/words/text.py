@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from records.domain.folding import CACHED_WORDS
+
 UNREAD = "?"  # what transcribers write for the illegible; here also a cell with ink and no text
-CACHED_TEXTS = 1 << 14
+CACHED_TEXTS = CACHED_WORDS
 CACHED_CELLS = 1 << 13  # for answers that are quick to work out again
 HYPHENS = "-=¬‐"
 DASHES = "-–—_=.·~ "
